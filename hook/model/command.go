@@ -1,0 +1,43 @@
+package model
+
+import "strings"
+
+// Word is one argument after expansion. What only a run could tell is a hole in Text.
+type Word struct {
+	Text string
+	// Pattern is set if the shell would match the word against file names. Quoted parts are escaped in it.
+	Pattern string
+}
+
+// Command is one simple command, or one redirection, as the shell would run it.
+type Command struct {
+	// Words is the program and its arguments. For a redirection it is the file alone.
+	Words []Word
+	// Redirect is "<", ">" or ">>" for a redirection, and empty for a program.
+	Redirect string
+	// Env holds the NAME=value assignments that were made for this command.
+	Env []string
+	// Stdin is the text that the command is fed, with holes. For ">" and ">>" it is what is written.
+	Stdin string
+	// Dir is the working folder, or a hole.
+	Dir string
+	// Remote is set behind ssh, docker exec and the like: nothing on this disk speaks for the command.
+	Remote bool
+	// Borrowed is set for the inner workings of a function that the shell already had, such as nvm.
+	Borrowed bool
+}
+
+// Argv returns the words as they can be shown.
+func (c *Command) Argv() []string {
+	argv := make([]string, 0, len(c.Words)+1)
+	if c.Redirect != "" {
+		argv = append(argv, c.Redirect)
+	}
+	for _, word := range c.Words {
+		argv = append(argv, Show(word.Text))
+	}
+	return argv
+}
+
+// String joins the words with spaces and no quotes. Deny patterns and allow globs are tried on this text.
+func (c *Command) String() string { return strings.Join(c.Argv(), " ") }

@@ -1,0 +1,41 @@
+package model
+
+// Finding is one rule's statement about one segment, and the verdict that the chain drew from it.
+type Finding struct {
+	Rule     string
+	Category Category
+	Class    Class
+	// Reason is the rule's sentence on what the command does, with no full stop.
+	Reason string
+	// Detail is particular to this line, such as the real target. It may be empty, and may hold any bytes.
+	Detail string
+	// Safer is a way forward. It may be empty.
+	Safer string
+	// Uncertain is set if the finding rests on something unknown. No category setting makes it an allow.
+	Uncertain bool
+
+	Verdict Verdict
+	Risk    Risk
+	Step    Step
+}
+
+// Segment is one command of a line with all that was found about it.
+type Segment struct {
+	Command  Command
+	Effects  []Effect
+	Findings []Finding
+}
+
+// Decision is the chain's answer to a Request.
+type Decision struct {
+	// Finding is the strictest finding of the line. Its Category and Risk are the line's highest.
+	Finding
+	// Directive is the strictest category setting that applied.
+	Directive Directive
+	// Parsed is false if the line was past a limit or is not valid in its shell.
+	Parsed   bool
+	Segments []Segment
+	Facts    Facts
+	// Needs is not empty if the decision is provisional: send these too, and ask again.
+	Needs Needs
+}

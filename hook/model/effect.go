@@ -1,0 +1,61 @@
+package model
+
+// Op is what a command does to a target.
+type Op string
+
+// The operations.
+const (
+	Read    Op = "read"    // shows or copies the content
+	Write   Op = "write"   // creates, appends or edits
+	Replace Op = "replace" // truncates or overwrites
+	Alter   Op = "alter"   // changes mode, owner or attributes
+	Move    Op = "move"    // takes it away without destroying it
+	Delete  Op = "delete"
+	Run     Op = "run"  // runs the file as code
+	Send    Op = "send" // uploads the content
+)
+
+// Place says where a target is.
+type Place string
+
+// The places. Only a local target is softened by what is on this disk, and an unknown one is never allowed.
+const (
+	Local   Place = "local"
+	Remote  Place = "remote"
+	Nowhere Place = "unknown"
+)
+
+// Effect is one thing that a command does to one file or tree.
+type Effect struct {
+	Op    Op    `json:"op"`
+	Place Place `json:"place"`
+	// Path is absolute, with symlinks resolved, for a local target. Otherwise it may hold holes.
+	Path string `json:"path"`
+	// Pattern is set for a wildcard target: the absolute pattern, with literal parts escaped.
+	Pattern string `json:"pattern,omitempty"`
+	// Find is set if the targets are what this find expression selects beneath Path.
+	Find []string `json:"find,omitempty"`
+	// Recursive says that everything beneath a target is included.
+	Recursive bool `json:"recursive,omitempty"`
+}
+
+// Facts is what a decision learned from outside the line's text, kept so that it can be made again.
+type Facts struct {
+	Workspace string `json:"workspace,omitempty"`
+	// Vars holds the variables that the line used. It can hold secrets.
+	Vars map[string][]string `json:"vars,omitempty"`
+	// Links maps a path to where it really leads, if that differs.
+	Links map[string]string `json:"links,omitempty"`
+	// Kinds holds the answer for each path whose kind mattered.
+	Kinds map[string]FileKind `json:"kinds,omitempty"`
+}
+
+// FileKind is what stands at a path, following symlinks.
+type FileKind string
+
+// The kinds.
+const (
+	Absent FileKind = "absent"
+	File   FileKind = "file"
+	Folder FileKind = "folder"
+)

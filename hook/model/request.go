@@ -1,0 +1,55 @@
+package model
+
+// Shell is the language of a line.
+type Shell string
+
+// Bash also stands for sh, dash, ksh and zsh payloads.
+const Bash Shell = "bash"
+
+// Past these limits a line is not read, and its verdict is ask.
+const (
+	MaxLineBytes = 1 << 20
+	MaxDepth     = 200
+)
+
+// Request is a line to judge, with what is known of the shell that would run it.
+type Request struct {
+	Line  string
+	Shell Shell // Bash if empty
+	Actor Actor
+	// Cwd is the absolute working folder, or empty if it is not known.
+	Cwd  string
+	Home string
+	// Workspace is the project's root with symlinks resolved, or empty if there is none.
+	Workspace string
+
+	// Env is a process environment, NAME=value. A variable that it lacks is unknown, not empty.
+	Env []string
+	// Vars and Names are a live shell's answers to earlier Needs. They outrank Env.
+	Vars  map[string]Var
+	Names map[string]Definition
+	// CanSupply says that the sender can answer Needs. Without it, a Decision has none.
+	CanSupply bool
+}
+
+// Var is a shell variable. A scalar has one value, an array any number, and an unset variable none.
+type Var struct {
+	Values []string
+}
+
+// Definition is what a command name means in a live shell. Both fields are empty for a plain program.
+type Definition struct {
+	// Alias is the replacement text.
+	Alias string
+	// Function is the whole definition, as `declare -f` prints it.
+	Function string
+}
+
+// Needs lists what a live shell must send before a line can be judged. Every name in Vars is a valid identifier.
+type Needs struct {
+	Vars  []string
+	Names []string
+}
+
+// Empty reports whether nothing is needed.
+func (n Needs) Empty() bool { return len(n.Vars) == 0 && len(n.Names) == 0 }

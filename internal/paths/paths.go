@@ -1,0 +1,57 @@
+// Package paths says where rein's files are.
+package paths
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// Everything that rein stores is private to its user.
+const (
+	FileMode   os.FileMode = 0o600
+	FolderMode os.FileMode = 0o700
+)
+
+// ErrNoHome is returned by whatever needs the state folder when there is none.
+var ErrNoHome = errors.New("neither HOME nor REIN_HOME is set, so rein has no folder for its state")
+
+// Dirs holds rein's locations. A field is empty if the environment does not give it.
+type Dirs struct {
+	Home string
+	// Config is the user's configuration file.
+	Config string
+	// State is the folder of the journal and all other state.
+	State string
+}
+
+// Find reads the locations from the process environment: REIN_HOME, else XDG.
+func Find() Dirs {
+	home, _ := os.UserHomeDir() // with no home, the fields that rest on it stay empty
+	if filepath.IsAbs(home) {
+		home = filepath.Clean(home)
+	} else {
+		home = ""
+	}
+	if one := os.Getenv("REIN_HOME"); one != "" {
+		if abs, err := filepath.Abs(one); err == nil {
+			return Dirs{Home: home, Config: filepath.Join(abs, "config.yaml"), State: abs}
+		}
+	}
+	return Dirs{
+		Home:   home,
+		Config: xdg("XDG_CONFIG_HOME", home, ".config", "rein/config.yaml"),
+		State:  xdg("XDG_STATE_HOME", home, ".local/state", "rein"),
+	}
+}
+
+// The XDG specification has a relative value ignored.
+func xdg(variable, home, underHome, name string) string {
+	if base := os.Getenv(variable); filepath.IsAbs(base) {
+		return filepath.Join(base, name)
+	}
+	if home == "" {
+		return ""
+	}
+	return filepath.Join(home, underHome, name)
+}

@@ -1,0 +1,53 @@
+package rules
+
+import (
+	"regexp"
+
+	"rein/hook/model"
+)
+
+// Policy is the user's and the project's say. The zero Policy is the built-in one.
+type Policy struct {
+	// Categories holds the directives that were set.
+	Categories map[model.Category]model.Directive
+	// Aggressive makes every unprotected place a routine one, and sets three categories to auto.
+	Aggressive bool
+	// TrustedDirs are absolute, with symlinks resolved.
+	TrustedDirs []string
+	// FloorOff lists the ids of built-in denies that the user switched off.
+	FloorOff []string
+	// Deny and Allow are tried on the text of each command.
+	Deny, Allow []Pattern
+	// Rules are the user's own, or nil.
+	Rules *Set
+	// Project is the workspace's policy, or nil. The chain takes from it only what is stricter.
+	Project *Policy
+	// Broken is set if a configuration did not load. Nothing is then allowed.
+	Broken bool
+	// Hash identifies the configuration's content in the journal.
+	Hash string
+}
+
+// Pattern is a deny expression or an allow glob.
+type Pattern struct {
+	// Source is the text as the user wrote it.
+	Source string
+	Regexp *regexp.Regexp
+}
+
+// Directive returns the setting in force for a category. A locked category
+// gives ask or inherit whatever was set, and one with no switch gives inherit.
+func (p *Policy) Directive(category model.Category) model.Directive {
+	directive, set := p.Categories[category]
+	switch {
+	case category == model.Unknown || category == model.HarnessInternal:
+		return model.Inherit
+	case category.Locked() && directive != model.AlwaysAsk:
+		return model.Inherit
+	case set:
+		return directive
+	case p.Aggressive && (category == model.NetworkExec || category == model.GitPush || category == model.Publish):
+		return model.Auto
+	}
+	return model.Inherit
+}

@@ -1,0 +1,80 @@
+// Package schema is the form in which rules are written, in the built-in packs and in a user's configuration.
+// docs/writing-rules.md explains each field.
+package schema
+
+import "rein/hook/model"
+
+// Pack is one file of built-in rules.
+type Pack struct {
+	Title  string   `yaml:"title"`
+	Syntax []Syntax `yaml:"syntax"`
+	Rules  []Rule   `yaml:"rules"`
+}
+
+// Syntax says how a program or one of its subcommands reads its options.
+type Syntax struct {
+	Programs   []string `yaml:"programs"`
+	Values     []string `yaml:"values"`
+	Global     []string `yaml:"global"`
+	Pairs      []string `yaml:"pairs"`
+	Attached   []string `yaml:"attached"`
+	Long       []string `yaml:"long"`
+	Last       []string `yaml:"last"`
+	Chdir      []string `yaml:"chdir"`
+	Help       []string `yaml:"help"`
+	OptionsEnd int      `yaml:"optionsEnd"`
+	SingleDash bool     `yaml:"singleDash"`
+	Bundle     bool     `yaml:"bundle"`
+}
+
+// Rule says what some uses of some programs mean. When and the fields of Acts are expr source.
+type Rule struct {
+	ID       string         `yaml:"id"`
+	Programs []string       `yaml:"programs"`
+	When     string         `yaml:"when"`
+	Also     bool           `yaml:"also"`
+	Category model.Category `yaml:"category"`
+	Class    model.Class    `yaml:"class"`
+	Verdict  model.Verdict  `yaml:"verdict"`
+	Reason   string         `yaml:"reason"`
+	Safer    string         `yaml:"safer"`
+	Acts     *Acts          `yaml:"acts"`
+	Match    []string       `yaml:"match"`
+	Skip     []string       `yaml:"skip"`
+}
+
+// Acts says which of a command's words are files or code, and what is done with them.
+type Acts struct {
+	Read       string `yaml:"read"`
+	ReadTree   string `yaml:"readTree"`
+	Write      string `yaml:"write"`
+	Replace    string `yaml:"replace"`
+	Alter      string `yaml:"alter"`
+	AlterTree  string `yaml:"alterTree"`
+	Move       string `yaml:"move"`
+	Delete     string `yaml:"delete"`
+	DeleteTree string `yaml:"deleteTree"`
+	Run        string `yaml:"run"`
+	Send       string `yaml:"send"`
+
+	Command string `yaml:"command"`
+	Script  string `yaml:"script"`
+	Params  string `yaml:"params"`
+	Code    string `yaml:"code"`
+
+	// The remaining fields are plain values.
+	Language string `yaml:"language"`
+	Remote   bool   `yaml:"remote"`
+	Output   Output `yaml:"output"`
+}
+
+// Output says where the text that a command prints or writes comes from.
+type Output string
+
+// The outputs. With none, the text is unknown, and as tainted as the command's input.
+const (
+	Downloaded Output = "downloaded"
+	Decoded    Output = "decoded"
+	Secret     Output = "secret"
+	Copied     Output = "copied"
+)
