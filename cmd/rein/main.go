@@ -1,0 +1,104 @@
+// Rein checks each shell command before it runs. This program is everything
+// but the hot path, which is rein-hook.
+//
+// Each subcommand is one file that calls register from init. An action that
+// returns an error ends the program with "rein: message" and status 2;
+// cli.Exit gives any other status, and prints nothing if its message is empty.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/internal/plain"
+)
+
+// Usage and read errors share one status, which leaves 1 for a command's own findings.
+const exitError = 2
+
+var commands []*cli.Command
+
+// register adds a subcommand.
+func register(command *cli.Command) {
+	reportUsageErrors(command)
+	commands = append(commands, command)
+}
+
+// Left alone, urfave/cli answers a bad flag with the whole help text on standard output.
+func reportUsageErrors(command *cli.Command) {
+	command.HideHelpCommand = true // or an argument "help" or "h" would never reach the action
+	if command.OnUsageError == nil {
+		command.OnUsageError = usageError
+	}
+	for _, sub := range command.Subcommands {
+		reportUsageErrors(sub)
+	}
+}
+
+func usageError(c *cli.Context, err error, _ bool) error {
+	return fmt.Errorf("%w; see `%s --help`", err, c.Command.HelpName)
+}
+
+func main() {
+	err := newApp().Run(os.Args)
+	if err == nil {
+		return
+	}
+	if message := err.Error(); message != "" {
+		fmt.Fprintln(os.Stderr, "rein:", plain.Text(message))
+	}
+	if coder, ok := errors.AsType[cli.ExitCoder](err); ok && !isChildStatus(coder) {
+		os.Exit(coder.ExitCode())
+	}
+	os.Exit(exitError)
+}
+
+// An *exec.ExitError has an ExitCode too, but a failed child is an error like any other.
+func isChildStatus(err cli.ExitCoder) bool {
+	_, child := err.(interface{ Exited() bool })
+	return child
+}
+
+func newApp() *cli.App {
+	slices.SortFunc(commands, func(a, b *cli.Command) int { return strings.Compare(a.Name, b.Name) })
+	help := &cli.Command{Name: "help", Usage: "show the commands, or the help of one", ArgsUsage: "[COMMAND]", Action: showHelp}
+	reportUsageErrors(help)
+	return &cli.App{
+		Name:            "rein",
+		HelpName:        "rein",
+		Usage:           "check each shell command before it runs",
+		Version:         version(),
+		Commands:        append(commands, help),
+		Flags:           []cli.Flag{cli.HelpFlag},
+		HideHelpCommand: true,
+		Action:          showHelp,
+		OnUsageError:    usageError,
+		ExitErrHandler:  func(*cli.Context, error) {}, // main reports errors
+		// A comma in a path or a pattern is part of it.
+		DisableSliceFlagSeparator: true,
+	}
+}
+
+func showHelp(c *cli.Context) error {
+	if !c.Args().Present() {
+		return cli.ShowAppHelp(c)
+	}
+	name := c.Args().First()
+	if c.App.Command(name) == nil {
+		return fmt.Errorf("there is no command %q; `rein help` lists them", name)
+	}
+	return newApp().Run([]string{"rein", name, "--help"})
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
