@@ -1,0 +1,138 @@
+package journal
+
+import (
+	"maps"
+	"slices"
+	"unicode/utf8"
+
+	"rein/hook/model"
+	"rein/internal/redact"
+)
+
+// The limits on a record's text. JSON spells a byte in six at worst, so a record stays under 2 MiB.
+const (
+	maxCommand  = 128 << 10
+	maxField    = 4 << 10
+	maxEvidence = 128 << 10 // commands and facts together
+	itemCost    = 16        // charged for each string of the evidence, for the JSON around it
+)
+
+// A cleaner makes the copy of a record that is written. It always redacts a text before
+// it cuts it, because the half of a secret that a cut leaves may not be recognised.
+type cleaner struct {
+	secrets redact.Secrets
+	room    int // what is left of maxEvidence
+	cut     bool
+}
+
+func clean(r *Record) *Record {
+	c := cleaner{room: maxEvidence, cut: r.Cut}
+	c.learn(r)
+
+	out := *r
+	out.Command = c.limit(c.secrets.Typed(r.Command), maxCommand)
+	out.Cwd = c.limit(c.secrets.Typed(r.Cwd), maxField)
+	out.Detail = c.limit(c.secrets.Derived(r.Detail), maxField)
+	// A password that happens to spell a label must not take the label with it.
+	for _, label := range [...]*string{
+		&out.ID, &out.Host, &out.SessionID, &out.CallID, &out.Tool, &out.Source, &out.Rule, &out.Mode, &out.Reason,
+		&out.PolicyHash, (*string)(&out.Shell),
+	} {
+		*label = c.limit(redact.Text(*label), maxField)
+	}
+	out.Commands = cleanEach(&c, r.Commands, c.command)
+	out.Facts = c.facts(r.Facts)
+	out.Cut = c.cut
+	return &out
+}
+
+func (c *cleaner) learn(r *Record) {
+	c.secrets.LearnText(r.Command)
+	for _, command := range r.Commands {
+		c.secrets.LearnArgv(command.Argv)
+	}
+	for name, values := range r.Facts.Vars {
+		for _, value := range values {
+			c.secrets.LearnVar(name, value)
+		}
+	}
+}
+
+func (c *cleaner) command(command Command) Command {
+	command.Argv = cleanEach(c, c.secrets.Argv(command.Argv), c.fit)
+	command.Dir = c.text(command.Dir)
+	command.Rules = cleanEach(c, command.Rules, func(id string) string { return c.fit(redact.Text(id)) })
+	command.Effects = cleanEach(c, command.Effects, c.effect)
+	return command
+}
+
+func (c *cleaner) effect(effect model.Effect) model.Effect {
+	effect.Path = c.text(effect.Path)
+	effect.Pattern = c.text(effect.Pattern)
+	effect.Find = cleanEach(c, c.secrets.Argv(effect.Find), c.fit)
+	return effect
+}
+
+func (c *cleaner) facts(facts model.Facts) model.Facts {
+	return model.Facts{
+		Workspace: c.limit(c.secrets.Typed(facts.Workspace), maxField),
+		Vars: cleanEntries(c, facts.Vars, func(name string, values []string) (string, []string) {
+			return c.fit(redact.Text(name)), cleanEach(c, values, func(value string) string { return c.fit(c.secrets.Var(name, value)) })
+		}),
+		Links: cleanEntries(c, facts.Links, func(path, target string) (string, string) { return c.text(path), c.text(target) }),
+		Kinds: cleanEntries(c, facts.Kinds, func(path string, kind model.FileKind) (string, model.FileKind) { return c.text(path), kind }),
+	}
+}
+
+// cleanEach cleans a copy of as many items as there is room for.
+func cleanEach[T any](c *cleaner, items []T, clean func(T) T) []T {
+	out := items[:0:0]
+	for _, item := range items {
+		if c.full() {
+			break
+		}
+		out = append(out, clean(item))
+	}
+	return out
+}
+
+func cleanEntries[V any](c *cleaner, entries map[string]V, clean func(string, V) (string, V)) map[string]V {
+	if len(entries) == 0 {
+		return nil
+	}
+	out := map[string]V{}
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		if c.full() {
+			break
+		}
+		key, value := clean(key, entries[key])
+		out[key] = value
+	}
+	return out
+}
+
+// full is asked before each item of the evidence. If it is, that item is lost.
+func (c *cleaner) full() bool {
+	c.cut = c.cut || c.room <= 0
+	return c.room <= 0
+}
+
+func (c *cleaner) text(text string) string { return c.fit(c.secrets.Derived(text)) }
+
+// fit charges a redacted text to the room for evidence.
+func (c *cleaner) fit(text string) string {
+	text = c.limit(text, max(c.room, 0))
+	c.room -= len(text) + itemCost
+	return text
+}
+
+func (c *cleaner) limit(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	c.cut = true
+	for back := 1; back < utf8.UTFMax && size > 0 && !utf8.RuneStart(text[size]); back++ {
+		size--
+	}
+	return text[:size] + "…"
+}

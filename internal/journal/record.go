@@ -1,0 +1,94 @@
+// Package journal writes rein's record of what it decided.
+//
+// The journal is one file for each UTC day, with one JSON record on each line.
+// Any number of processes append to it with no lock: a record is a single write
+// to a file opened with O_APPEND. A live file is never renamed or rewritten,
+// and fields are only ever added.
+package journal
+
+import (
+	"time"
+
+	"rein/hook/model"
+)
+
+// SchemaVersion is the version of the records that this build writes.
+const SchemaVersion = 1
+
+// Event is what a record tells of.
+type Event string
+
+// Decision is a verdict on a line, and what came of it.
+const Decision Event = "decision"
+
+// Outcome is what became of a line.
+type Outcome string
+
+// The outcomes.
+const (
+	AllowedOnce Outcome = "allowed-once"
+	Rejected    Outcome = "rejected"
+	Cancelled   Outcome = "cancelled"
+)
+
+// Record is one line of the journal. docs/journal.md describes each field.
+type Record struct {
+	// SchemaVersion comes first: a reader finds the start of a record by it.
+	SchemaVersion int    `json:"schemaVersion"`
+	ID            string `json:"id"`
+	At            Time   `json:"at"`
+	Event         Event  `json:"event"`
+
+	Host      string      `json:"host,omitempty"`
+	SessionID string      `json:"sessionId,omitempty"`
+	CallID    string      `json:"callId,omitempty"`
+	Actor     model.Actor `json:"actor,omitempty"`
+	Tool      string      `json:"tool,omitempty"`
+	Shell     model.Shell `json:"shell,omitempty"`
+	Cwd       string      `json:"cwd,omitempty"`
+	Command   string      `json:"command,omitempty"`
+
+	Verdict          model.Verdict   `json:"verdict,omitempty"`
+	Outcome          Outcome         `json:"outcome,omitempty"`
+	Source           string          `json:"source,omitempty"`
+	Rule             string          `json:"rule,omitempty"`
+	Category         model.Category  `json:"category,omitempty"`
+	CategoryDecision model.Directive `json:"categoryDecision,omitempty"`
+	Mode             string          `json:"mode,omitempty"`
+	Risk             model.Risk      `json:"risk,omitempty"`
+	Reason           string          `json:"reason,omitempty"`
+	Detail           string          `json:"detail,omitempty"`
+
+	PolicyHash string      `json:"policyHash,omitempty"`
+	Timings    Timings     `json:"timings,omitzero"`
+	Commands   []Command   `json:"commands,omitempty"`
+	Facts      model.Facts `json:"facts,omitzero"`
+
+	// Cut says that the record was too large, and that some of its text is missing.
+	Cut bool `json:"cut,omitempty"`
+}
+
+// Command is one resolved command of the line, or one redirection.
+type Command struct {
+	Argv    []string       `json:"argv"`
+	Dir     string         `json:"dir,omitempty"`
+	Remote  bool           `json:"remote,omitempty"`
+	Rules   []string       `json:"rules,omitempty"`
+	Effects []model.Effect `json:"effects,omitempty"`
+}
+
+// Timings says where the time went.
+type Timings struct {
+	// DecideMicros is the time that judging the line took.
+	DecideMicros int64 `json:"decideUs,omitempty"`
+	// WaitMillis is the time that a human took to answer.
+	WaitMillis int64 `json:"waitMs,omitempty"`
+}
+
+// Time is written in ISO 8601, in UTC and always with milliseconds, so that times sort as text.
+type Time struct{ time.Time }
+
+func (t Time) String() string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// MarshalJSON implements json.Marshaler.
+func (t Time) MarshalJSON() ([]byte, error) { return []byte(`"` + t.String() + `"`), nil }

@@ -1,0 +1,155 @@
+package redact
+
+import "strings"
+
+// namedValues finds the secrets that follow a name and = or :, and those in URLs.
+// Each step returns how far it has read, and nothing is read twice.
+func (s *scan) namedValues() {
+	for at := 0; at < len(s.text); at++ {
+		switch s.text[at] {
+		case '=':
+			at = max(at, s.assignment(at)-1)
+		case ':':
+			if strings.HasPrefix(s.text[at:], "://") {
+				s.userInfo(at + len("://"))
+			} else {
+				at = max(at, s.field(at)-1)
+			}
+		}
+	}
+}
+
+// assignment reads NAME=value, --name=value, ?name=value and name = value.
+func (s *scan) assignment(equals int) int {
+	text := s.text
+	nameEnd := skipBack(text, equals, isBlank)
+	start := skipBack(text, nameEnd, isNameByte)
+	name, before := text[start:nameEnd], byteAt(text, start-1)
+	inQuery := before == '?' || before == '&'
+	if before == '$' || byteAt(text, equals+1) == '=' || !isSecretName(name) && !(inQuery && isSecretParameter(name)) {
+		return equals
+	}
+	from := equals + 1
+	if nameEnd < equals {
+		from = skip(text, from, isBlank)
+	}
+	return s.value(from, false)
+}
+
+func isSecretParameter(name string) bool {
+	switch strings.ToLower(name) {
+	case "key", "sig", "signature", "x-amz-signature", "x-goog-signature", "sessionid":
+		return true
+	}
+	return false
+}
+
+func (s *scan) value(from int, field bool) int {
+	if startsSubstitution(strings.TrimPrefix(s.text[from:], `"`)) {
+		return from // the command inside is scanned like any other text
+	}
+	end := valueEnd(s.text, from, field)
+	s.addValue(span{from, end}, false)
+	return end
+}
+
+// field reads "name": value, a header, a line of YAML, and ${NAME:-value}.
+func (s *scan) field(colon int) int {
+	text := s.text
+	nameEnd := skipBack(text, colon, isBlank)
+	quoted := isQuote(byteAt(text, nameEnd-1))
+	if quoted {
+		nameEnd = skipBack(text, nameEnd-1, func(b byte) bool { return b == '\\' })
+	}
+	start := skipBack(text, nameEnd, isNameByte)
+	name := text[start:nameEnd]
+	if !isSecretName(name) {
+		return colon
+	}
+	from := skip(text, colon+1, isBlank)
+	switch {
+	case quoted:
+		if b := byteAt(text, from); b == '{' || b == '[' || !isQuote(byteAt(text, start-1)) {
+			return colon
+		}
+		return s.value(from, true)
+	case strings.HasSuffix(text[:start], "${"):
+		if b := byteAt(text, colon+1); b != '-' && b != '=' {
+			return colon
+		}
+		return s.value(colon+2, true)
+	case hasSuffixFold(name, "authorization"), hasSuffixFold(name, "cookie"):
+		return s.header(from, hasSuffixFold(name, "cookie"))
+	case hasAnyPrefix(name, "X-", "x-"):
+		return s.value(from, false)
+	}
+
+	// What is left is prose ("fix token: handle expiry") or an image's tag, unless name and value stand alone.
+	opener := byteAt(text, skipBack(text, start, isBlank)-1)
+	if from == colon+1 || strings.IndexByte("\n\"'{,-", opener) < 0 {
+		return colon
+	}
+	end := valueEnd(text, from, opener == '{' || opener == ',')
+	if strings.IndexByte("\n\r\"'\\},#", byteAt(text, skip(text, end, isBlank))) >= 0 {
+		s.addValue(span{from, end}, false)
+	}
+	return end
+}
+
+func hasSuffixFold(text, suffix string) bool {
+	return len(text) >= len(suffix) && strings.EqualFold(text[len(text)-len(suffix):], suffix)
+}
+
+// header reads the value of Authorization or Cookie, which runs to the end of its line or quotes.
+func (s *scan) header(from int, cookie bool) int {
+	if !cookie {
+		from = afterScheme(s.text, from)
+	}
+	if startsSubstitution(s.text[from:]) {
+		return from
+	}
+	end := skip(s.text, from, func(b byte) bool { return !isQuote(b) && b != '\\' && b != '\n' && b != '\r' })
+	if !cookie {
+		end = valueEnd(s.text, from, false)
+		s.addValue(span{from, end}, false)
+	} else if _, value, ok := strings.Cut(s.text[from:end], "="); ok && !isReference(value, false) {
+		s.addValue(span{from, end}, false)
+	}
+	return end
+}
+
+// afterScheme steps over a word such as Bearer or Basic.
+func afterScheme(text string, from int) int {
+	end := skip(text, from, func(b byte) bool { return isAlnum(b) || b == '-' })
+	switch strings.ToLower(text[from:end]) {
+	case "bearer", "basic", "token", "digest", "negotiate", "ntlm", "oauth", "apikey", "api-key", "key", "bot", "jwt", "ssws", "splunk":
+		if byteAt(text, end) == '\\' {
+			end++
+		}
+		return skip(text, end, isBlank)
+	}
+	return from
+}
+
+// userInfo reads the user:password@ of a URL. A long user with no password is a token.
+func (s *scan) userInfo(from int) {
+	const minToken = 20
+	end := skip(s.text, from, func(b byte) bool { return b > ' ' && b != '/' })
+	info := s.text[from:end]
+	colon, at := strings.IndexByte(info, ':'), strings.LastIndexByte(info, '@')
+	if at < 0 {
+		return
+	}
+	if colon < 0 || colon > at {
+		colon = at
+	}
+	if strings.ContainsAny(info[:colon], "?#,") {
+		return // the @ is past the host
+	}
+	if colon >= minToken && looksRandom(info[:colon]) {
+		s.addValue(span{from, from + colon}, false)
+	}
+	if colon < at {
+		s.addValue(span{from + colon + 1, from + at}, false)
+	}
+}
