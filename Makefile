@@ -1,0 +1,25 @@
+PREFIX ?= /usr/local
+BENCH ?= .
+
+.PHONY: build shell test lint bench install
+
+build:
+	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/rein ./cmd/rein-hook
+
+shell: build
+	bin/rein shell
+
+test:
+	ci/test
+
+lint:
+	ci/lint
+
+# One package at a time, so that the benchmarks do not compete.
+bench:
+	ci/tools test
+	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem ./...
+
+install: build
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 0755 bin/rein bin/rein-hook "$(DESTDIR)$(PREFIX)/bin/"
