@@ -1,0 +1,68 @@
+// Package guard is the impure shell around hook.Decide. It finds the workspace, keeps the policy current, times the
+// decision and writes the journal record. A shim, an agent's adapter and `rein check` all go through it:
+//
+//	judgement := g.Judge(call)   // changes nothing
+//	…ask the human, if the verdict says so…
+//	err := g.Record(judgement, answer)
+package guard
+
+import (
+	"time"
+
+	"rein/hook"
+	"rein/hook/facts"
+	"rein/hook/model"
+	"rein/internal/paths"
+	"rein/rules"
+)
+
+// Guard judges lines for one user. It may live as long as a shell does. It is not safe for concurrent use.
+type Guard struct {
+	dirs     paths.Dirs
+	policies policies
+}
+
+// New returns a guard. It reads nothing until it is used.
+func New(dirs paths.Dirs) *Guard { return &Guard{dirs: dirs} }
+
+// Call is a request and where it came from.
+type Call struct {
+	Request model.Request
+	// Host is the shell or agent that sent the line. It and the rest are only recorded.
+	Host, SessionID, CallID, Tool string
+}
+
+// Judgement is a call, completed by Judge, with its decision.
+type Judgement struct {
+	Call
+	Decision model.Decision
+	// Notices are the configuration's mistakes and warnings, each one line that is safe to print.
+	// Every judgement has them for as long as they hold.
+	Notices []string
+
+	policy  *rules.Policy
+	decided time.Time
+	// took is the whole time of Judge, the workspace and the policy included.
+	took time.Duration
+}
+
+// Judge decides a call under the policy that is on disk now. It fills in the request's Home and, if that is empty,
+// its Workspace.
+func (g *Guard) Judge(call Call) *Judgement {
+	start := time.Now()
+	j := &Judgement{Call: call}
+	j.Request.Home = g.dirs.Home
+	if j.Request.Workspace == "" && j.Request.Cwd != "" {
+		j.Request.Workspace = facts.Workspace(j.Request.Cwd, g.dirs.Home)
+	}
+	j.policy, j.Notices = g.Policy(j.Request.Workspace)
+	j.Decision = hook.Decide(j.Request, j.policy, facts.NewDisk(g.dirs))
+	j.decided = time.Now()
+	j.took = j.decided.Sub(start)
+	return j
+}
+
+// Policy returns the policy in force in a workspace, which may be empty, and the notices about its files.
+func (g *Guard) Policy(workspace string) (*rules.Policy, []string) {
+	return g.policies.current(g.dirs, workspace)
+}

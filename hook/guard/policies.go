@@ -1,0 +1,34 @@
+package guard
+
+import (
+	"rein/internal/paths"
+	"rein/rules"
+	"rein/rules/config"
+)
+
+// A shell visits any number of workspaces in its life, but few at a time.
+const maxProjects = 16
+
+// policies keeps the files that were read, so that an unchanged one costs a stat.
+type policies struct {
+	user     *config.File
+	projects map[string]*config.File
+}
+
+func (p *policies) current(dirs paths.Dirs, workspace string) (*rules.Policy, []string) {
+	p.user = config.User(dirs).Read(p.user)
+	project := config.Project(workspace).Read(p.projects[workspace])
+	delete(p.projects, workspace)
+	if project != nil {
+		if p.projects == nil || len(p.projects) >= maxProjects {
+			p.projects = map[string]*config.File{}
+		}
+		p.projects[workspace] = project
+	}
+	loaded := config.Combine(p.user, project)
+	var notices []string
+	for _, problem := range loaded.Problems {
+		notices = append(notices, problem.String())
+	}
+	return loaded.Policy, notices
+}

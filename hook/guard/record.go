@@ -1,0 +1,95 @@
+package guard
+
+import (
+	"strings"
+	"time"
+
+	"rein/hook/model"
+	"rein/internal/journal"
+)
+
+// Answer is what came of a verdict that stops a line.
+type Answer int
+
+// The answers.
+const (
+	NotAsked   Answer = iota // the verdict stood
+	Yes                      // a human let the line run
+	No                       // a human refused it
+	Cancelled                // a human broke off the question
+	NoTerminal               // there was nobody to ask, so the line was refused
+	Paused                   // the guard was paused, so the line ran
+)
+
+// Record appends a judgement and its answer to the journal.
+func (g *Guard) Record(j *Judgement, answer Answer) error {
+	return journal.Append(g.dirs.State, j.record(answer))
+}
+
+func (j *Judgement) record(answer Answer) *journal.Record {
+	d := &j.Decision
+	r := &journal.Record{
+		Event: journal.Decision,
+		Host:  j.Host, SessionID: j.SessionID, CallID: j.CallID, Tool: j.Tool,
+		Actor: j.Request.Actor, Shell: j.Request.Shell, Cwd: j.Request.Cwd,
+		Verdict: d.Verdict, Rule: d.Rule, Category: d.Category, CategoryDecision: d.Directive, Risk: d.Risk,
+		Mode: "standard", PolicyHash: j.policy.Hash,
+		Timings: journal.Timings{DecideMicros: j.took.Microseconds()},
+	}
+	if j.policy.Aggressive {
+		r.Mode = "aggressive"
+	}
+	if answer == Yes || answer == No || answer == Cancelled {
+		r.Timings.WaitMillis = time.Since(j.decided).Milliseconds()
+	}
+	r.Outcome, r.Source = outcome(d, answer)
+
+	// A leading space is how a person keeps a line out of their history. An agent has no such privacy.
+	if r.Outcome == journal.AllowedOnce && r.Actor == model.Person && strings.HasPrefix(j.Request.Line, " ") {
+		return r
+	}
+	m := newMask(j.Request.Line, d.Facts.Vars)
+	r.Command, r.Reason, r.Detail, r.Facts = j.Request.Line, model.Show(d.Reason), m.text(d.Detail), m.facts(d.Facts)
+	for i := range d.Segments {
+		r.Commands = append(r.Commands, resolved(&d.Segments[i], m))
+	}
+	return r
+}
+
+// outcome says what became of a line, and its source: who settled that, and how.
+func outcome(d *model.Decision, answer Answer) (journal.Outcome, string) {
+	source := string(d.Step) + "-" + string(d.Verdict)
+	if d.Step == model.StepFloor {
+		source = "hard-deny"
+	}
+	switch {
+	case !d.Verdict.Stops():
+		return journal.AllowedOnce, source
+	case answer == Yes:
+		return journal.AllowedOnce, "human-allow"
+	case answer == Paused:
+		return journal.AllowedOnce, "paused-allow"
+	case answer == No:
+		return journal.Rejected, "human-deny"
+	case answer == NoTerminal:
+		return journal.Rejected, "noTerminal-deny"
+	case answer == Cancelled:
+		return journal.Cancelled, "human-cancel"
+	}
+	return journal.Rejected, source
+}
+
+func resolved(segment *model.Segment, m *mask) journal.Command {
+	command := journal.Command{
+		Argv: m.words(segment.Command.Argv()), Dir: m.text(segment.Command.Dir), Remote: segment.Command.Remote,
+	}
+	for _, finding := range segment.Findings {
+		command.Rules = append(command.Rules, finding.Rule)
+	}
+	for _, effect := range segment.Effects {
+		effect.Path, effect.Via, effect.Pattern = m.text(effect.Path), m.text(effect.Via), m.text(effect.Pattern)
+		effect.Find = m.words(effect.Find)
+		command.Effects = append(command.Effects, effect)
+	}
+	return command
+}

@@ -1,0 +1,133 @@
+package config
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"rein/hook/effects"
+	"rein/hook/model"
+	"rein/rules"
+)
+
+// key is one top-level setting.
+type key struct {
+	name string
+	read func(*loader, entry)
+	// tightens is set if a project file may have the key. Its read then drops whatever would loosen.
+	tightens bool
+}
+
+func keys() []key {
+	return []key{
+		{"categoryPolicy", (*loader).categoryPolicy, true},
+		{"categoryMode", (*loader).categoryMode, true},
+		{"trustedDirs", (*loader).trustedDirs, false},
+		{"allowPaths", (*loader).trustedDirs, false},
+		{"deny", (*loader).deny, true},
+		{"allow", (*loader).allow, false},
+		{"rules", (*loader).ruleList, true},
+		{"floorOff", (*loader).floorOff, false},
+	}
+}
+
+func (l *loader) settings(root *yaml.Node) {
+	table := keys()
+	names := make([]string, len(table))
+	for i, row := range table {
+		names[i] = row.name
+	}
+	for _, setting := range l.entries(root, "the file", "key", names) {
+		switch row := table[slices.Index(names, setting.name)]; {
+		case isNull(setting.value):
+		case l.project && !row.tightens:
+			l.loosens(setting.line, setting.name)
+		default:
+			row.read(l, setting)
+		}
+	}
+	slices.SortStableFunc(l.problems, func(a, b Problem) int { return a.Line - b.Line })
+}
+
+func (l *loader) categoryPolicy(setting entry) {
+	names := make([]string, len(model.Categories))
+	for i, category := range model.Categories {
+		names[i] = string(category)
+	}
+	l.policy.Categories = map[model.Category]model.Directive{}
+	for _, e := range l.entries(setting.value, setting.name, "category", names) {
+		if isNull(e.value) {
+			continue
+		}
+		category := model.Category(e.name)
+		directive, ok := choice(l, e.value, "value", model.Directives)
+		switch {
+		case !ok:
+		case category.Locked() && directive != model.AlwaysAsk && directive != model.Inherit:
+			l.warn(e.line, `"%s: %s" is ignored: %s is a locked category, which takes only ask`, category, directive, category)
+		case l.project && directive == model.Auto:
+			l.loosens(e.line, quote(e.name+": auto"))
+		case l.project && directive == model.Inherit:
+		default:
+			l.policy.Categories[category] = directive
+		}
+	}
+}
+
+func (l *loader) categoryMode(setting entry) {
+	mode, _ := choice(l, setting.value, "mode", []string{"standard", "aggressive"})
+	if mode == "aggressive" && l.project {
+		l.loosens(setting.line, `"categoryMode: aggressive"`)
+		return
+	}
+	l.policy.Aggressive, l.standard = mode == "aggressive", mode == "standard"
+}
+
+func (l *loader) trustedDirs(setting entry) {
+	for _, dir := range l.list(setting.value, setting.name) {
+		path := expandHome(dir.text, l.dirs.Home)
+		if !filepath.IsAbs(path) {
+			l.warn(dir.line, "%s is not trusted: write an absolute path, or one that starts with ~/", quote(dir.text))
+			continue
+		}
+		path = resolve(path)
+		if reason := effects.RefuseTrust(path, l.dirs); reason != "" {
+			l.warn(dir.line, "%s is not trusted: %s", quote(dir.text), reason)
+		} else if !slices.Contains(l.policy.TrustedDirs, path) {
+			l.policy.TrustedDirs = append(l.policy.TrustedDirs, path)
+		}
+	}
+}
+
+func expandHome(path, home string) string {
+	for _, name := range [...]string{"~", "$HOME", "${HOME}"} {
+		rest, ok := strings.CutPrefix(path, name)
+		if ok && home != "" && (rest == "" || rest[0] == '/' || rest[0] == filepath.Separator) {
+			return home + rest
+		}
+	}
+	return path
+}
+
+func (l *loader) floorOff(setting entry) {
+	classes := map[string]model.Class{}
+	var denies []string
+	for _, rule := range rules.Builtin() {
+		classes[strings.ToLower(rule.ID)] = rule.Class
+		if row, _ := rule.Class.Consequence(); row.Agent == model.Deny {
+			denies = append(denies, rule.ID)
+		}
+	}
+	for _, written := range l.list(setting.value, setting.name) {
+		class, known := classes[strings.ToLower(strings.TrimSpace(written.text))]
+		if row, _ := class.Consequence(); known && row.Agent != model.Deny {
+			l.warn(written.line, "%s is ignored: that rule never denies; to lift an ask, use allow or rules", quote(written.text))
+		} else if class == model.Catastrophe {
+			l.warn(written.line, "%s is ignored: a rule of class catastrophe cannot be switched off", quote(written.text))
+		} else if id, ok := spell(l, written, "built-in deny", denies); ok {
+			l.policy.FloorOff = append(l.policy.FloorOff, id)
+		}
+	}
+}

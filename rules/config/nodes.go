@@ -1,0 +1,175 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"go.yaml.in/yaml/v3"
+)
+
+// defaults is how other guards' configurations keep their built-in entries. rein always keeps them.
+const defaults = "$defaults"
+
+// entry is one key of a mapping, in its right spelling.
+type entry struct {
+	name  string
+	line  int
+	value *yaml.Node
+}
+
+// item is one text of a list.
+type item struct {
+	text string
+	line int
+}
+
+func target(node *yaml.Node) *yaml.Node {
+	if node.Alias != nil {
+		return node.Alias
+	}
+	return node
+}
+
+func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
+
+// entries returns those keys of a mapping that are among names. kind says what a key is, and owner whose it is.
+func (l *loader) entries(node *yaml.Node, owner, kind string, names []string) []entry {
+	if node = target(node); isNull(node) {
+		return nil
+	}
+	if node.Kind != yaml.MappingNode {
+		l.mistake(node.Line, `%s must be lines of "%s: value", with a space after the colon`, owner, kind)
+		return nil
+	}
+	var found, merged []entry
+	at := func(name string) int { return slices.IndexFunc(found, func(e entry) bool { return e.name == name }) }
+	for pair := range slices.Chunk(node.Content, 2) {
+		key, value := pair[0], target(pair[1])
+		if key.ShortTag() == "!!merge" {
+			for _, base := range elements(value) {
+				merged = append(merged, l.entries(base, owner, kind, names)...)
+			}
+			continue
+		}
+		name, ok := choice(l, key, kind, names)
+		if !ok {
+			continue
+		}
+		if first := at(name); first >= 0 {
+			l.mistake(key.Line, "%s is already set on line %d; keep one", name, found[first].line)
+			continue
+		}
+		found = append(found, entry{name, key.Line, value})
+	}
+	for _, inherited := range merged {
+		if at(inherited.name) < 0 {
+			found = append(found, inherited)
+		}
+	}
+	return found
+}
+
+// elements returns the entries of a list, without the blank ones. A lone value is a list of one.
+func elements(node *yaml.Node) []*yaml.Node {
+	all := []*yaml.Node{node}
+	if node.Kind == yaml.SequenceNode {
+		all = node.Content
+	}
+	var filled []*yaml.Node
+	for _, element := range all {
+		if element = target(element); !isNull(element) || element.Value == "~" {
+			filled = append(filled, element)
+		}
+	}
+	return filled
+}
+
+// list returns the texts of a list. A bare ~ is text here, since in a list of folders it means home.
+func (l *loader) list(node *yaml.Node, owner string) []item {
+	var items []item
+	for _, element := range elements(node) {
+		if element == node && isNull(node) {
+			continue
+		}
+		if text, ok := l.scalar(element, "an entry of "+owner); ok {
+			items = append(items, item{text, element.Line})
+		}
+	}
+	return items
+}
+
+// scalar returns a value as it was written, whatever type YAML would give it.
+func (l *loader) scalar(node *yaml.Node, what string) (string, bool) {
+	switch node = target(node); {
+	case node.Kind != yaml.ScalarNode:
+		l.mistake(node.Line, "%s must be one text; if it has a colon or brackets, put it in 'single quotes'", what)
+	case l.tagged(node):
+		l.mistake(node.Line, "%s starts with !, which YAML would drop; put it in 'single quotes'", what)
+	default:
+		return node.Value, true
+	}
+	return "", false
+}
+
+// tagged reports whether YAML took the start of a value, such as `!flag("-n")`, for a tag.
+// A lone ! leaves no trace in the node, so the text is consulted.
+func (l *loader) tagged(node *yaml.Node) bool {
+	if node.Style&yaml.TaggedStyle != 0 {
+		return node.Tag != "!!str"
+	}
+	if node.Line > len(l.lines) {
+		return false
+	}
+	column := 0
+	for _, char := range l.lines[node.Line-1] {
+		if column++; column == node.Column {
+			return char == '!'
+		}
+	}
+	return false
+}
+
+// choice returns the one of names that a value spells, in any letter case.
+func choice[T ~string](l *loader, node *yaml.Node, kind string, names []T) (T, bool) {
+	text, ok := l.scalar(node, "a "+kind)
+	if !ok {
+		return "", false
+	}
+	return spell(l, item{text, node.Line}, kind, names)
+}
+
+func spell[T ~string](l *loader, word item, kind string, names []T) (T, bool) {
+	const shortList = 5
+	written := strings.ToLower(clip(strings.TrimSpace(word.text), 80))
+	all := make([]string, len(names))
+	for i, name := range names {
+		if strings.EqualFold(written, string(name)) {
+			return name, true
+		}
+		all[i] = string(name)
+	}
+	nearest, distance := "", 0
+	for _, name := range all {
+		if d := slips(written, strings.ToLower(name)); nearest == "" || d < distance {
+			nearest, distance = name, d
+		}
+	}
+	hint := "did you mean " + quote(nearest) + "?"
+	if distance > max(2, len(written)/2) || distance >= len(written) {
+		hint = "the nearest is " + quote(nearest)
+		if len(all) <= shortList {
+			hint = "use one of " + strings.Join(all, ", ")
+		}
+	}
+	l.mistake(word.line, "unknown %s %s; %s", kind, quote(word.text), hint)
+	return "", false
+}
+
+// slips counts the typing mistakes between two words. Letters in the wrong order are one, so "aks" is nearest to "ask".
+func slips(written, name string) int {
+	if slices.Equal(slices.Sorted(slices.Values([]byte(written))), slices.Sorted(slices.Values([]byte(name)))) {
+		return 1
+	}
+	return levenshtein.ComputeDistance(written, name)
+}

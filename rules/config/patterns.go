@@ -1,0 +1,63 @@
+package config
+
+import (
+	"regexp"
+	"strings"
+
+	"rein/rules"
+)
+
+// patterns returns the entries of deny or allow that are to be compiled.
+func (l *loader) patterns(setting entry) []item {
+	var patterns []item
+	for _, pattern := range l.list(setting.value, setting.name) {
+		switch trimmed := strings.TrimSpace(pattern.text); {
+		case trimmed == "":
+			l.mistake(pattern.line, "an entry of %s is empty; remove it", setting.name)
+		case !strings.EqualFold(trimmed, defaults):
+			// A block scalar ends in a newline that no command has.
+			patterns = append(patterns, item{strings.TrimRight(pattern.text, "\n"), pattern.line})
+		}
+	}
+	return patterns
+}
+
+func (l *loader) deny(setting entry) {
+	for _, pattern := range l.patterns(setting) {
+		if l.project && !l.afford(pattern.line, regexpCost(pattern.text)) {
+			return
+		}
+		compiled, err := regexp.Compile(pattern.text)
+		if err != nil {
+			l.mistake(pattern.line, "%s is not a regular expression: %s; deny takes RE2 syntax, where .* matches anything",
+				quote(pattern.text), strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+			continue
+		}
+		l.policy.Deny = append(l.policy.Deny, rules.Pattern{Source: l.shown(pattern.text), Regexp: compiled})
+	}
+}
+
+func (l *loader) allow(setting entry) {
+	for _, pattern := range l.patterns(setting) {
+		compiled, err := regexp.Compile(globRegexp(pattern.text))
+		if err != nil {
+			l.mistake(pattern.line, "%s cannot be used as a glob: %v", quote(pattern.text), err)
+			continue
+		}
+		l.policy.Allow = append(l.policy.Allow, rules.Pattern{Source: pattern.text, Regexp: compiled})
+	}
+}
+
+// globRegexp translates an allow glob. Only * is special, and a last word of * may match no words at all.
+func globRegexp(glob string) string {
+	glob, open := strings.CutSuffix(strings.Join(strings.Fields(glob), " "), " *")
+	parts := strings.Split(glob, "*")
+	for i, part := range parts {
+		parts[i] = regexp.QuoteMeta(part)
+	}
+	source := `(?s)^` + strings.Join(parts, ".*")
+	if open {
+		source += "(?: .*)?"
+	}
+	return source + "$"
+}

@@ -1,0 +1,170 @@
+package config
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"rein/internal/paths"
+	"rein/rules"
+	"rein/rules/schema"
+)
+
+const (
+	projectName = ".rein.yaml"
+
+	maxUserBytes    = 1 << 20
+	maxProjectBytes = 64 << 10
+
+	// The coarsest clock of a file system in use, FAT's. Two edits within one tick can leave the same time behind.
+	clockTick = 2 * time.Second
+)
+
+// Source is a place where a configuration file may be.
+type Source struct {
+	path    string
+	project bool
+	dirs    paths.Dirs
+}
+
+// User is the place of the user's own file.
+func User(dirs paths.Dirs) Source { return Source{path: dirs.Config, dirs: dirs} }
+
+// Project is the place of a workspace's file. With no workspace, there is never a file in it.
+func Project(workspace string) Source {
+	if workspace == "" {
+		return Source{}
+	}
+	return Source{path: filepath.Join(workspace, projectName), project: true}
+}
+
+// File is one file as it was read. It never changes afterwards.
+type File struct {
+	*content
+	// info is nil unless an unchanged stat proves an unchanged file.
+	info fs.FileInfo
+}
+
+// content is what a file says.
+type content struct {
+	sum      [sha256.Size]byte
+	policy   rules.Policy
+	rules    []schema.Rule
+	problems []Problem
+	// standard is set by `categoryMode: standard`, which in a project file overrides the user's mode.
+	standard bool
+}
+
+// Read returns the file that is there now, or nil if there is none, which costs one failed stat.
+// If last, the result of an earlier Read, is still current, it is returned at the cost of a stat.
+func (s Source) Read(last *File) *File {
+	if s.path == "" {
+		return nil
+	}
+	// Lstat tells a missing file from a link that leads nowhere, which must not pass in silence.
+	info, err := os.Lstat(s.path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil
+	}
+	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		info, err = s.follow()
+	}
+	if err != nil {
+		return s.unreadable(err)
+	}
+	if last != nil && last.info != nil && unchanged(last.info, info) {
+		return last
+	}
+	settled := time.Since(info.ModTime()) > clockTick
+	data, err := s.bytes(info)
+	if err != nil {
+		return s.unreadable(err)
+	}
+	file := &File{}
+	if settled {
+		file.info = info
+	}
+	if sum := sha256.Sum256(data); last != nil && last.info == nil && last.sum == sum {
+		file.content = last.content
+	} else {
+		file.content = s.parse(data)
+		file.sum = sum
+	}
+	return file
+}
+
+func unchanged(old, now fs.FileInfo) bool {
+	return os.SameFile(old, now) && old.Size() == now.Size() && old.Mode() == now.Mode() &&
+		old.ModTime().Equal(now.ModTime())
+}
+
+// follow stats what a symlink leads to. A checkout must not make rein read, and quote from, a file outside it.
+func (s Source) follow() (fs.FileInfo, error) {
+	target, err := filepath.EvalSymlinks(s.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.New("it is a link to a file that does not exist")
+	} else if err != nil {
+		return nil, err
+	}
+	if s.project {
+		if inside, err := filepath.Rel(resolve(filepath.Dir(s.path)), target); err != nil || !filepath.IsLocal(inside) {
+			return nil, errors.New("it is a link that leads out of the workspace")
+		}
+	}
+	return os.Stat(target)
+}
+
+func (s Source) limit() int {
+	if s.project {
+		return maxProjectBytes
+	}
+	return maxUserBytes
+}
+
+func (s Source) bytes(info fs.FileInfo) ([]byte, error) {
+	if !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	// O_NONBLOCK keeps a FIFO that was swapped in since the stat from holding up the open.
+	file, err := os.OpenFile(s.path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	if opened, err := file.Stat(); err != nil || !opened.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	data, err := io.ReadAll(io.LimitReader(file, int64(s.limit())+1))
+	if len(data) > s.limit() {
+		return nil, fmt.Errorf("it is larger than the limit of %d KiB", s.limit()>>10)
+	}
+	return data, err
+}
+
+func (s Source) unreadable(err error) *File {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	l := loader{Source: s}
+	l.mistake(0, "cannot be read: %v", err)
+	return &File{content: l.finish()}
+}
+
+// resolve follows the symlinks of as much of an absolute path as exists.
+func resolve(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	path = filepath.Clean(path)
+	parent := filepath.Dir(path)
+	if parent == path {
+		return path
+	}
+	return filepath.Join(resolve(parent), filepath.Base(path))
+}

@@ -1,0 +1,135 @@
+package config
+
+import (
+	"regexp/syntax"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/parser"
+
+	"rein/internal/plain"
+	"rein/rules/schema"
+)
+
+// A hook that hangs leaves its shell unguarded, so a project file must not be able to make it slow. The file's size
+// does not see to that: `a{1000}`, `a|b c|d e|f` and a loop in a loop are all short. budget is the work that one file
+// may ask for, in steps of a regular expression and expanded program names.
+const budget = 20_000
+
+// afford spends from the budget, and reports the mistake when that first fails.
+func (l *loader) afford(line, cost int) bool {
+	if l.spent > budget {
+		return false
+	}
+	if l.spent += cost; l.spent > budget {
+		l.mistake(line, "the patterns and rules up to here are too large for a project file; use fewer repeats and alternatives")
+	}
+	return l.spent <= budget
+}
+
+// shown returns text that will appear in questions and refusals. A project's cannot carry escape codes there.
+func (l *loader) shown(text string) string {
+	if l.project {
+		return plain.Line(clip(text, maxProblemText))
+	}
+	return text
+}
+
+// admit reports whether a project may have a rule, and makes its texts safe to show.
+func (l *loader) admit(rule *schema.Rule, line int, lines map[string]int) bool {
+	stops := rule.Verdict.Stops()
+	if rule.Verdict == "" {
+		row, _ := rule.Class.Consequence()
+		stops = row.Person.Stops() && row.Agent.Stops()
+	}
+	if !stops {
+		l.loosens(line, "rule "+quote(rule.ID)+", whose verdict is not ask or deny,")
+		return false
+	}
+	if rule.Acts != nil {
+		l.loosens(lines["acts"], "rule "+quote(rule.ID)+", which has acts,")
+		return false
+	}
+	var condition conditionCost
+	// A condition that does not parse is reported when the rule is compiled.
+	if tree, err := parser.Parse(rule.When); err == nil {
+		ast.Walk(&tree.Node, &condition)
+	}
+	if condition.unbounded != "" {
+		l.mistake(lines["when"], "rule %s: a project file's condition cannot use %s", quote(rule.ID), condition.unbounded)
+		return false
+	}
+	rule.ID, rule.Reason, rule.Safer = l.shown(rule.ID), l.shown(rule.Reason), l.shown(rule.Safer)
+	return l.afford(line, programsCost(rule.Programs)*(1+condition.steps))
+}
+
+// programsCost is the number of commands that a rule's programs stand for.
+func programsCost(programs []string) int {
+	total := 0
+	for _, entry := range programs {
+		product := 1
+		for word := range strings.FieldsSeq(entry) {
+			product = min(product*(strings.Count(word, "|")+1), budget+1)
+		}
+		total = min(total+product, budget+1)
+	}
+	return total
+}
+
+// regexpCost is about the number of steps that an expression compiles to.
+func regexpCost(source string) int {
+	parsed, err := syntax.Parse(source, syntax.Perl)
+	if err != nil {
+		return 1
+	}
+	return steps(parsed)
+}
+
+func steps(re *syntax.Regexp) int {
+	total := 1
+	if re.Op == syntax.OpLiteral {
+		total = len(re.Rune)
+	}
+	for _, sub := range re.Sub {
+		total += steps(sub)
+	}
+	if re.Op == syntax.OpRepeat {
+		total *= max(re.Min, re.Max, 1)
+	}
+	return min(total, budget+1)
+}
+
+// conditionCost finds what lets a short condition run long or grow large.
+type conditionCost struct {
+	// steps is the cost of its regular expressions.
+	steps int
+	// unbounded names something in it whose cost has no bound.
+	unbounded string
+}
+
+// Visit implements ast.Visitor.
+func (c *conditionCost) Visit(node *ast.Node) {
+	switch n := (*node).(type) {
+	case *ast.VariableDeclaratorNode:
+		c.unbounded = "let"
+	case *ast.PredicateNode:
+		if ast.Find(n.Node, func(inner ast.Node) bool { _, loops := inner.(*ast.PredicateNode); return loops }) != nil {
+			c.unbounded = "a loop inside a loop"
+		}
+	case *ast.BuiltinNode:
+		switch n.Name {
+		case "any", "all", "none", "one", "count", "filter", "len", "first", "last", "int", "lower", "upper",
+			"trim", "trimPrefix", "trimSuffix", "hasPrefix", "hasSuffix", "indexOf", "split":
+		default:
+			c.unbounded = n.Name + "()"
+		}
+	case *ast.BinaryNode:
+		if n.Operator == ".." {
+			c.unbounded = "a range"
+		} else if pattern, literal := n.Right.(*ast.StringNode); n.Operator == "matches" && literal {
+			c.steps = min(c.steps+regexpCost(pattern.Value), budget+1)
+		} else if n.Operator == "matches" {
+			c.unbounded = "a computed regular expression"
+		}
+	}
+}
