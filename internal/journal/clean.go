@@ -68,6 +68,7 @@ func (c *cleaner) command(command Command) Command {
 
 func (c *cleaner) effect(effect model.Effect) model.Effect {
 	effect.Path = c.text(effect.Path)
+	effect.Via = c.text(effect.Via)
 	effect.Pattern = c.text(effect.Pattern)
 	effect.Find = cleanEach(c, c.secrets.Argv(effect.Find), c.fit)
 	return effect

@@ -7,6 +7,7 @@
 package journal
 
 import (
+	"strconv"
 	"time"
 
 	"rein/hook/model"
@@ -92,3 +93,13 @@ func (t Time) String() string { return t.UTC().Format("2006-01-02T15:04:05.000Z"
 
 // MarshalJSON implements json.Marshaler.
 func (t Time) MarshalJSON() ([]byte, error) { return []byte(`"` + t.String() + `"`), nil }
+
+// UnmarshalJSON reads ISO 8601 with any offset, or milliseconds since the epoch.
+func (t *Time) UnmarshalJSON(data []byte) error {
+	if len(data) > 0 && data[0] == '"' {
+		return t.Time.UnmarshalJSON(data)
+	}
+	millis, err := strconv.ParseInt(string(data), 10, 64)
+	t.Time = time.UnixMilli(millis)
+	return err
+}

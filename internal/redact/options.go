@@ -91,26 +91,24 @@ func (c *command) next(word string) (at int, ok bool) {
 
 // option reads a word that starts with a dash and may hold its own value.
 func (c *command) option(word string) (int, bool) {
+	// After sshpass -p comes the password, dash or not. Most others prompt if an option follows.
+	if c.program == "sshpass" && c.previous == "-p" {
+		return 0, true
+	}
 	if name, value, ok := strings.Cut(word, "="); ok && len(name) > 2 {
 		if at, ok := c.valueOf(name, value); ok {
 			return len(name) + 1 + at, true
 		}
 	}
-	if len(word) > 2 {
-		if strings.IndexByte(c.options.attached, word[1]) >= 0 {
-			return 2, true
-		}
-		// openssl's long options have one dash.
-		if c.program != "" && c.program != "openssl" && word[1] != '-' {
-			at, ok := c.valueOf(word[:2], word[2:])
-			return 2 + at, ok
-		}
+	// openssl's long options have one dash.
+	if len(word) <= 2 || word[1] == '-' || c.program == "" || c.program == "openssl" {
+		return 0, false
 	}
-	// A password may start with a dash, but after a long option another option is likelier.
-	if len(c.previous) == 2 && len(word) > 2 && word[1] != '-' && c.previous[0] == '-' {
-		return 0, strings.IndexByte(c.options.secret, c.previous[1]) >= 0
+	if strings.IndexByte(c.options.attached, word[1]) >= 0 {
+		return 2, true
 	}
-	return 0, false
+	at, ok := c.valueOf(word[:2], word[2:])
+	return 2 + at, ok
 }
 
 // valueOf says where the secret starts in the value of an option.

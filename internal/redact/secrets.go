@@ -84,7 +84,7 @@ func (s *Secrets) learn(value string) {
 func (s *Secrets) Typed(text string) string {
 	found := findInText(text)
 	for _, value := range s.values {
-		if skip(value, 0, isLower) < len(value) {
+		if skip(value, 0, isLower) < len(value) && !isReference(value, false) {
 			found = appendMatches(found, text, value)
 		}
 	}

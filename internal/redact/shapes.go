@@ -77,7 +77,7 @@ func nextShape(text string, from int) (secret span, live bool) {
 
 // tokenAt reads the word that starts at from, and says whether it is a token.
 func tokenAt(text string, from int) (end int, ok, live bool) {
-	if len(text)-from > minBody {
+	if len(text)-from > minBody && strings.IndexByte(text[from:from+minBody], ' ') < 0 {
 		first := text[from]
 		for i := range knownShapes {
 			shape := &knownShapes[i]
@@ -134,7 +134,7 @@ func pemBody(text string, from int) (body span, live bool) {
 	for last := at; at < len(text) && at-last <= maxGap; {
 		if strings.HasPrefix(text[at:], "-----END") && size > 0 {
 			body.to = skipBack(text, at, func(b byte) bool { return isBlank(b) || b == '\n' || b == '\r' })
-			break
+			return body, size >= minLive
 		}
 		if hasAnyPrefix(text[at:], "-----END", pemBegin) {
 			break
@@ -152,5 +152,6 @@ func pemBody(text string, from int) (body span, live bool) {
 		}
 		at = max(end, at+1)
 	}
-	return body, size >= minLive
+	// With no footer, what follows a quoted header may be the file that grep is to search.
+	return body, size >= minLive && !strings.ContainsAny(text[from:max(from, body.from)], `"'`)
 }

@@ -1,0 +1,125 @@
+package analyze
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"rein/internal/journal"
+)
+
+func record(id string) string {
+	return `{"schemaVersion":1,"id":"` + id + `","at":"2026-01-31T10:00:00.000Z","event":"decision"}`
+}
+
+func read(t *testing.T, content string) (reader *Reader, entries []*Entry, err error) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("log", []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	reader = &Reader{Visit: func(e *Entry) error {
+		entries = append(entries, e)
+		return nil
+	}}
+	err = reader.ReadFile("log")
+	return reader, entries, err
+}
+
+func TestDamageCostsNoOtherRecord(t *testing.T) {
+	a, b := record("a"), record("b")
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(a + "\r\n" + b + "\r\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, c := range map[string]struct {
+		content   string
+		bad, long int
+		first     string
+	}{
+		"clean":             {content: a + "\n" + b + "\n"},
+		"no last newline":   {content: a + "\n" + b},
+		"BOM, CRLF, blanks": {content: "\ufeff" + a + "\r\n\r\n \n\ufeff" + b + "\r\n"},
+		"UTF-16":            {content: utf16},
+		"zeros":             {content: a + "\n\x00\x00\x00" + b + "\n"},
+		"at the limit":      {content: a + strings.Repeat(" ", maxLineBytes-len(a)) + "\r\n" + b},
+		"torn last line":    {a + "\n" + b + "\n" + a[:30], 1, 0, "log:3: unexpected end of JSON input"},
+		"glued to a torn":   {a + "\n" + a[:30] + b + "\n", 1, 0, "log:2: "},
+		"junk":              {a + "\n\nhello\nnull\n[1]\n{}\n" + `{"at":"soon","event":"x"}` + "\n" + b, 5, 0, "log:3: not a JSON object"},
+		"too long":          {a + "\n" + record(strings.Repeat("x", maxLineBytes)) + "\n" + b, 0, 1, "log:2: the line is over 4 MiB"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			reader, entries, err := read(t, c.content)
+			if err != nil || reader.Records != 2 || string(entries[0].JSON) != a || entries[1].ID != "b" {
+				t.Fatalf("read %d records, error %v", reader.Records, err)
+			}
+			if reader.Bad.Count != c.bad || reader.Long.Count != c.long || !strings.HasPrefix(reader.Bad.First+reader.Long.First, c.first) {
+				t.Errorf("bad %+v, long %+v", reader.Bad, reader.Long)
+			}
+		})
+	}
+}
+
+func TestTimes(t *testing.T) {
+	for _, at := range []string{`1769853600000`, `"2026-01-31T11:00:00+01:00"`} {
+		_, entries, err := read(t, `{"event":"decision","at":`+at+`}`)
+		if err != nil || entries[0].At.String() != "2026-01-31T10:00:00.000Z" {
+			t.Errorf("%s: %v, error %v", at, entries, err)
+		}
+	}
+}
+
+func TestReadsWhatTheJournalWrites(t *testing.T) {
+	state := t.TempDir()
+	for _, day := range []int{10, 9} {
+		at := journal.Time{Time: time.Date(2026, 1, day, 0, 0, 0, 0, time.UTC)}
+		if err := journal.Append(state, &journal.Record{At: at, Command: at.Format("echo 2")}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.WriteFile(filepath.Join(journal.Dir(state), "notes.txt"), []byte("hello"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var got string
+	reader := Reader{Visit: func(e *Entry) error {
+		got += e.Command + ";"
+		return nil
+	}}
+	if err := reader.ReadJournal(state); err != nil || got != "echo 9;echo 10;" || reader.Skipped() != 0 {
+		t.Errorf("got %q, skipped %d, error %v", got, reader.Skipped(), err)
+	}
+}
+
+func TestEntriesAreShownSafely(t *testing.T) {
+	const command = "a\u009b\u202e\U000e0041\x7fü"
+	_, entries, err := read(t, `{"at":1,"event":"decision","command":"`+command+`"}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := entries[0].Text(); !strings.HasSuffix(got, `$ a\u009b\u202e\U000e0041\x7fü`) {
+		t.Errorf("text %q", got)
+	}
+	var back journal.Record
+	got := entries[0].IndentedJSON()
+	if err := json.Unmarshal([]byte(got), &back); err != nil || back.Command != command || !strings.Contains(got, `a\u009b\u202e\udb40\udc41\u007fü`) {
+		t.Errorf("JSON %q, error %v", got, err)
+	}
+}
+
+func TestLongValuesAreShortened(t *testing.T) {
+	long := strings.Repeat("ü", 600)
+	_, entries, err := read(t, `{"at":1,"event":"decision","command":"`+long+`"}`+"\n"+`{"at":1,"event":"note","text":"`+long+`"}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []int{500, 120} {
+		if got := entries[i].Text(); strings.Count(got, "ü") != want || !strings.HasSuffix(got, "…") {
+			t.Errorf("got %q", got)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package analyze
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"rein/internal/journal"
+	"rein/internal/plain"
+)
+
+// Text returns the entry as one line that is safe to print. The command comes
+// last, so that nothing in it can pass for another field.
+func (e *Entry) Text() string {
+	const maxCommand, maxValue = 500, 120
+	var line strings.Builder
+	fmt.Fprintf(&line, "[%s] %s", e.Event, e.At)
+	if e.Event != journal.Decision {
+		var fields map[string]json.RawMessage
+		_ = json.Unmarshal(e.JSON, &fields) // it was parsed when it was read
+		for _, key := range slices.Sorted(maps.Keys(fields)) {
+			if key == "event" || key == "at" || key == "schemaVersion" {
+				continue
+			}
+			value := string(fields[key])
+			_ = json.Unmarshal(fields[key], &value) // what is no string stays JSON
+			fmt.Fprintf(&line, " %s=%s", key, shorten(value, maxValue))
+		}
+		return plain.Line(line.String())
+	}
+
+	fmt.Fprintf(&line, " %s -> %s (%s)", cmp.Or(e.Tool, "-"), cmp.Or(string(e.Outcome), string(e.Verdict), "-"), cmp.Or(e.Source, "-"))
+	if e.Verdict.Stops() {
+		if e.Reason != "" {
+			line.WriteString(" — " + e.Reason)
+		}
+		if e.Rule != "" {
+			line.WriteString(" [" + e.Rule + "]")
+		}
+	}
+	if e.Cut {
+		line.WriteString(" [cut]")
+	}
+	if e.Command != "" {
+		line.WriteString(" $ " + shorten(e.Command, maxCommand))
+	}
+	return plain.Line(line.String())
+}
+
+func shorten(text string, characters int) string {
+	for at := range text {
+		if characters--; characters < 0 {
+			return text[:at] + "…"
+		}
+	}
+	return text
+}
+
+// IndentedJSON returns the whole record, indented to stand in an array. JSON allows
+// characters in a string that a terminal would obey, so those are escaped too.
+func (e *Entry) IndentedJSON() string {
+	indented := bytes.NewBufferString("  ")
+	_ = json.Indent(indented, e.JSON, "  ", "  ") // it was parsed when it was read
+	var safe strings.Builder
+	for _, r := range indented.String() {
+		if r <= '~' || plain.Line(string(r)) == string(r) {
+			safe.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&safe, `\u%04x`, unit)
+		}
+	}
+	return safe.String()
+}
