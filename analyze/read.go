@@ -7,6 +7,7 @@ package analyze
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -47,10 +48,12 @@ type Skips struct {
 	First string
 }
 
-func (s *Skips) add(name string, line int, why string) {
-	if s.Count++; s.Count == 1 {
-		s.First = fmt.Sprintf("%s:%d: %s", name, line, why)
-	}
+func (s *Skips) add(more Skips) {
+	s.Count, s.First = s.Count+more.Count, cmp.Or(s.First, more.First)
+}
+
+func oneSkip(path string, line int, why string) Skips {
+	return Skips{Count: 1, First: fmt.Sprintf("%s:%d: %s", path, line, why)}
 }
 
 // Skipped returns the number of lines that were left out.
@@ -76,13 +79,16 @@ func (r *Reader) ReadJournal(stateDir string) error {
 
 // ReadFile reads a log that the user named. A file with text but no record is an error.
 func (r *Reader) ReadFile(path string) error {
-	records, skipped := r.Records, r.Skipped()
-	if err := r.readFile(path); err != nil {
+	file := Reader{Visit: r.Visit}
+	if err := file.readFile(path); err != nil {
 		return err
 	}
-	if r.Records == records && r.Skipped() > skipped {
-		return fmt.Errorf("%s is not a journal: none of its lines is a JSON record with `at` and `event`", path)
+	if file.Records == 0 && file.Skipped() > 0 {
+		return fmt.Errorf("%s is not a journal, which has one JSON record on each line (%s)", path, cmp.Or(file.Bad.First, file.Long.First))
 	}
+	r.Records += file.Records
+	r.Bad.add(file.Bad)
+	r.Long.add(file.Long)
 	return nil
 }
 
@@ -124,7 +130,7 @@ func readLine(lines *bufio.Reader, buf []byte) ([]byte, error) {
 
 func (r *Reader) take(line []byte, path string, number int) error {
 	if len(line) > maxLineBytes {
-		r.Long.add(path, number, "the line is over 4 MiB")
+		r.Long.add(oneSkip(path, number, "the line is over 4 MiB"))
 		return nil
 	}
 	// Joined files have byte order marks inside, and a crash can leave zeros where a record was to go.
@@ -134,7 +140,7 @@ func (r *Reader) take(line []byte, path string, number int) error {
 	}
 	entry, err := parse(line)
 	if err != nil {
-		r.Bad.add(path, number, err.Error())
+		r.Bad.add(oneSkip(path, number, err.Error()))
 		// If one process's write failed just as another's began, a whole record follows the torn one.
 		start := bytes.LastIndex(line, []byte(`{"schemaVersion":`))
 		if start <= 0 {

@@ -66,7 +66,7 @@ func TestDamageCostsNoOtherRecord(t *testing.T) {
 }
 
 func TestTimes(t *testing.T) {
-	for _, at := range []string{`1769853600000`, `"2026-01-31T11:00:00+01:00"`} {
+	for _, at := range []string{`1769853600000`, `"2026-01-31T11:00:00+01:00"`, `"2026-01-31 11:00:00.000+0100"`} {
 		_, entries, err := read(t, `{"event":"decision","at":`+at+`}`)
 		if err != nil || entries[0].At.String() != "2026-01-31T10:00:00.000Z" {
 			t.Errorf("%s: %v, error %v", at, entries, err)

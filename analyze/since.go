@@ -62,7 +62,7 @@ func parseAge(text string) (time.Duration, error) {
 	var age float64
 	for _, part := range regexp.MustCompile(agePart).FindAllStringSubmatch(text, -1) {
 		if part[2] == "M" {
-			return 0, errors.New("M could be minutes or months; write m for minutes, or give days, as in 30d")
+			return 0, errors.New("the unit M could be minutes or months; write m for minutes, or give days, as in 30d")
 		}
 		var unit time.Duration
 		switch strings.ToLower(part[2]) {

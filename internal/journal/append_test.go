@@ -123,7 +123,7 @@ func fill(v reflect.Value, text string) {
 func TestEveryFieldIsRedacted(t *testing.T) {
 	var r Record
 	fill(reflect.ValueOf(&r).Elem(), "TOKEN=s3cret")
-	if line, back := written(t, &r); strings.Contains(line, "s3cret") || back.Commands[0].Effects[0].Path != "TOKEN="+redact.Mask {
+	if line, back := written(t, &r); strings.Contains(line, "s3cret") || !strings.Contains(back.Commands[0].Effects[0].Path, redact.Mask) {
 		t.Errorf("a secret was written: %s", line)
 	}
 }

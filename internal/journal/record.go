@@ -7,7 +7,9 @@
 package journal
 
 import (
+	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"rein/hook/model"
@@ -96,10 +98,17 @@ func (t Time) MarshalJSON() ([]byte, error) { return []byte(`"` + t.String() + `
 
 // UnmarshalJSON reads ISO 8601 with any offset, or milliseconds since the epoch.
 func (t *Time) UnmarshalJSON(data []byte) error {
-	if len(data) > 0 && data[0] == '"' {
-		return t.Time.UnmarshalJSON(data)
+	text := strings.Replace(strings.Trim(string(data), `"`), " ", "T", 1)
+	for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07"} {
+		if at, err := time.Parse(layout, text); err == nil {
+			t.Time = at
+			return nil
+		}
 	}
 	millis, err := strconv.ParseInt(string(data), 10, 64)
+	if err != nil {
+		return fmt.Errorf("the time %.40s is neither ISO 8601 with a zone nor epoch milliseconds", data)
+	}
 	t.Time = time.UnixMilli(millis)
-	return err
+	return nil
 }

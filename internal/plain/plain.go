@@ -18,9 +18,8 @@ func Line(s string) string { return escape(s, false) }
 func escape(s string, keepLayout bool) string {
 	var out []byte
 	copied := 0
-	for at, size := 0, 0; at < len(s); at += size {
-		var r rune
-		r, size = utf8.DecodeRuneInString(s[at:])
+	for at, r := range s {
+		_, size := utf8.DecodeRuneInString(s[at:])
 		invalid := r == utf8.RuneError && size == 1
 		if !invalid && (visible(r) || keepLayout && (r == '\n' || r == '\t')) {
 			continue

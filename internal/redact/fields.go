@@ -29,6 +29,9 @@ func (s *scan) assignment(equals int) int {
 	if before == '$' || byteAt(text, equals+1) == '=' || !isSecretName(name) && !(inQuery && isSecretParameter(name)) {
 		return equals
 	}
+	if strings.HasSuffix(text[:start], "alias ") {
+		return equals
+	}
 	from := equals + 1
 	if nameEnd < equals {
 		from = skip(text, from, isBlank)

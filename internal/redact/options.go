@@ -66,7 +66,7 @@ func (c *command) next(word string) (at int, ok bool) {
 	}
 	if word[0] == '-' {
 		at, ok = c.option(word)
-	} else if at, ok = c.operand(word); !ok && c.previous != "--name" {
+	} else if at, ok = c.operand(word); !ok && !strings.HasSuffix(c.previous, "name") { // not find -name mysql
 		name := word[skipBack(word, len(word), func(b byte) bool { return b != '/' }):]
 		if options, known := optionsOf(name); known {
 			c.program, c.options = name, options
@@ -75,7 +75,7 @@ func (c *command) next(word string) (at int, ok bool) {
 	switch word {
 	case "--password-stdin", "--with-token", "--token-stdin", "--with-api-key", "--passphrase-fd", "chpasswd", "cryptsetup", "kinit":
 		c.readsSecret = true
-	case "passwd", "smbpasswd":
+	case "passwd", "smbpasswd", "su":
 		c.readsSecret = c.readsSecret || c.first == "" || c.first == "sudo"
 	case "-S", "-kS", "-Sk", "--stdin":
 		c.readsSecret = c.readsSecret || c.program == "sudo"
@@ -86,6 +86,9 @@ func (c *command) next(word string) (at int, ok bool) {
 		c.first = word
 	}
 	c.earlier, c.previous = c.previous, word
+	if ok && word[0] == '-' {
+		c.previous = word[:at] + "=" // it has its value, so -psecret is no option that takes the next word
+	}
 	return at, ok
 }
 

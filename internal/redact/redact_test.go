@@ -35,10 +35,10 @@ var marked = []string{
 	`openssl enc -pass pass:«abc» -k «def»`, `7z x -p«abc» a.7z`, `unzip -P «abc» a.zip`, `htpasswd -b f me «abc»`,
 	`aws configure set aws_secret_access_key «abc»`, `vault login «abc»`, `gh secret set NAME --body «abc»`,
 	`kubectl create secret generic s --from-literal=a=«abc»`, `psql -c "ALTER USER me WITH PASSWORD '«abc»'"`,
-	`mysql -e "create user me identified by '«abc»';"`, `sshpass -p «-abc» ssh h`,
+	`mysql -e "create user me identified by '«abc»';"`, `sshpass -p «-abc» ssh h`, `mysql -p«my-secret» db`,
 	// Standard input
 	`echo «abc» | docker login -u me --password-stdin`, `printf '%s' "«a b»" | tr -d x | gh auth login --with-token`,
-	`echo «abc» | sudo -S id; echo done`, `echo '«me:abc»' | sudo chpasswd`, `docker login --password-stdin <<< «abc»`,
+	`echo «abc» | sudo -S id; echo done`, `echo '«me:abc»' | sudo chpasswd`, `echo «abc» | su me`, `docker login --password-stdin <<< «abc»`,
 	"docker login --password-stdin <<E\n«abc»\nE\nls", `if x; then echo -n «abc» | sudo -S id; fi`,
 	// Headers and fields
 	`curl -H "Authorization: Bearer «abc»" h`, `curl -H 'authorization: «abc»' h`, `curl -H "Proxy-Authorization: Basic «YTpi=»" h`,
@@ -67,6 +67,7 @@ var ordinary = []string{
 	`grep -r "password=" . | grep "x"`, `grep password /etc/passwd`, `read -p "Password: " x`, `docker run -v /etc/passwd:/etc/passwd my-secret:latest`,
 	`git clone ssh://git@h:22/r git@h:a/b`, `curl https://h:8080/@scope/a?mail=a@b`, `git checkout 3f786850e387550fdab836ed7e6dc881de23001b`,
 	`cd sk-learn-tutorial-for-beginners-2024`, `grep -r "` + header + `" /home/someone/projects`, `kubectl get secret db -o yaml`,
+	`find . -name mysql -print`, `alias pass='gopass show'`,
 	`docker build --secret id=a,src=b .`, `select a from t order by b`, `PASSWORD=` + Mask,
 }
 
