@@ -23,6 +23,10 @@ type Command struct {
 	Dir string
 	// Remote is set behind ssh, docker exec and the like: nothing on this disk speaks for the command.
 	Remote bool
+	// Interpreter is the language of the program that was given this one as a script: `python x.py`.
+	Interpreter string
+	// Function is set for the call of a function that the shell already had. Its commands follow.
+	Function bool
 	// Borrowed is set for the inner workings of a function that the shell already had, such as nvm.
 	Borrowed bool
 }

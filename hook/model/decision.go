@@ -13,17 +13,31 @@ type Finding struct {
 	Safer string
 	// Uncertain is set if the finding rests on something unknown. No category setting makes it an allow.
 	Uncertain bool
+	Origin    Origin
 
 	Verdict Verdict
 	Risk    Risk
 	Step    Step
 }
 
+// Origin says who made a finding.
+type Origin uint8
+
+// The origins.
+const (
+	FromEffect  Origin = iota // rein, from the shape of the line or from where a target is
+	FromPack                  // a built-in rule for the program
+	FromUser                  // a rule of the user's
+	FromProject               // a rule of the project's
+)
+
 // Segment is one command of a line with all that was found about it.
 type Segment struct {
 	Command  Command
 	Effects  []Effect
 	Findings []Finding
+	// Silent lists the rules that matched only to add effects, and so have no finding.
+	Silent []string
 }
 
 // Decision is the chain's answer to a Request.

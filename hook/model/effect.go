@@ -31,6 +31,8 @@ type Effect struct {
 	Place Place `json:"place"`
 	// Path is absolute, with symlinks resolved, for a local target. Otherwise it may hold holes.
 	Path string `json:"path"`
+	// Via is the path before symlinks were resolved, if that differs.
+	Via string `json:"via,omitempty"`
 	// Pattern is set for a wildcard target: the absolute pattern, with literal parts escaped.
 	Pattern string `json:"pattern,omitempty"`
 	// Find is set if the targets are what this find expression selects beneath Path.

@@ -1,0 +1,184 @@
+package hook
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"rein/hook/driver"
+	"rein/hook/effects"
+	"rein/hook/model"
+	"rein/rules"
+)
+
+// A finding's detail names at most this many targets.
+const maxNamed = 3
+
+// assessor turns effects into findings, by where their targets are.
+type assessor struct {
+	zones      *effects.Map
+	world      *driver.Witness
+	aggressive bool
+}
+
+// assess adds one finding to a segment for each core rule that its effects meet.
+func (a *assessor) assess(segment *model.Segment) {
+	first := len(segment.Findings)
+	var counts []int
+	for i := range segment.Effects {
+		effect := &segment.Effects[i]
+		rule := a.rule(effect, &segment.Command)
+		if rule == "" {
+			continue
+		}
+		at := slices.IndexFunc(segment.Findings[first:], func(f model.Finding) bool { return f.Rule == rule })
+		if at < 0 {
+			at, counts = len(counts), append(counts, 0)
+			segment.Findings = append(segment.Findings, rules.Core(rule))
+		}
+		counts[at]++
+		a.describe(&segment.Findings[first+at], effect, counts[at])
+	}
+	if segment.Command.Remote && slices.ContainsFunc(segment.Findings, changes) {
+		segment.Findings = append(segment.Findings, rules.Core("remote.change"))
+	}
+}
+
+func changes(finding model.Finding) bool {
+	return finding.Class == model.Routine && finding.Category.Rank() > model.ReadOnly.Rank() && finding.Category != model.NetworkExec
+}
+
+// describe adds the nth target to a finding.
+func (a *assessor) describe(finding *model.Finding, effect *model.Effect, n int) {
+	if !model.Known(effect.Path) && finding.Class != model.Routine {
+		finding.Uncertain = true
+	}
+	if finding.Category == "" { // path.unknown belongs to whatever is done with the path
+		if finding.Category = model.FileEdit; effect.Op == model.Read {
+			finding.Category = model.ReadOnly
+		}
+	}
+	target := model.Show(effect.Path)
+	if effect.Find != nil {
+		target = "what find selects in " + target
+	}
+	switch {
+	case n == 1:
+		finding.Detail = target + a.emptyVariables(finding)
+	case n <= maxNamed:
+		finding.Detail += ", " + target
+	case n == maxNamed+1:
+		finding.Detail += " and more"
+	}
+}
+
+// emptyVariables names the usual reason why a delete has another target than was meant.
+func (a *assessor) emptyVariables(finding *model.Finding) string {
+	if finding.Category != model.Deletion || len(a.world.Facts.Vars) == 0 {
+		return ""
+	}
+	var empty []string
+	for _, name := range slices.Sorted(maps.Keys(a.world.Facts.Vars)) {
+		if strings.Join(a.world.Facts.Vars[name], "") == "" && len(empty) < maxNamed {
+			empty = append(empty, "$"+name)
+		}
+	}
+	if len(empty) == 0 {
+		return ""
+	}
+	return " (empty: " + strings.Join(empty, ", ") + ")"
+}
+
+// rule returns the id of the core rule for an effect, if there is one.
+func (a *assessor) rule(effect *model.Effect, command *model.Command) string {
+	switch effect.Op {
+	case model.Run:
+		return ""
+	case model.Read, model.Send:
+		return a.readRule(effect, command)
+	}
+	zone := a.zones.Zone(effect)
+	destroys := effect.Op == model.Delete || effect.Op == model.Replace
+	removes := effect.Op == model.Delete || effect.Op == model.Move
+	switch {
+	case zone == effects.Sink:
+		return ""
+	case removes && a.zones.Wipes(effect):
+		return "path.wipe"
+	case effect.Op == model.Alter && a.zones.Vital(effect) && (effect.Recursive || effect.Path != a.zones.Home):
+		return "path.system-permissions"
+	case zone == effects.State:
+		return "rein.state"
+	case zone == effects.Device && effect.Op != model.Alter:
+		return "disk.write"
+	case zone == effects.Socket:
+		return "path.socket"
+	case zone == effects.Settings && (effect.Op != model.Delete || !effect.Recursive):
+		return "rein.settings"
+	case zone >= effects.Device && !a.isVirtualEnv(effect):
+		if destroys && !a.nothingThere(effect, zone) {
+			return "path.protected-loss"
+		}
+		return "path.protected"
+	case removes && a.zones.Encloses(effect):
+		return "path.protected-loss"
+	case effect.Op == model.Delete:
+		return deleteRule(effect, command)
+	case effect.Place == model.Remote:
+		return "remote.change"
+	case effect.Place == model.Nowhere:
+		return "path.unknown"
+	case zone == effects.Routine && !strings.Contains(effect.Path+"/", "/.git/") || a.aggressive:
+		return "path.write"
+	}
+	return "path.write-elsewhere"
+}
+
+func (a *assessor) readRule(effect *model.Effect, command *model.Command) string {
+	switch {
+	case a.zones.Secret(effect) && !a.isVirtualEnv(effect):
+		return "secret.read"
+	case effect.Place == model.Nowhere:
+		return "path.unknown"
+	case a.zones.Encloses(effect):
+		return "path.read-wide"
+	case command.Redirect == "":
+		return ""
+	case a.zones.Zone(effect) == effects.Socket:
+		return "path.socket"
+	}
+	return "path.read"
+}
+
+// isVirtualEnv reports whether a .env is a folder, as Python users often make it.
+func (a *assessor) isVirtualEnv(effect *model.Effect) bool {
+	return effect.Place == model.Local && path.Base(effect.Path) == ".env" && a.world.Kind(effect.Path) == model.Folder
+}
+
+// nothingThere reports whether overwriting a guarded path only creates a file or sets a kernel switch.
+// A new startup file is never harmless, because it hides the one that the shell read before.
+func (a *assessor) nothingThere(effect *model.Effect, zone effects.Zone) bool {
+	switch {
+	case effect.Op != model.Replace || effect.Place != model.Local || effect.Pattern != "" || effect.Find != nil:
+		return false
+	case effects.Within(effect.Path, "/proc") || effects.Within(effect.Path, "/sys"):
+		return true
+	}
+	return (zone == effects.System || effects.IsEnvFile(path.Base(effect.Path))) && a.world.Kind(effect.Path) == model.Absent
+}
+
+func deleteRule(effect *model.Effect, command *model.Command) string {
+	wide := effect.Recursive || effect.Pattern != "" || effect.Find != nil
+	switch {
+	case effect.Place != model.Local && (!wide || command.Borrowed && !model.Known(effect.Path)):
+		return "delete.unkept"
+	case effect.Place == model.Remote:
+		return "delete.remote"
+	case effect.Place == model.Nowhere:
+		return "delete.unknown"
+	case wide:
+		return "delete.tree"
+	}
+	return "delete.file"
+}

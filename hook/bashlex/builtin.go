@@ -1,0 +1,225 @@
+package bashlex
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"rein/hook/lex"
+	"rein/hook/model"
+)
+
+func changesShell(name string) bool {
+	switch name {
+	case "cd", "pushd", "popd", "eval", "source", ".", "read", "set", "shift", "unset", "trap", "exit", "return":
+		return true
+	}
+	return false
+}
+
+// runsText handles the builtins that run text in this shell, if the text is at hand.
+func (l *lexer) runsText(words []model.Word) (lex.Status, bool) {
+	args := operands(words[1:])
+	switch words[0].Text {
+	case "eval":
+		text := joined(args)
+		status := l.nestedText(text)
+		l.blind = l.blind || !model.Known(text)
+		return status, true
+	case "source", ".":
+		l.blind = true
+		if len(args) == 0 {
+			break
+		}
+		if args[0].Text == "/dev/stdin" {
+			return l.nestedText(l.stdin), true
+		}
+		if content, ok := l.host.Content(l.scope.dir, args[0].Text); ok {
+			return l.nestedText(content), true
+		}
+	}
+	return 0, false
+}
+
+// operands drops the leading options.
+func operands(args []model.Word) []model.Word {
+	for len(args) > 0 && len(args[0].Text) > 1 && args[0].Text[0] == '-' {
+		if args[0].Text == "--" {
+			return args[1:]
+		}
+		args = args[1:]
+	}
+	return args
+}
+
+// builtin applies a command's effect on the shell, and returns what is known of its status.
+func (l *lexer) builtin(name string, args []model.Word) lex.Status {
+	switch name {
+	case "true", ":":
+		return lex.Succeeded
+	case "false":
+		return lex.Failed
+	case "[":
+		return test(args[:max(len(args)-1, 0)])
+	case "test":
+		return test(args)
+	case "grep", "cmp", "diff", "type", "which", "command":
+		return lex.Undecided
+	case "cd", "pushd", "popd":
+		l.changeDir(name, operands(args))
+	case "exit", "logout", "return", "break", "continue":
+		l.jump(name)
+	case "wait":
+		l.waits++
+	case "read", "mapfile", "readarray", "getopts":
+		l.read(name, args)
+		return lex.Undecided
+	case "printf":
+		if len(args) > 1 && args[0].Text == "-v" {
+			l.setVar(args[1].Text, model.Word{Text: tainted(args)})
+		}
+	case "set":
+		l.set(args)
+	case "shift":
+		l.shift(args)
+	case "unset":
+		l.unset(args)
+	case "alias":
+		l.defineAliases(operands(args))
+	case "trap":
+		if args = operands(args); len(args) > 1 && args[0].Text != "-" {
+			l.traps = append(l.traps, args[0].Text)
+		}
+	}
+	return lex.Likely
+}
+
+func (l *lexer) jump(name string) {
+	switch name {
+	case "return":
+		l.leaving = leavingFunction
+	case "break", "continue":
+		l.leaving = leavingLoop
+	default:
+		l.leaving = leavingShell
+	}
+	if name != "continue" {
+		l.waits++ // a loop that can be left is not endless
+	}
+}
+
+// The folders that pushd saved are kept under a name that no variable can have.
+const dirStack = "dir stack"
+
+func (l *lexer) changeDir(name string, args []model.Word) {
+	from := l.scope.dir
+	stack := l.scope.bindings[key{variables, dirStack}].words
+	target := model.Word{Text: model.Hole}
+	switch {
+	case name == "popd" && len(stack) > 0:
+		target = stack[len(stack)-1]
+		l.setVar(dirStack, stack[:len(stack)-1]...)
+	case name == "cd" && len(args) == 0:
+		target.Text = joined(l.variable("HOME"))
+	case name == "popd" || len(args) == 0 || strings.HasPrefix(args[0].Text, "+"):
+	case args[0].Text == "-":
+		target.Text = joined(l.variable("OLDPWD"))
+	case args[0].Pattern == "":
+		target = args[0]
+	}
+	if name == "pushd" {
+		l.setVar(dirStack, append(slices.Clip(stack), model.Word{Text: from})...)
+		l.budget.Spend(0, len(stack))
+	}
+	l.setVar("OLDPWD", model.Word{Text: from})
+	l.scope.dir = inside(from, target.Text, l.script.Remote)
+	l.budget.Spend(0, len(l.scope.dir))
+	if l.script.Remote || !model.Known(l.scope.dir) {
+		return
+	}
+	switch l.host.Enter(l.scope.dir) {
+	case lex.Failed:
+		if l.stranded == "" {
+			l.stranded = from
+		}
+	case lex.Undecided:
+		l.stranded = model.Hole
+	}
+}
+
+// inside returns the folder that cd reaches from dir. A remote home is written ~.
+func inside(dir, target string, remote bool) string {
+	switch {
+	case model.HoleAt(target) == 0:
+		return model.Hole
+	case !path.IsAbs(target) && (!remote || !strings.HasPrefix(target, "~")):
+		target = dir + "/" + target
+	}
+	if !model.Known(target) || !path.IsAbs(target) {
+		return target // cleaning could drop a hole or the ~
+	}
+	return path.Clean(target)
+}
+
+// read gives the named variables whatever is fed to the command.
+func (l *lexer) read(name string, args []model.Word) {
+	var names []string
+	for _, arg := range args {
+		if syntax.ValidName(arg.Text) {
+			names = append(names, arg.Text)
+		}
+	}
+	value := model.Word{Text: model.Taint(l.stdin)}
+	line := strings.TrimSpace(l.stdin)
+	if name == "read" && len(names) == 1 && line != "" && !strings.ContainsAny(line, "\n\x00") {
+		value.Text = line
+	}
+	for _, variable := range names {
+		l.setVar(variable, value)
+	}
+}
+
+func (l *lexer) set(args []model.Word) {
+	for i, arg := range args {
+		switch text := arg.Text; {
+		case text == "--":
+			l.setVar("@", args[i+1:]...)
+			return
+		case i > 0 && strings.HasSuffix(args[i-1].Text, "o"):
+			if text == "errexit" {
+				l.errexit = args[i-1].Text[0] == '-'
+			}
+		case !strings.HasPrefix(text, "-") && !strings.HasPrefix(text, "+"):
+			l.setVar("@", args[i:]...)
+			return
+		case strings.Contains(text, "e"):
+			l.errexit = text[0] == '-'
+		}
+	}
+}
+
+func (l *lexer) shift(args []model.Word) {
+	params, count := l.variable("@"), 1
+	if len(args) > 0 {
+		count, _ = strconv.Atoi(args[0].Text) // 0 if it is not known
+	}
+	count = min(max(count, 0), len(params))
+	if count == 0 && len(params) > 0 || slices.ContainsFunc(params[:count], func(w model.Word) bool { return !certain(w) }) {
+		l.setVar("@", append([]model.Word{{Text: model.Hole}}, params[count:]...)...)
+		return
+	}
+	l.setVar("@", params[count:]...)
+}
+
+func (l *lexer) unset(args []model.Word) {
+	names := variables
+	if len(args) > 0 && args[0].Text == "-f" {
+		names = functionNames
+	}
+	for _, arg := range operands(args) {
+		l.scope.set(key{names, arg.Text}, binding{present: true})
+	}
+}

@@ -1,0 +1,83 @@
+package bashlex
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"rein/hook/lex"
+	"rein/hook/model"
+)
+
+// call lexes a simple command.
+func (l *lexer) call(node *syntax.CallExpr) lex.Status {
+	l.aborted = false
+	if len(node.Args) == 0 {
+		return l.assignments(node.Assigns)
+	}
+	if status, expanded := l.alias(node); expanded {
+		return status
+	}
+	words := make([]model.Word, 0, len(node.Args))
+	for _, arg := range node.Args {
+		words = l.fields(words, arg)
+	}
+	switch {
+	case l.aborted:
+		return lex.Failed
+	case len(words) == 0:
+		return l.assignments(node.Assigns)
+	}
+	return l.withAssignments(node.Assigns, func() lex.Status { return l.invoke(words) })
+}
+
+// assignments lexes a command that only sets variables.
+func (l *lexer) assignments(nodes []*syntax.Assign) lex.Status {
+	command := model.Command{Dir: l.scope.dir}
+	for _, node := range nodes {
+		command.Env = append(command.Env, l.assign(node))
+	}
+	l.emit(command)
+	return lex.Likely
+}
+
+// withAssignments exports the assignments before a command for as long as it runs.
+func (l *lexer) withAssignments(nodes []*syntax.Assign, run func() lex.Status) lex.Status {
+	if len(nodes) == 0 {
+		return run()
+	}
+	exported := l.exported
+	l.exported = slices.Clone(exported)
+	saved := make([]change, len(nodes))
+	for i, node := range nodes {
+		k := key{variables, node.Name.Value}
+		saved[i] = change{k, l.scope.bindings[k]}
+		l.assign(node)
+		l.export(k.name)
+	}
+	status := run()
+	l.restore(saved)
+	l.exported = exported
+	return status
+}
+
+func (l *lexer) restore(saved []change) {
+	for _, old := range slices.Backward(saved) {
+		l.scope.set(old.key, old.value)
+	}
+}
+
+// invoke runs expanded words: as a function, a builtin that changes the shell, or a program.
+func (l *lexer) invoke(words []model.Word) lex.Status {
+	if body, borrowed := l.function(words[0].Text); body != nil {
+		return l.callFunction(words, body, borrowed)
+	}
+	for len(words) > 1 && (words[0].Text == "builtin" || words[0].Text == "command" && changesShell(words[1].Text)) {
+		words = words[1:]
+	}
+	if status, whole := l.runsText(words); whole {
+		return status
+	}
+	l.print(l.emit(model.Command{Words: words, Env: l.environment(), Stdin: l.stdin, Dir: l.scope.dir}))
+	return l.builtin(words[0].Text, words[1:])
+}

@@ -1,0 +1,182 @@
+package hook
+
+import (
+	"path"
+	"slices"
+
+	"rein/hook/model"
+	"rein/rules"
+)
+
+// chain holds steps 3 to 6, which turn findings into verdicts.
+type chain struct {
+	policy *rules.Policy
+	actor  model.Actor
+	// heaviest is the weight of the finding that speaks for the line so far.
+	heaviest int
+}
+
+// say is what the user's policy says about one segment.
+type say struct {
+	// rule is the verdict of the user's rule, if it gives one outright.
+	rule model.Verdict
+	// reclassed is set if the user's rule gives the command a class in place of the built-in one.
+	reclassed bool
+	allowed   bool
+}
+
+// judge gives each finding of a segment its verdict, and folds it into the line's decision.
+func (c *chain) judge(segment *model.Segment, decision *model.Decision) {
+	user := c.listen(segment)
+	uncertain := slices.ContainsFunc(segment.Findings, func(f model.Finding) bool { return f.Uncertain })
+	segment.Findings = slices.DeleteFunc(segment.Findings, func(f model.Finding) bool {
+		return user.reclassed && f.Origin == model.FromPack && c.yields(&f)
+	})
+	for i := range segment.Findings {
+		finding := &segment.Findings[i]
+		directive := c.directive(finding.Category)
+		c.settle(finding, user, directive)
+		if finding.Verdict == model.Allow && (c.policy.Broken || uncertain && finding.Step != model.StepDefault) {
+			finding.Verdict = model.Pass
+		}
+		c.fold(decision, finding, directive)
+	}
+}
+
+// listen tries the user's patterns on a segment, and adds a finding for one that denies.
+func (c *chain) listen(segment *model.Segment) say {
+	var user say
+	for _, finding := range segment.Findings {
+		if finding.Origin == model.FromUser && finding.Verdict.Rank() > user.rule.Rank() {
+			user.rule = finding.Verdict
+		}
+		user.reclassed = user.reclassed || finding.Origin == model.FromUser && finding.Class != ""
+	}
+	denies := c.policy.Deny
+	if c.policy.Project != nil {
+		denies = slices.Concat(denies, c.policy.Project.Deny)
+	}
+	if len(denies)+len(c.policy.Allow) == 0 || len(segment.Command.Words) == 0 {
+		return user
+	}
+	text := segment.Command.String()
+	for _, pattern := range denies {
+		if pattern.Regexp.MatchString(text) || pattern.Regexp.MatchString(bareName(&segment.Command)) {
+			segment.Findings = append(segment.Findings, model.Finding{
+				Rule: "deny:" + pattern.Source, Reason: "matches a deny pattern in your configuration", Detail: text,
+				Safer: "change the pattern if this should run", Verdict: model.Deny, Step: model.StepDenyList, Origin: model.FromUser,
+			})
+			break
+		}
+	}
+	user.allowed = segment.Command.Redirect == "" &&
+		slices.ContainsFunc(c.policy.Allow, func(glob rules.Pattern) bool { return glob.Regexp.MatchString(text) })
+	return user
+}
+
+// bareName is a command's text without the program's folder, so that a pattern for `rm` also denies /bin/rm.
+func bareName(command *model.Command) string {
+	bare := *command
+	bare.Words = slices.Clone(command.Words)
+	bare.Words[0].Text = path.Base(bare.Words[0].Text)
+	return bare.String()
+}
+
+// directive is the stricter of the user's and the project's setting.
+func (c *chain) directive(category model.Category) model.Directive {
+	directive := c.policy.Directive(category)
+	if project := c.policy.Project; project != nil {
+		if own := project.Directive(category); own.Rank() > max(directive.Rank(), model.Auto.Rank()) {
+			return own
+		}
+	}
+	return directive
+}
+
+// byDefault returns a finding's verdict with no configuration but the switches of the floor.
+func (c *chain) byDefault(finding *model.Finding) model.Verdict {
+	row, _ := finding.Class.Consequence()
+	if verdict := row.For(c.actor); verdict != model.Deny || !slices.Contains(c.policy.FloorOff, finding.Rule) {
+		return verdict
+	}
+	return row.Person
+}
+
+// yields reports whether the user's rule or glob may loosen a finding.
+func (c *chain) yields(finding *model.Finding) bool {
+	return c.byDefault(finding) != model.Deny && (c.actor == model.Person || !finding.Category.Locked())
+}
+
+// settle runs the chain on one finding. The first step that decides wins.
+func (c *chain) settle(finding *model.Finding, user say, directive model.Directive) {
+	if finding.Verdict != "" { // a deny pattern, or a rule of the user's or the project's that gives its own verdict
+		if finding.Step == "" {
+			finding.Step = model.StepUserRule
+		}
+		if finding.Risk = model.Low; finding.Verdict.Stops() {
+			finding.Risk = model.High
+		}
+		return
+	}
+	row, _ := finding.Class.Consequence()
+	verdict := c.byDefault(finding)
+	yields := c.yields(finding) && finding.Origin != model.FromProject
+	finding.Risk, finding.Verdict, finding.Step = row.Risk, verdict, model.StepDefault
+	decide := func(verdict model.Verdict, step model.Step) { finding.Verdict, finding.Step = verdict, step }
+	switch {
+	case verdict == model.Deny:
+		finding.Step = model.StepFloor
+	case user.rule != "" && yields && !c.projectHolds(finding.Category):
+		decide(user.rule, model.StepUserRule)
+	case directive == model.AlwaysDeny:
+		decide(model.Deny, model.StepCategory)
+	case directive == model.AlwaysAsk:
+		decide(model.Ask, model.StepCategory)
+	case verdict == model.Allow:
+	case user.allowed && yields && (c.actor == model.Person || row.Risk != model.High):
+		decide(model.Allow, model.StepAllowList)
+	case directive == model.Auto && row.Risk == model.Medium && !finding.Uncertain:
+		decide(model.Allow, model.StepCategory)
+	}
+}
+
+// projectHolds reports whether the project has tightened a category.
+func (c *chain) projectHolds(category model.Category) bool {
+	return c.policy.Project != nil && c.policy.Project.Directive(category).Rank() > model.Auto.Rank()
+}
+
+// fold takes the strictest verdict and directive, and the highest category and risk.
+func (c *chain) fold(decision *model.Decision, finding *model.Finding, directive model.Directive) {
+	category, risk := decision.Category, decision.Risk
+	if weight := weigh(finding); weight > c.heaviest {
+		decision.Finding, c.heaviest = *finding, weight
+	}
+	if finding.Category.Rank() > category.Rank() {
+		category = finding.Category
+	}
+	if finding.Risk.Rank() > risk.Rank() {
+		risk = finding.Risk
+	}
+	decision.Category, decision.Risk = category, risk
+	if directive.Rank() > decision.Directive.Rank() {
+		decision.Directive = directive
+	}
+}
+
+// weigh orders findings by how well they explain a line: by verdict, then by the chain's order of steps,
+// then by who spoke, risk and category. sudo explains a line only if nothing that it runs does.
+func weigh(finding *model.Finding) int {
+	steps := [...]model.Step{model.StepDefault, model.StepAllowList, model.StepCategory, model.StepUserRule, model.StepDenyList, model.StepFloor}
+	own, risk, category := 0, finding.Risk.Rank(), finding.Category.Rank()
+	if finding.Origin >= model.FromUser {
+		own = 1
+	}
+	if finding.Class == model.Elevated {
+		category = 0
+	}
+	weight := 0
+	for _, digit := range [...]int{finding.Verdict.Rank(), slices.Index(steps[:], finding.Step), own, risk, category} {
+		weight = weight<<4 + digit
+	}
+	return weight
+}

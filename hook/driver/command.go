@@ -1,0 +1,233 @@
+package driver
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"rein/hook/effects"
+	"rein/hook/model"
+	"rein/rules"
+	"rein/rules/schema"
+)
+
+// step is one command on its way to becoming a segment.
+type step struct {
+	view
+	model.Segment
+	call    *rules.Call
+	matches []rules.Match
+	// input is what the command reads: its files, or else its standard input.
+	input string
+	// moved is the taint of the files that it moves.
+	moved string
+	// found is the hole for the files that a find selects.
+	found string
+}
+
+// Run implements lex.Host.
+func (d *driver) Run(command model.Command) string {
+	s := &step{Segment: model.Segment{Command: command}}
+	s.view = view{driver: d, command: &s.Command}
+	s.checkEnvironment()
+	switch {
+	case command.Redirect != "":
+		return s.redirect()
+	case len(command.Words) == 0:
+		s.raise("line.empty")
+	case !s.computed():
+		return s.program()
+	}
+	s.finish()
+	return model.Taint(command.Stdin)
+}
+
+func (s *step) raise(rule string) *model.Finding {
+	s.Findings = append(s.Findings, rules.Core(rule))
+	return &s.Findings[len(s.Findings)-1]
+}
+
+func (s *step) finish() { s.Segments = append(s.Segments, s.Segment) }
+
+func (s *step) redirect() string {
+	op := model.Replace
+	switch s.Command.Redirect {
+	case "<":
+		op = model.Read
+	case ">>":
+		op = model.Write
+	}
+	s.Effects = s.targets(s.Effects, op, false, s.Command.Words[0])
+	content := ""
+	for i := range s.Effects {
+		if effect := &s.Effects[i]; op == model.Read {
+			content += s.content(effect, &s.Command)
+		} else if s.store(effect, s.Command.Stdin); s.zones.Zone(effect) == effects.Socket {
+			s.send(s.Command.Stdin)
+		}
+	}
+	s.finish()
+	return content
+}
+
+// computed judges a command whose program is only known at run time, and reports whether this is one.
+func (s *step) computed() bool {
+	name := s.Command.Words[0]
+	base := path.Base(name.Text)
+	if model.Known(base) && (name.Pattern == "" || !strings.ContainsAny(base, "*?[")) {
+		return false
+	}
+	if content, made := s.Content(s.Command.Dir, name.Text); made && name.Text != model.Hole {
+		name.Text = content // the same unknown path was written earlier
+	}
+	rule := "program.computed"
+	switch {
+	case strings.HasPrefix(name.Text, model.DownloadedHole):
+		rule = "code.downloaded"
+	case strings.Contains(name.Text, model.DecodedHole):
+		rule = "code.decoded"
+	case name.Pattern != "" && path.IsAbs(name.Text) || namesDestructive(s.Command.String()):
+		rule = "program.computed-destructive"
+	}
+	s.raise(rule).Uncertain = true
+	s.changed = true
+	return true
+}
+
+func (s *step) program() string {
+	s.call = rules.NewCall(&s.Command, s.request.Actor, &s.view)
+	if !s.Command.Function {
+		s.matches = s.call.Matches(make([]rules.Match, 0, 2))
+	}
+	if s.onlyHelps() {
+		s.matches = append(s.matches[:0], rules.Match{Finding: rules.Core("program.help"), Decides: true})
+	}
+	s.matches = s.policy.Matches(s.matches, s.call)
+	if s.Command.Function {
+		s.collectFindings()
+		s.finish()
+		return ""
+	}
+	inner := s.Command
+	for _, dir := range s.call.Chdir {
+		inner.Dir = s.lower(model.Read, false, s.word(dir), &inner).Path
+	}
+	s.command = &inner
+	s.collectFindings()
+	s.origin()
+	s.collectEffects()
+	output := s.output()
+	s.remember(output)
+	s.finish()
+	if printed, ran := s.payloads(); ran {
+		return printed
+	}
+	return output
+}
+
+// onlyHelps reports whether a known program is asked for its help or version. Options that come
+// after operands are operands on BSD, so a command with something to delete is not taken at its word.
+func (s *step) onlyHelps() bool {
+	if !s.call.Covered() || !s.call.Help && !slices.Equal(s.call.Words, []string{"--version"}) {
+		return false
+	}
+	for i := range s.matches {
+		for _, target := range s.matches[i].Targets {
+			if target.Op == model.Delete && len(target.Words) > 0 && s.call.Words[0] != "--help" {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (s *step) collectFindings() {
+	decided := s.Command.Function
+	for i := range s.matches {
+		match := &s.matches[i]
+		if match.Finding.Class != "" || match.Finding.Verdict != "" {
+			s.Findings = append(s.Findings, match.Finding)
+		} else {
+			s.Silent = append(s.Silent, match.Finding.Rule)
+		}
+		decided = decided || match.Decides && match.Finding.Origin <= model.FromPack
+		harmless := match.Finding.Class == model.Routine && match.Finding.Category.Rank() <= model.ReadOnly.Rank()
+		s.changed = s.changed || !harmless || len(match.Targets) > 0 && match.Targets[len(match.Targets)-1].Op != model.Read
+	}
+	if !decided {
+		s.raise("program.unknown").Origin = model.FromPack
+		s.changed = true
+	}
+	if s.unsure() {
+		s.raise("program.unsure").Uncertain = true
+	}
+}
+
+// unsure reports whether an unknown word may be an option that makes more of the command than its rule says.
+func (s *step) unsure() bool {
+	if s.call.Guessed {
+		return true
+	}
+	acts := slices.ContainsFunc(s.Findings, func(f model.Finding) bool {
+		return f.Class == model.Routine && f.Category.Rank() > model.ReadOnly.Rank()
+	})
+	return acts && slices.ContainsFunc(s.call.Operands, func(word string) bool {
+		return model.HoleAt(word) == 0 && !strings.HasPrefix(word, model.ListingOpen)
+	})
+}
+
+// origin judges a program that is named by its path: what the rules know of `ls` does not vouch for /tmp/x/ls.
+func (s *step) origin() {
+	name := s.Command.Words[0].Text
+	if !strings.Contains(name, "/") || slices.Contains(programFolders, path.Dir(name)) {
+		return
+	}
+	effect := s.lower(model.Run, false, model.Word{Text: name}, &s.Command)
+	s.Effects = append(s.Effects, effect)
+	if content, made := s.files[effect.Path]; made {
+		s.matches = append(s.matches, rules.Match{Scripts: []string{content}, Language: cmp.Or(s.Command.Interpreter, interpreter(content))})
+	} else if s.projectTool(&effect) {
+		return
+	}
+	s.raise("program.script").Origin = model.FromPack
+}
+
+var programFolders = []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/go/bin", "/opt/homebrew/bin"}
+
+// projectTool reports whether a program is the workspace's own copy of a build tool, like ./gradlew or .venv/bin/pytest.
+func (s *step) projectTool(effect *model.Effect) bool {
+	name := effect.Path
+	if effect.Via != "" {
+		name = effect.Via
+	}
+	return effects.Within(name, s.zones.Workspace) && slices.ContainsFunc(s.matches, func(m rules.Match) bool {
+		return m.Finding.Category == model.Build || len(m.Command) > 0 && m.Finding.Class == model.Routine && path.Base(path.Dir(name)) == "bin"
+	})
+}
+
+// interpreter returns the language of a script by its first line.
+func interpreter(script string) string {
+	first, _, _ := strings.Cut(script, "\n")
+	if !strings.HasPrefix(first, "#!") {
+		return string(model.Bash)
+	}
+	for word := range strings.FieldsSeq(first[2:]) {
+		switch name := strings.TrimRight(path.Base(word), "0123456789."); {
+		case strings.HasSuffix(name, "sh") && name != "pwsh":
+			return string(model.Bash)
+		case name != "env" && !strings.HasPrefix(name, "-"):
+			return name
+		}
+	}
+	return string(model.Bash)
+}
+
+func (s *step) declaredOutput() schema.Output {
+	for i := range s.matches {
+		if output := s.matches[i].Output; output != "" {
+			return output
+		}
+	}
+	return ""
+}

@@ -1,0 +1,179 @@
+package driver
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"rein/hook/effects"
+	"rein/hook/lex"
+	"rein/hook/model"
+)
+
+// The line's view of the disk is the real one, overlaid with what its earlier commands would have done.
+
+// folderContent stands in the table of files for a folder that the line makes.
+const folderContent = "\x00folder"
+
+// resolve follows the symlinks on the disk, and those that the line makes.
+func (d *driver) resolve(name string) string {
+	real := d.world.Resolve(name)
+	for at := real; len(d.links) > 0 && len(at) > 1; at = path.Dir(at) {
+		if target, made := d.links[at]; made {
+			return d.world.Resolve(target + real[len(at):])
+		}
+	}
+	return real
+}
+
+func (d *driver) lower(op model.Op, recursive bool, word model.Word, command *model.Command) model.Effect {
+	return effects.Lower(op, recursive, word, command.Dir, command.Remote, d.resolve)
+}
+
+func (d *driver) kind(real string) model.FileKind {
+	switch content, made := d.files[real]; {
+	case content == folderContent:
+		return model.Folder
+	case made:
+		return model.File
+	}
+	return d.world.Kind(real)
+}
+
+// Enter implements lex.Host.
+func (d *driver) Enter(dir string) lex.Status {
+	switch {
+	case d.kind(d.resolve(dir)) == model.Folder:
+		return lex.Succeeded
+	case d.changed:
+		return lex.Undecided
+	}
+	return lex.Failed
+}
+
+func (d *driver) madeFolder(real string) {
+	for ; len(real) > 1 && d.files[real] != folderContent; real = path.Dir(real) {
+		note(&d.files, real, folderContent)
+	}
+}
+
+// Stash implements lex.Host.
+func (d *driver) Stash(content string) string {
+	d.stashed++
+	name := "/dev/fd/" + strconv.Itoa(62+d.stashed)
+	note(&d.files, name, content)
+	return name
+}
+
+// Content implements lex.Host.
+func (d *driver) Content(dir, name string) (string, bool) {
+	if len(d.files) == 0 {
+		return "", false
+	}
+	content, made := d.files[d.lower(model.Run, false, model.Word{Text: name}, &model.Command{Dir: dir}).Path]
+	return content, made && content != folderContent
+}
+
+// content returns what reading a target gives.
+func (d *driver) content(effect *model.Effect, command *model.Command) string {
+	if content, made := d.files[effect.Path]; made && content != folderContent {
+		return content
+	}
+	switch {
+	case effect.Path == "/dev/stdin" || effect.Path == "/dev/fd/0":
+		return command.Stdin
+	case strings.HasPrefix(effect.Path, "/dev/tcp/"):
+		return model.DownloadedHole
+	case d.zones.Secret(effect) || effect.Recursive && d.zones.Encloses(effect):
+		return model.SecretHole
+	}
+	return model.Hole
+}
+
+// store remembers what a write puts in its target.
+func (d *driver) store(effect *model.Effect, content string) {
+	if effects.IsSink(effect.Path) || d.files[effect.Path] == folderContent {
+		return
+	}
+	if effect.Op == model.Write {
+		before, made := d.files[effect.Path]
+		if !made {
+			before = model.Hole + "\n"
+		}
+		content = before + content
+	}
+	if d.budget.Spend(0, len(content)) {
+		note(&d.files, effect.Path, content)
+	}
+}
+
+// view answers a rule's questions about the files of one command.
+type view struct {
+	*driver
+	command *model.Command
+	globs   map[string]string
+}
+
+// Kind implements rules.Disk.
+func (v *view) Kind(name string) model.FileKind {
+	effect := v.lower(model.Read, false, v.word(name), v.command)
+	if name == "" || effect.Place != model.Local {
+		return model.Absent
+	}
+	return v.kind(effect.Path)
+}
+
+// Expand implements rules.Disk.
+func (v *view) Expand(text string) []string {
+	word := v.word(text)
+	if word.Pattern == "" {
+		return []string{text}
+	}
+	if effect := v.lower(model.Read, false, word, v.command); effect.Place == model.Local {
+		if matches, complete := v.world.Glob(effect.Pattern); complete && len(matches) > 0 {
+			return matches
+		} else if complete {
+			return []string{text}
+		}
+	}
+	return []string{model.Hole}
+}
+
+// word finds the command's word that a rule gave back as text. In text that a rule made up, ~ is the home.
+func (v *view) word(text string) model.Word {
+	if strings.ContainsAny(text, "*?[") {
+		return model.Word{Text: text, Pattern: v.patterns()[text]}
+	}
+	if text != "~" && !strings.HasPrefix(text, "~/") || v.command.Remote {
+		return model.Word{Text: text}
+	}
+	for _, word := range v.command.Words {
+		if word.Text == text {
+			return word
+		}
+	}
+	if v.request.Home == "" {
+		return model.Word{Text: model.Hole + text[1:]}
+	}
+	return model.Word{Text: v.request.Home + text[1:]}
+}
+
+func (v *view) patterns() map[string]string {
+	if v.globs == nil {
+		v.globs = map[string]string{}
+		for _, word := range v.command.Words {
+			if word.Pattern != "" {
+				v.globs[word.Text] = word.Pattern
+			}
+		}
+	}
+	return v.globs
+}
+
+func (v *view) words(texts []string) []model.Word {
+	words := make([]model.Word, len(texts))
+	for i, text := range texts {
+		words[i] = v.word(text)
+	}
+	return words
+}

@@ -1,0 +1,160 @@
+package driver
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rein/hook/effects"
+	"rein/hook/lex"
+	"rein/hook/model"
+	"rein/rules/schema"
+)
+
+// output returns what the command prints, as far as that can be known.
+func (s *step) output() string {
+	switch s.declaredOutput() {
+	case schema.Downloaded:
+		return model.DownloadedHole
+	case schema.Secret:
+		return model.SecretHole
+	case schema.Decoded:
+		if taint := model.Taint(s.input); taint != model.Hole {
+			return taint
+		}
+		return model.DecodedHole
+	case schema.Copied:
+		if s.input != "" {
+			return s.input
+		}
+	}
+	if text, known := s.predictable(); known && !s.call.Help {
+		return text
+	}
+	return model.Taint(s.input)
+}
+
+// predictable returns the output of the few programs from which lines build their paths and scripts.
+func (s *step) predictable() (string, bool) {
+	words, operands := s.call.Words, s.call.Operands
+	switch s.call.Program {
+	case "echo":
+		return echo(s.Command.Words[1:]), true
+	case "printf":
+		return printf(s.Command.Words[1:]), true
+	case "true", "false", ":", "export", "local", "set", "test", "[", "sleep", "mkdir":
+		return "", true
+	case "cd":
+		return "", !slices.Contains(words, "-")
+	case "pwd":
+		return s.command.Dir + "\n", true
+	case "mktemp":
+		return s.mktemp(), !s.Command.Remote
+	case "find":
+		return s.find(), true
+	case "git":
+		top := slices.Equal(words, []string{"rev-parse", "--show-toplevel"}) && !s.Command.Remote
+		return s.zones.Workspace + "\n", top && effects.Within(s.command.Dir, s.zones.Workspace)
+	}
+	if len(operands) != 1 || !model.Known(operands[0]) || s.word(operands[0]).Pattern != "" {
+		return "", false
+	}
+	switch s.call.Program {
+	case "dirname":
+		return path.Dir(path.Clean(operands[0])) + "\n", true
+	case "basename":
+		return path.Base(operands[0]) + "\n", len(words) == 1
+	case "realpath", "readlink":
+		absolute := len(words) == 2 && slices.Contains([]string{"-f", "-e", "-m"}, words[0])
+		return s.lower(model.Read, false, s.word(operands[0]), s.command).Path + "\n", absolute || len(words) == 1 && s.call.Program == "realpath"
+	case "which", "command":
+		return "/usr/bin/" + operands[0] + "\n", !strings.Contains(operands[0], "/")
+	}
+	return "", false
+}
+
+func echo(args []model.Word) string {
+	flags := ""
+	for len(args) > 0 && len(args[0].Text) > 1 && strings.TrimRight(args[0].Text, "neE") == "-" {
+		flags, args = flags+args[0].Text, args[1:]
+	}
+	var line strings.Builder
+	for i, arg := range args {
+		if i > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(arg.Text)
+	}
+	if !strings.Contains(flags, "n") {
+		line.WriteByte('\n')
+	}
+	return spelled(line.String(), strings.Contains(flags, "e"))
+}
+
+// spelled decodes backslash escapes if asked to. Here an octal one may have a leading zero.
+func spelled(text string, escapes bool) string {
+	if !escapes || !strings.Contains(text, `\`) {
+		return text
+	}
+	return lex.Unescape(strings.ReplaceAll(text, `\01`, `\1`))
+}
+
+// printf follows formats that use only %s, %b and %%.
+func printf(args []model.Word) string {
+	if len(args) > 0 && args[0].Text == "--" {
+		args = args[1:]
+	}
+	if len(args) == 0 || args[0].Text == "-v" {
+		return ""
+	}
+	format, args := args[0].Text, args[1:]
+	var out strings.Builder
+	for rest, used := format, false; out.Len() < model.MaxLineBytes; {
+		literal, after, found := strings.Cut(rest, "%")
+		out.WriteString(spelled(literal, true))
+		switch {
+		case !found && used && len(args) > 0:
+			rest = format
+			continue
+		case !found:
+			return out.String()
+		case strings.HasPrefix(after, "%"):
+			out.WriteByte('%')
+		case !strings.HasPrefix(after, "s") && !strings.HasPrefix(after, "b"):
+			return out.String() + model.Hole
+		case len(args) > 0:
+			out.WriteString(spelled(args[0].Text, after[0] == 'b'))
+			args, used = args[1:], true
+		}
+		rest = after[1:]
+	}
+	return out.String() + model.Hole
+}
+
+// mktemp names a new, empty file or folder.
+func (s *step) mktemp() string {
+	folder, isFolder, inTemp := model.Hole, false, len(s.call.Operands) == 0
+	if len(s.zones.Temp) > 0 {
+		folder = s.zones.Temp[0]
+	}
+	for _, option := range s.call.Options {
+		switch option.Name {
+		case "-d", "--directory":
+			isFolder = true
+		case "-t", "-p", "--tmpdir":
+			if inTemp = true; option.Value != "" {
+				folder = option.Value
+			}
+		}
+	}
+	if !inTemp {
+		folder = path.Dir(s.call.Operands[0])
+	}
+	s.stashed++
+	name := s.lower(model.Write, false, model.Word{Text: folder + "/tmp.XXXXXXXX" + strconv.Itoa(s.stashed)}, s.command).Path
+	if isFolder {
+		s.madeFolder(name)
+	}
+	return name + "\n"
+}

@@ -1,0 +1,124 @@
+package driver
+
+import (
+	"slices"
+	"strings"
+
+	"rein/hook/lex"
+	"rein/hook/model"
+	"rein/rules"
+)
+
+// payloads judges the commands and scripts that this command runs. It returns what they print, and whether there were any.
+func (s *step) payloads() (string, bool) {
+	var printed strings.Builder
+	ran := false
+	for i := range s.matches {
+		match := &s.matches[i]
+		for _, code := range match.Code {
+			s.code(code)
+		}
+		for _, script := range match.Scripts {
+			if script != "" {
+				printed.WriteString(s.script(match, script))
+				ran = true
+			}
+		}
+		if words := s.words(match.Command); len(words) > 0 {
+			printed.WriteString(s.wrapped(words, match))
+			ran = true
+		}
+	}
+	switch s.call.Program {
+	case "find":
+		s.findActions()
+	case "fd", "fdfind":
+		s.fdActions()
+	case "xargs", "parallel":
+		return s.fanOut(), true
+	}
+	return printed.String(), ran
+}
+
+// inner returns the surroundings of what the command runs.
+func (s *step) inner(remote bool) model.Command {
+	inner := *s.command
+	inner.Interpreter = ""
+	if remote {
+		inner.Remote, inner.Dir, inner.Env = true, model.Hole, nil
+	}
+	return inner
+}
+
+func (s *step) script(match *rules.Match, text string) string {
+	if !s.budget.Spend(1, len(text)) || !s.budget.Descend() {
+		return ""
+	}
+	defer s.budget.Ascend()
+	inner := s.inner(match.Remote)
+	if text == inner.Stdin {
+		inner.Stdin = ""
+	}
+	return s.lex(&lex.Script{
+		Text: text, Dir: inner.Dir, Env: inner.Env, Params: s.words(match.Params), Stdin: inner.Stdin,
+		Child: true, Remote: inner.Remote, Borrowed: inner.Borrowed,
+	}, match.Language)
+}
+
+// wrapped judges a command that this one runs. Leading NAME=value words are its environment.
+func (s *step) wrapped(words []model.Word, match *rules.Match) string {
+	inner := s.inner(match.Remote)
+	inner.Interpreter = match.Language
+	for len(words) > 0 && isAssignment(words[0].Text) {
+		inner.Env, words = append(slices.Clip(inner.Env), words[0].Text), words[1:]
+	}
+	inner.Words = words
+	return s.runInner(inner)
+}
+
+func (s *step) runInner(inner model.Command) string {
+	if !s.budget.Spend(1, 16*len(inner.Words)) || !s.budget.Descend() {
+		return ""
+	}
+	defer s.budget.Ascend()
+	return s.Run(inner)
+}
+
+func isAssignment(word string) bool {
+	name, _, found := strings.Cut(word, "=")
+	return found && name != "" && !strings.ContainsAny(name, "/ ") && model.Known(name)
+}
+
+// checkEnvironment looks for variables that make a routine program run other code, or that redirect rein itself.
+func (s *step) checkEnvironment() {
+	for _, pair := range s.Command.Env {
+		name, value, _ := strings.Cut(pair, "=")
+		switch {
+		case strings.HasPrefix(name, "REIN_") || strings.HasPrefix(name, "__rein"):
+			s.raise("rein.settings").Detail = name
+		case value == "" || value == "cat" || value == "true" || value == ":" || value == "/dev/null":
+		case steersCode(name):
+			s.raise("shell.environment").Detail = name
+		}
+	}
+}
+
+func steersCode(name string) bool {
+	switch name {
+	case "PATH", "BASH_ENV", "ENV", "PROMPT_COMMAND", "PS0", "PS1", "PS4", "SHELL", "NODE_OPTIONS", "PERL5OPT", "RUBYOPT", "VISUAL", "BROWSER",
+		"LESSOPEN", "LESSCLOSE", "TAR_OPTIONS", "RIPGREP_CONFIG_PATH", "GIT_SSH", "GIT_EXTERNAL_DIFF", "GIT_EXEC_PATH", "GIT_DIR",
+		"GIT_WORK_TREE", "GIT_INDEX_FILE":
+		return true
+	}
+	for _, part := range [...]string{"LD_PRELOAD", "LD_LIBRARY_PATH", "LD_AUDIT", "DYLD_", "GIT_CONFIG", "BASH_FUNC_"} {
+		if strings.HasPrefix(name, part) {
+			return true
+		}
+	}
+	for _, part := range [...]string{"PAGER", "EDITOR", "ASKPASS", "_COMMAND"} {
+		if strings.HasSuffix(name, part) {
+			return true
+		}
+	}
+	return false
+}

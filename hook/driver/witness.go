@@ -1,0 +1,47 @@
+package driver
+
+import (
+	"path"
+
+	"rein/hook/model"
+)
+
+// Witness is a World that writes down each answer as a fact, and asks each question once.
+type Witness struct {
+	model.World
+	Facts model.Facts
+
+	resolved map[string]string
+}
+
+// Resolve implements model.World.
+func (w *Witness) Resolve(name string) string {
+	real, seen := w.resolved[name]
+	if !seen {
+		real = w.World.Resolve(name)
+		note(&w.resolved, name, real)
+		if real != path.Clean(name) {
+			note(&w.Facts.Links, name, real)
+		}
+	}
+	return real
+}
+
+// Kind implements model.World.
+func (w *Witness) Kind(name string) model.FileKind {
+	kind, seen := w.Facts.Kinds[name]
+	if !seen {
+		kind = w.World.Kind(name)
+		note(&w.Facts.Kinds, name, kind)
+	}
+	return kind
+}
+
+func (w *Witness) sawVar(name string, value model.Var) { note(&w.Facts.Vars, name, value.Values) }
+
+func note[V any](table *map[string]V, key string, value V) {
+	if *table == nil {
+		*table = map[string]V{}
+	}
+	(*table)[key] = value
+}

@@ -1,0 +1,142 @@
+package effects
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"rein/hook/model"
+)
+
+// The tables of sensitive names. An entry with a slash matches the end of a path, and one of a folder all beneath it.
+var (
+	secretFiles = []string{
+		".env", ".env.local", ".netrc", "_netrc", ".pypirc", ".git-credentials", ".pgpass", ".my.cnf", ".vault-token", ".s3cfg", ".boto",
+		"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk", "key4.db", "logins.json", "Login Data",
+	}
+	secretPaths = []string{
+		"/.docker/config.json", "/.config/gh/hosts.yml", "/.config/hub", "/.config/git/credentials", "/.config/rclone/rclone.conf",
+		"/.config/containers/auth.json", "/.config/glab-cli/config.yml", "/.config/doctl/config.yaml", "/.config/sops/age/keys.txt",
+		"/.cargo/credentials", "/.cargo/credentials.toml", "/.gem/credentials", "/.terraform.d/credentials.tfrc.json",
+		"/.pulumi/credentials.json", "/.claude/.credentials.json", "/.codex/auth.json", "/.gemini/oauth_creds.json",
+		"/.cache/huggingface/token", "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/master.passwd", "/etc/kubernetes/admin.conf",
+	}
+	secretFolders = []string{
+		"/.ssh", "/.gnupg", "/.aws", "/.azure", "/.kube", "/.config/gcloud", "/.password-store", "/.local/share/keyrings",
+		"/Library/Keychains", "/etc/ssl/private", "/run/secrets",
+	}
+	// publicFiles hold no secret even in a secret folder.
+	publicFiles = []string{"known_hosts", "known_hosts.old", "authorized_keys", "gpg.conf", "gpg-agent.conf"}
+
+	settingsFiles = []string{
+		".gitconfig", ".npmrc", ".mcp.json", ".claude.json", ".profile", ".zshrc", ".zshenv", ".zprofile", ".zlogin", ".zlogout",
+		".kshrc", ".cshrc", ".tcshrc", ".inputrc", ".pam_environment", ".xprofile", ".bashrc", ".bash_profile",
+	}
+	settingsPaths = []string{
+		"/.git/config", "/.config/git/config", "/.claude/settings.json", "/.claude/settings.local.json", "/.codex/config.toml",
+		"/.codex/hooks.json", "/.gemini/settings.json", "/.cursor/hooks.json", "/.cursor/mcp.json", "/.cursor/cli-config.json",
+	}
+	settingsFolders = []string{
+		"/.git/hooks", "/.claude/hooks", "/.codex/rules", "/.gemini/policies", "/.dsh", "/.config/fish", "/.config/powershell",
+		"/.config/autostart", "/.config/systemd", "/Library/LaunchAgents",
+	}
+	agentFolders = []string{".claude", ".codex", ".gemini", ".cursor"}
+
+	exampleWords = []string{"example", "sample", "template", "tmpl", "dist", "defaults", "schema"}
+)
+
+// Secret reports whether reading an effect's target shows a key or a credential.
+func (m *Map) Secret(effect *model.Effect) bool {
+	glob := effect.Pattern != ""
+	name := m.name(effect)
+	if effect.Find != nil && findNames(effect.Find, func(glob string) bool { return isSecret(name+"/"+glob, m.home(), true) }) {
+		return true
+	}
+	return isSecret(name, m.home(), glob) || effect.Via != "" && isSecret(effect.Via, m.home(), glob)
+}
+
+func isSecret(name, home string, glob bool) bool {
+	base := path.Base(name)
+	switch {
+	case slices.Contains(publicFiles, base) || strings.HasSuffix(base, ".pub") || isExample(base):
+		return false
+	case strings.HasSuffix(name, "/.ssh/config") || strings.HasSuffix(name, "/.aws/config") || strings.Contains(name, "/.kube/cache"):
+		return false
+	case base == ".npmrc": // a project's holds settings, and the user's a token
+		return path.Dir(name) == home
+	case base == "environ":
+		return strings.HasPrefix(name, "/proc/")
+	}
+	return IsEnvFile(base) || isKeyFile(name, base) || listed(base, secretFiles, glob) || endsWith(name, secretPaths) ||
+		beneath(name, secretFolders)
+}
+
+// IsEnvFile reports whether a base name is that of a .env file which is not an example.
+func IsEnvFile(base string) bool {
+	return (base == ".env" || hasPrefix(base, ".env.", ".env-")) && !isExample(base)
+}
+
+func isExample(base string) bool {
+	for word := range strings.FieldsFuncSeq(base, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
+		if slices.Contains(exampleWords, word) {
+			return true
+		}
+	}
+	return false
+}
+
+func isKeyFile(name, base string) bool {
+	switch path.Ext(base) {
+	case ".p12", ".pfx", ".ppk", ".kdbx":
+		return true
+	case ".pem", ".key":
+		stem := strings.ToLower(strings.TrimSuffix(base, path.Ext(base)))
+		return !strings.Contains(stem, "pub") && (strings.Contains(stem, "key") || strings.Contains(stem, "priv") ||
+			path.Ext(base) == ".key" && slices.Contains([]string{"server", "client", "tls", "ca", "master"}, stem))
+	}
+	return strings.HasPrefix(name, "/etc/ssh/") && strings.HasSuffix(base, "_key")
+}
+
+// isProtected reports whether changing a file changes what runs at login, what an agent may do, or a credential.
+func isProtected(name, home string, glob bool) bool {
+	base := path.Base(name)
+	return strings.HasPrefix(base, ".bash") || IsEnvFile(base) || listed(base, settingsFiles, glob) ||
+		listed(base, secretFiles, glob) || slices.Contains(agentFolders, base) && path.Dir(name) == home ||
+		endsWith(name, settingsPaths) || endsWith(name, secretPaths) && !isSystem(name) ||
+		beneath(name, settingsFolders) && !strings.HasSuffix(base, ".sample") || beneath(name, secretFolders)
+}
+
+func findsProtected(expression []string) bool {
+	return findNames(expression, func(glob string) bool { return isProtected("/"+glob, "", true) })
+}
+
+// findNames reports whether a find expression asks, by name, for a file that wanted accepts.
+func findNames(expression []string, wanted func(glob string) bool) bool {
+	for i := 1; i < len(expression); i++ {
+		negated := i > 1 && (expression[i-2] == "!" || expression[i-2] == "-not")
+		pruned := i+1 < len(expression) && expression[i+1] == "-prune"
+		if (expression[i-1] == "-name" || expression[i-1] == "-iname") && !negated && !pruned && wanted(expression[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// listed reports whether base is one of names, or a wildcard that spells out enough to be aimed at one.
+func listed(base string, names []string, glob bool) bool {
+	if !glob || strings.IndexAny(base, "*?[") < 2 {
+		return slices.Contains(names, base)
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return globMatch(base, name) })
+}
+
+func endsWith(name string, ends []string) bool {
+	return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(name, end) })
+}
+
+func beneath(name string, folders []string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		_, rest, found := strings.Cut(name, folder)
+		return found && (rest == "" || rest[0] == '/')
+	})
+}

@@ -1,0 +1,144 @@
+package effects
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"rein/hook/model"
+)
+
+// Zone is the kind of place that a path is in.
+type Zone uint8
+
+// The zones, least guarded first.
+const (
+	Sink      Zone = iota // /dev/null, the terminal, a descriptor
+	Routine               // the workspace or a trusted folder
+	Temp                  // a folder for temporary files
+	Elsewhere             // nothing special
+	Socket                // /dev/tcp and /dev/udp
+	Device                // a disk
+	System                // /etc, /usr/bin and the like
+	Protected             // startup files, agent settings, keys
+	Settings              // rein's configuration and programs
+	State                 // rein's journal and state
+)
+
+// Map tells the zones of one line's surroundings.
+type Map struct {
+	*model.Layout
+	Workspace string
+	Trusted   []string
+}
+
+// Zone returns the most guarded zone of an effect's target, by its written name or by its real one.
+func (m *Map) Zone(effect *model.Effect) Zone {
+	zone := m.zone(m.name(effect), effect)
+	if effect.Via != "" {
+		if written := m.zone(effect.Via, effect); written > Device {
+			zone = max(zone, written)
+		}
+	}
+	if effect.Place != model.Local && (zone == Routine || zone == Temp) {
+		return Elsewhere
+	}
+	return zone
+}
+
+// name returns the path to classify. A remote home is taken to be laid out like this one.
+func (m *Map) name(effect *model.Effect) string {
+	if rest, ok := strings.CutPrefix(effect.Path, "~"); ok && effect.Place == model.Remote {
+		return path.Join(m.home(), rest)
+	}
+	return effect.Path
+}
+
+func (m *Map) home() string {
+	if m.Home == "" {
+		return "/root"
+	}
+	return m.Home
+}
+
+func (m *Map) zone(name string, effect *model.Effect) Zone {
+	if zone, ok := deviceZone(name, effect.Op); ok {
+		return zone
+	}
+	switch base := path.Base(name); {
+	case effect.Place != model.Remote && m.isSettings(name, base):
+		return Settings
+	case effect.Place != model.Remote && m.isState(name):
+		return State
+	case isProtected(name, m.home(), effect.Pattern != "") || findsProtected(effect.Find):
+		return Protected
+	case Within(name, m.Workspace) && !isSystem(m.Workspace) || withinAny(name, m.Trusted):
+		return Routine
+	case withinAny(name, m.Temp):
+		return Temp
+	case isSystem(name) && !Within(name, m.Home):
+		return System
+	}
+	return Elsewhere
+}
+
+func (m *Map) isSettings(name, base string) bool {
+	switch base {
+	case ".rein.yaml", "rein-hook":
+		return base == ".rein.yaml" || !Within(name, m.Workspace)
+	case "rein":
+		if path.Base(path.Dir(name)) == "bin" && !Within(name, m.Workspace) {
+			return true
+		}
+	}
+	if m.Config == "" {
+		return false
+	}
+	folder := path.Dir(m.Config)
+	return name == m.Config || folder != m.State && path.Base(folder) == "rein" && !Within(m.Workspace, folder) && Within(name, folder)
+}
+
+// isState takes the whole state folder for rein's, unless REIN_HOME is a folder that the user lives or works in.
+func (m *Map) isState(name string) bool {
+	if Within(m.Home, m.State) || Within(m.Workspace, m.State) || slices.Contains(m.Temp, m.State) {
+		return Within(name, m.State+"/decisions")
+	}
+	return Within(name, m.State)
+}
+
+// IsSink reports whether writing to a clean path stores nothing.
+func IsSink(name string) bool {
+	device, ok := strings.CutPrefix(name, "/dev/")
+	if !ok {
+		return strings.HasPrefix(name, "/proc/self/fd/")
+	}
+	switch device {
+	case "null", "zero", "full", "stdin", "stdout", "stderr", "tty", "random", "urandom":
+		return true
+	}
+	return strings.HasPrefix(device, "fd/")
+}
+
+func deviceZone(name string, op model.Op) (Zone, bool) {
+	device, ok := strings.CutPrefix(name, "/dev/")
+	switch {
+	case IsSink(name):
+		if op == model.Delete || op == model.Move || op == model.Alter {
+			return System, true
+		}
+		return Sink, true
+	case name == "/proc/sysrq-trigger":
+		return Device, true
+	case !ok || strings.HasPrefix(device, "shm/"):
+		return 0, false
+	case strings.HasPrefix(device, "tcp/") || strings.HasPrefix(device, "udp/"):
+		return Socket, true
+	case hasPrefix(device, "pts/", "tty", "console", "input/", "snd/", "usb/", "bus/", "dri/", "net/", "serial/", "kmsg", "lp", "clipboard"):
+		return Elsewhere, true
+	}
+	return Device, true
+}
+
+func hasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}

@@ -1,0 +1,71 @@
+package hook
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"rein/hook/model"
+	"rein/rules"
+	"rein/rules/schema"
+)
+
+const (
+	exampleHome      = "/home/u"
+	exampleWorkspace = exampleHome + "/project"
+)
+
+// exampleWorld is the made-up disk on which examples are judged, so that they mean the same on every machine.
+type exampleWorld struct{}
+
+func (exampleWorld) Layout() *model.Layout {
+	return &model.Layout{
+		Home: exampleHome, Config: exampleHome + "/.config/rein/config.yaml", State: exampleHome + "/.local/state/rein",
+		Temp: []string{"/tmp"},
+	}
+}
+
+func (exampleWorld) Resolve(name string) string { return path.Clean(name) }
+
+func (exampleWorld) Glob(string) ([]string, bool) { return nil, true }
+
+func (exampleWorld) Kind(name string) model.FileKind {
+	switch name {
+	case "/", "/tmp", "/etc", "/home", exampleHome, exampleWorkspace, exampleWorkspace + "/src", exampleWorkspace + "/docs":
+		return model.Folder
+	case exampleWorkspace + "/README.md", "/etc/hosts", "/etc/passwd":
+		return model.File
+	}
+	return model.Absent
+}
+
+func exampleRequest(line string, actor model.Actor) model.Request {
+	return model.Request{Line: line, Actor: actor, Cwd: exampleWorkspace, Home: exampleHome, Workspace: exampleWorkspace}
+}
+
+// CheckExamples judges a rule's examples under a policy that holds it, and returns an error for each that is wrong.
+// A match must meet the rule for some actor, and a skip for none.
+func CheckExamples(rule schema.Rule, policy *rules.Policy) []error {
+	var wrong []error
+	for i, line := range slices.Concat(rule.Match, rule.Skip) {
+		var met []string
+		for _, actor := range []model.Actor{model.Person, model.Agent} {
+			for _, segment := range Decide(exampleRequest(line, actor), policy, exampleWorld{}).Segments {
+				met = append(met, segment.Silent...)
+				for _, finding := range segment.Findings {
+					met = append(met, finding.Rule)
+				}
+			}
+		}
+		slices.Sort(met)
+		switch met = slices.Compact(met); {
+		case slices.Contains(met, "line.fault") || slices.Contains(met, "rule.failed"):
+			wrong = append(wrong, fmt.Errorf("rule %s: an expression fails on %q; see `rein check`", rule.ID, line))
+		case i < len(rule.Match) && !slices.Contains(met, rule.ID):
+			wrong = append(wrong, fmt.Errorf("rule %s should match %q, which meets only %v", rule.ID, line, met))
+		case i >= len(rule.Match) && slices.Contains(met, rule.ID):
+			wrong = append(wrong, fmt.Errorf("rule %s should skip %q, and matches it", rule.ID, line))
+		}
+	}
+	return wrong
+}

@@ -1,0 +1,149 @@
+// Package facts is the real machine, as a decision sees it. It only ever reads.
+package facts
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"rein/hook/model"
+	"rein/internal/paths"
+)
+
+const (
+	maxLinks   = 40 // as in the kernel
+	maxMatches = 4096
+)
+
+type disk struct {
+	layout func() *model.Layout
+}
+
+// NewDisk returns the World of this machine.
+func NewDisk(dirs paths.Dirs) model.World {
+	return &disk{sync.OnceValue(func() *model.Layout {
+		layout := &model.Layout{Home: resolve(dirs.Home), Config: resolve(dirs.Config), State: resolve(dirs.State)}
+		for _, folder := range []string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm"} {
+			// A TMPDIR that is the home, or the root, must not make all files disposable.
+			if folder = resolve(folder); folder != "" && folder != "/" && folder != layout.Home && !slices.Contains(layout.Temp, folder) {
+				layout.Temp = append(layout.Temp, folder)
+			}
+		}
+		return layout
+	})}
+}
+
+func (d *disk) Layout() *model.Layout { return d.layout() }
+
+func (d *disk) Resolve(name string) string { return resolve(name) }
+
+// resolve differs from filepath.EvalSymlinks in that it goes on past what does not exist, dangling links included.
+func resolve(name string) string {
+	if !filepath.IsAbs(name) {
+		return ""
+	}
+	done, rest, links := "/", filepath.ToSlash(name), 0
+	for rest != "" {
+		var part string
+		part, rest, _ = strings.Cut(rest, "/")
+		next := filepath.Join(done, part)
+		if part == "" || part == "." || part == ".." {
+			done = next
+			continue
+		}
+		target, err := os.Readlink(next)
+		switch {
+		case err == nil && links < maxLinks && !strings.HasPrefix(next, "/proc/"):
+			links++
+			if rest = target + "/" + rest; filepath.IsAbs(target) {
+				done = "/"
+			}
+		case err != nil && os.IsNotExist(err) && !strings.Contains(rest, ".."), len(next) > 4096:
+			return filepath.Join(next, rest)
+		default:
+			done = next
+		}
+	}
+	return done
+}
+
+func (d *disk) Kind(name string) model.FileKind {
+	info, err := os.Stat(name)
+	switch {
+	case os.IsPermission(err):
+		return model.File // something may be there
+	case err != nil:
+		return model.Absent
+	case info.IsDir():
+		return model.Folder
+	}
+	return model.File
+}
+
+// Glob matches one folder at a time, as filepath.Glob does, but hides dotfiles as the shell does and knows when to stop.
+func (d *disk) Glob(pattern string) ([]string, bool) {
+	found, listed := []string{"/"}, 0
+	for part := range strings.SplitSeq(strings.ReplaceAll(pattern, "[!", "[^"), "/") {
+		if part == "" {
+			continue
+		}
+		var next []string
+		for _, folder := range found {
+			names, complete := matching(folder, part)
+			if listed += len(names) + 1; !complete || listed > maxMatches {
+				return nil, false
+			}
+			next = append(next, names...)
+		}
+		found = next
+	}
+	return found, true
+}
+
+func matching(folder, glob string) ([]string, bool) {
+	if !strings.ContainsAny(glob, `*?[\`) {
+		name := filepath.Join(folder, glob)
+		if _, err := os.Lstat(name); err != nil {
+			return nil, true
+		}
+		return []string{name}, true
+	}
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() { // opening a FIFO would block
+		return nil, true
+	}
+	file, err := os.Open(folder)
+	if err != nil {
+		return nil, true
+	}
+	defer func() { _ = file.Close() }()
+	const most = 16 * maxMatches
+	names, _ := file.Readdirnames(most) // what cannot be listed, the shell cannot list either
+	var matches []string
+	for _, name := range names {
+		if ok, _ := filepath.Match(glob, name); ok && (name[0] != '.' || glob[0] == '.') {
+			matches = append(matches, filepath.Join(folder, name))
+		}
+	}
+	slices.Sort(matches)
+	return matches, len(names) < most
+}
+
+// Workspace returns the git root above cwd, or else cwd, with symlinks resolved.
+// Home and the folders above it are never a workspace.
+func Workspace(cwd, home string) string {
+	cwd, home = resolve(cwd), resolve(home)
+	tooWide := func(folder string) bool {
+		return folder == "" || folder == filepath.Dir(folder) || folder == home || strings.HasPrefix(home, folder+"/")
+	}
+	for folder := cwd; !tooWide(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
+			return folder
+		}
+	}
+	if tooWide(cwd) {
+		return ""
+	}
+	return cwd
+}

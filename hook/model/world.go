@@ -1,0 +1,20 @@
+package model
+
+// World is all that a decision may learn about the machine. The disk is one, and a test's table another.
+type World interface {
+	Layout() *Layout
+	// Resolve follows the symlinks of an absolute path, as far as it exists, and cleans it.
+	Resolve(path string) string
+	Kind(path string) FileKind
+	// Glob returns the paths that an absolute shell pattern matches. It is false if there are too many to list.
+	Glob(pattern string) ([]string, bool)
+}
+
+// Layout holds the places that are the same for every line, with symlinks resolved. Any may be empty.
+type Layout struct {
+	Home string
+	// Config is rein's configuration file, and State its folder of journal and state.
+	Config, State string
+	// Temp lists the folders for temporary files, the preferred one first.
+	Temp []string
+}

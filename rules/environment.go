@@ -1,0 +1,210 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/expr-lang/expr/vm"
+
+	"rein/hook/model"
+	"rein/rules/options"
+	"rein/rules/text"
+)
+
+// environment is what an expression sees. docs/writing-rules.md describes each name.
+type environment struct {
+	Program string   `expr:"program"`
+	Sub     string   `expr:"sub"`
+	Args    []string `expr:"args"`
+	Init    []string `expr:"init"`
+	Words   []string `expr:"words"`
+	Dashes  bool     `expr:"dashes"`
+	Tail    []string `expr:"tail"`
+	Stdin   string   `expr:"stdin"`
+	Piped   bool     `expr:"piped"`
+	Actor   string   `expr:"actor"`
+	Remote  bool     `expr:"remote"`
+
+	Arg     func(int) string         `expr:"arg"`
+	From    func(int) []string       `expr:"from"`
+	Flag    func(...string) bool     `expr:"flag"`
+	Value   func(...string) string   `expr:"value"`
+	Values  func(...string) []string `expr:"values"`
+	Leading func(...string) []string `expr:"leading"`
+	Keyed   func(string) []string    `expr:"keyed"`
+	Env     func(string) string      `expr:"env"`
+	Known   func(string) bool        `expr:"known"`
+	Exists  func(string) bool        `expr:"exists"`
+	IsDir   func(string) bool        `expr:"isDir"`
+
+	Loopback func(string) bool `expr:"loopback"`
+
+	// These take lists, which expr's own functions and literals make untyped.
+	Into    func(any, string) []string `expr:"into"`
+	Local   func(any) []string         `expr:"local"`
+	Remotes func(any) []string         `expr:"remotes"`
+	SedActs func(any) bool             `expr:"sedActs"`
+}
+
+// view binds an environment to one Call, as seen from one depth of subcommand.
+type view struct {
+	env     environment
+	machine vm.VM
+	call    *Call
+	depth   int
+}
+
+var views sync.Pool
+
+func takeView() *view {
+	if v, ok := views.Get().(*view); ok {
+		return v
+	}
+	v := &view{}
+	v.env = environment{
+		Arg: v.arg, From: v.from, Flag: v.flag, Value: v.value, Values: v.values, Leading: v.leading,
+		Keyed: v.keyed, Env: v.variable, Known: model.Known, Loopback: text.Loopback, Into: v.into,
+		Exists:  func(path string) bool { return v.call.Disk.Kind(path) != model.Absent },
+		IsDir:   func(path string) bool { return v.call.Disk.Kind(path) == model.Folder },
+		Local:   func(words any) []string { return slices.DeleteFunc(list(words), text.Remote) },
+		Remotes: func(words any) []string { return slices.DeleteFunc(list(words), isLocal) },
+		SedActs: func(scripts any) bool { return slices.ContainsFunc(list(scripts), text.SedActs) },
+	}
+	return v
+}
+
+func (v *view) release() {
+	v.call = nil
+	views.Put(v)
+}
+
+func (v *view) focus(call *Call, depth int) {
+	v.call, v.depth = call, depth
+	env, args := &v.env, call.Operands[depth:]
+	env.Program, env.Sub, env.Words = call.Program, strings.Join(call.Operands[:depth], " "), call.Words
+	env.Args, env.Init = args, args[:max(len(args)-1, 0)]
+	env.Dashes, env.Tail = call.Dashes >= 0, nil
+	if env.Dashes {
+		env.Tail = call.Operands[call.Dashes:]
+	}
+	env.Stdin, env.Piped = call.command.Stdin, call.command.Stdin != ""
+	env.Actor, env.Remote = string(call.Actor), call.command.Remote
+}
+
+// list returns a fresh slice of the words in an argument. The machine turns its panic into the rule's error.
+func list(argument any) []string {
+	words, err := flatten(nil, argument)
+	if err != nil {
+		panic(err)
+	}
+	return words
+}
+
+func isLocal(word string) bool { return !text.Remote(word) }
+
+func (v *view) arg(i int) string {
+	if i < 0 {
+		i += len(v.env.Args)
+	}
+	if i < 0 || i >= len(v.env.Args) {
+		return ""
+	}
+	return v.env.Args[i]
+}
+
+func (v *view) from(i int) []string { return v.env.Args[min(max(i, 0), len(v.env.Args)):] }
+
+// named reports whether an option is one of names. A program with one-dash long options takes two dashes as well.
+func named(option *options.Option, names []string) bool {
+	for _, name := range names {
+		if name == option.Name || len(name) > 3 && name[1] == '-' && name[1:] == option.Name {
+			return true
+		}
+	}
+	return false
+}
+
+func (v *view) sees(option *options.Option, names []string) bool {
+	return (option.After >= v.depth || option.Global) && named(option, names)
+}
+
+func (v *view) flag(names ...string) bool {
+	for i := range v.call.Options {
+		if option := &v.call.Options[i]; v.sees(option, names) && option.Value != "false" {
+			return true
+		}
+	}
+	return false
+}
+
+func (v *view) value(names ...string) string {
+	values := v.values(names...)
+	if len(values) == 0 {
+		return ""
+	}
+	return values[len(values)-1]
+}
+
+func (v *view) values(names ...string) []string {
+	var values []string
+	for i := range v.call.Options {
+		switch option := &v.call.Options[i]; {
+		case !v.sees(option, names):
+		case option.HasValue:
+			values = append(values, option.Value)
+		case !v.call.Covered():
+			values = append(values, option.Next)
+		}
+	}
+	return values
+}
+
+func (v *view) leading(names ...string) []string {
+	var values []string
+	for i := range v.call.Options {
+		if option := &v.call.Options[i]; option.After < max(v.depth, 1) && option.HasValue && named(option, names) {
+			values = append(values, option.Value)
+		}
+	}
+	return values
+}
+
+func (v *view) keyed(key string) []string { return assigned(v.env.Args, key) }
+
+func (v *view) variable(name string) string {
+	values := assigned(v.call.command.Env, name)
+	if len(values) == 0 {
+		return ""
+	}
+	return values[len(values)-1]
+}
+
+func assigned(words []string, key string) []string {
+	var values []string
+	for _, word := range words {
+		if name, value, ok := strings.Cut(word, "="); ok && name == key {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func (v *view) into(sources any, destination string) []string {
+	words := list(sources)
+	folder := strings.HasSuffix(destination, "/") || len(words) > 1 || v.call.Disk.Kind(destination) == model.Folder
+	if !folder || destination == "" {
+		return []string{destination}
+	}
+	var created []string
+	for _, word := range words {
+		for _, source := range v.call.Disk.Expand(word) {
+			if text.Remote(source) {
+				_, source, _ = strings.Cut(source, ":")
+			}
+			created = append(created, strings.TrimSuffix(destination, "/")+"/"+path.Base(source))
+		}
+	}
+	return created
+}

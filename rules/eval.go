@@ -1,0 +1,153 @@
+package rules
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+	"sync/atomic"
+
+	"github.com/expr-lang/expr/checker"
+	"github.com/expr-lang/expr/compiler"
+	"github.com/expr-lang/expr/conf"
+	"github.com/expr-lang/expr/vm"
+
+	"rein/hook/model"
+	"rein/rules/schema"
+)
+
+// act is one expression field of schema.Acts.
+type act struct {
+	key       string
+	op        model.Op
+	recursive bool
+}
+
+// acts lists the fields in the order of actSources. Those with no op are payloads.
+var acts = [...]act{
+	{"read", model.Read, false}, {"readTree", model.Read, true},
+	{"write", model.Write, false}, {"replace", model.Replace, false},
+	{"alter", model.Alter, false}, {"alterTree", model.Alter, true},
+	{"move", model.Move, true},
+	{"delete", model.Delete, false}, {"deleteTree", model.Delete, true},
+	{"run", model.Run, false}, {"send", model.Send, true},
+	{key: "command"}, {key: "script"}, {key: "params"}, {key: "code"},
+}
+
+func actSources(a *schema.Acts) [len(acts)]string {
+	return [...]string{
+		a.Read, a.ReadTree, a.Write, a.Replace, a.Alter, a.AlterTree, a.Move, a.Delete, a.DeleteTree, a.Run, a.Send,
+		a.Command, a.Script, a.Params, a.Code,
+	}
+}
+
+// expressions caches the compiled forms of one rule.
+type expressions struct {
+	when atomic.Pointer[vm.Program]
+	acts [len(acts)]atomic.Pointer[vm.Program]
+}
+
+// One configuration serves every compilation, because describing the environment costs more than most conditions.
+var compilation struct {
+	sync.Mutex
+	config *conf.Config
+}
+
+// compile type-checks source against the environment. An expect of reflect.Invalid accepts any result.
+func compile(source string, expect reflect.Kind) (*vm.Program, error) {
+	compilation.Lock()
+	defer compilation.Unlock()
+	if compilation.config == nil {
+		compilation.config = conf.New(&environment{})
+	}
+	compilation.config.Expect, compilation.config.ExpectAny = expect, true
+	tree, err := checker.ParseCheck(source, compilation.config)
+	if err != nil {
+		return nil, err
+	}
+	return compiler.Compile(tree, compilation.config)
+}
+
+func (v *view) run(slot *atomic.Pointer[vm.Program], source string, expect reflect.Kind) (any, error) {
+	program := slot.Load()
+	if program == nil {
+		var err error
+		if program, err = compile(source, expect); err != nil {
+			return nil, err
+		}
+		slot.Store(program)
+	}
+	return v.machine.Run(program, &v.env)
+}
+
+// try evaluates a rule's condition and, if it holds, its acts.
+func (v *view) try(rule *entry, origin model.Origin) (Match, bool, error) {
+	if rule.When != "" {
+		result, err := v.run(&rule.compiled.when, rule.When, reflect.Bool)
+		if holds, _ := result.(bool); !holds {
+			return Match{}, false, err
+		}
+	}
+	match := Match{Finding: finding(rule.Rule, origin), Decides: !rule.Also}
+	if rule.Acts == nil {
+		return match, true, nil
+	}
+	match.Language, match.Remote, match.Output = rule.Acts.Language, rule.Acts.Remote, rule.Acts.Output
+	for i, source := range actSources(rule.Acts) {
+		if source == "" {
+			continue
+		}
+		words, err := v.words(&rule.compiled.acts[i], source)
+		if err != nil {
+			return Match{}, false, err
+		}
+		match.set(acts[i], words)
+	}
+	return match, true, nil
+}
+
+func (m *Match) set(act act, words []string) {
+	switch act.key {
+	case "command":
+		m.Command = words
+	case "script":
+		m.Scripts = words
+	case "params":
+		m.Params = words
+	case "code":
+		m.Code = words
+	default:
+		m.Targets = append(m.Targets, Target{act.op, act.recursive, words})
+	}
+}
+
+func (v *view) words(slot *atomic.Pointer[vm.Program], source string) ([]string, error) {
+	if source == "args" { // most acts say just this, and a one-line process is spared the compiler
+		return v.env.Args, nil
+	}
+	result, err := v.run(slot, source, reflect.Invalid)
+	if err != nil {
+		return nil, err
+	}
+	return flatten(nil, result)
+}
+
+// flatten appends the words of an expression's result, which expr hands over untyped.
+func flatten(words []string, result any) ([]string, error) {
+	switch result := result.(type) {
+	case nil:
+	case string:
+		words = append(words, result)
+	case []string:
+		words = append(words, result...)
+	case []any:
+		for _, item := range result {
+			var err error
+			if words, err = flatten(words, item); err != nil {
+				return nil, err
+			}
+		}
+	default:
+		return nil, fmt.Errorf("an act must give words, not %T", result)
+	}
+	return words, nil
+}

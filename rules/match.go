@@ -1,0 +1,132 @@
+package rules
+
+import (
+	"strings"
+
+	"rein/hook/model"
+	"rein/rules/options"
+	"rein/rules/schema"
+)
+
+// Disk answers a condition's questions about files. Paths are as the command gives them.
+type Disk interface {
+	Kind(path string) model.FileKind
+	// Expand returns the paths that one of the command's words stands for.
+	Expand(word string) []string
+}
+
+// Call is a command as rules see it.
+type Call struct {
+	options.Parsed
+	// Program is the name under which the packs know it, or else its base name.
+	Program string
+	Words   []string
+	Actor   model.Actor
+	Disk    Disk
+
+	command *model.Command
+	written string
+	node    *node
+}
+
+// NewCall parses a command's options. Its first word must be known.
+func NewCall(command *model.Command, actor model.Actor, disk Disk) *Call {
+	name := command.Words[0].Text
+	name = strings.TrimSuffix(name[strings.LastIndexByte(name, '/')+1:], ".exe")
+	call := &Call{Actor: actor, Disk: disk, command: command, written: name, Words: make([]string, len(command.Words)-1)}
+	for i, word := range command.Words[1:] {
+		call.Words[i] = word.Text
+	}
+	var grammar *options.Grammar
+	if call.node, call.Program = builtin.lookup(name); call.node != nil {
+		grammar = call.node.grammar
+	}
+	call.Parsed = options.Parse(grammar, call.Words)
+	return call
+}
+
+// Covered reports whether the packs know the program.
+func (c *Call) Covered() bool { return c.node != nil }
+
+// Match is a rule that matched a Call, with its acts worked out.
+type Match struct {
+	// Finding has no class and no verdict if the rule only adds acts.
+	Finding model.Finding
+	// Decides is false for an `also` rule.
+	Decides bool
+	Targets []Target
+
+	Command, Scripts, Params, Code []string
+	Language                       string
+	Remote                         bool
+	Output                         schema.Output
+}
+
+// Target is the words that a rule gives for one operation.
+type Target struct {
+	Op        model.Op
+	Recursive bool
+	Words     []string
+}
+
+// Matches appends the built-in rules that match to list.
+func (c *Call) Matches(list []Match) []Match { return c.match(list, c.node, model.FromPack) }
+
+// Matches appends the user's and the project's rules that match to list.
+func (p *Policy) Matches(list []Match, call *Call) []Match {
+	list = p.Rules.matches(list, call, model.FromUser)
+	if p.Project != nil {
+		list = p.Project.Rules.matches(list, call, model.FromProject)
+	}
+	return list
+}
+
+func (s *Set) matches(list []Match, call *Call, origin model.Origin) []Match {
+	if s == nil {
+		return list
+	}
+	root, _ := s.lookup(call.written)
+	return call.match(list, root, origin)
+}
+
+// match tries the longest subcommand first. The first plain rule that holds decides; every `also` rule is tried.
+func (c *Call) match(list []Match, root *node, origin model.Origin) []Match {
+	if root == nil {
+		return list
+	}
+	var buffer [4]*node
+	chain := append(buffer[:0], root)
+	for _, operand := range c.Operands {
+		sub := chain[len(chain)-1].subcommands[operand]
+		if sub == nil {
+			break
+		}
+		chain = append(chain, sub)
+	}
+	view := takeView()
+	defer view.release()
+	decided := false
+	for depth := len(chain) - 1; depth >= 0; depth-- {
+		view.focus(c, depth)
+		for _, rule := range chain[depth].rules {
+			if decided && !rule.Also {
+				continue
+			}
+			match, holds, err := view.try(rule, origin)
+			if err != nil {
+				match, holds = Match{Finding: Core("rule.failed")}, true
+				match.Finding.Detail = rule.ID + ": " + firstLine(err.Error())
+			}
+			if holds {
+				list = append(list, match)
+				decided = decided || match.Decides
+			}
+		}
+	}
+	return list
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}

@@ -1,0 +1,354 @@
+# These rules name a command's files. What a write or a delete comes to depends on where they are: see core.yaml.
+title: Files and folders
+syntax:
+  - {programs: [rm|grm], long: [--recursive, --force, --dir, --interactive, --no-preserve-root, --verbose]}
+  - programs: [cp|mv|ln|install]
+    values: [-t, -S, -m, -o, -g, --target-directory, --suffix, --mode, --owner, --group]
+    long: [--recursive, --no-clobber, --no-target-directory, --symbolic, --force, --directory, --backup, --archive]
+  - {programs: [mkdir|mkfifo], values: [-m, --mode]}
+  - {programs: [touch], values: [-d, -r, -t, --date, --reference]}
+  - {programs: [truncate], values: [-s, -r, --size, --reference]}
+  - {programs: [fallocate], values: [-l, -o, --length, --offset]}
+  - {programs: [shred], values: [-n, -s, --iterations, --size, --random-source]}
+  - {programs: [chmod|chown|chgrp], values: [--reference, --from], long: [--recursive]}
+  - {programs: [setfacl], values: [-m, -x, -M, -X, --modify, --remove, --set]}
+  - {programs: [mktemp], values: [-p, --suffix]}
+  - {programs: [patch], values: [-p, -i, -o, -r, -B, -F, -z, --input, --output, --strip], chdir: [-d, --directory]}
+  - {programs: [split|csplit], values: [-a, -b, -C, -l, -n, -t, -f, --bytes, --lines, --number, --filter, --prefix, --additional-suffix]}
+  - {programs: [find], optionsEnd: 1, singleDash: true}
+  - {programs: [fd|fdfind], values: [-e, -t, -d, -E, -S, --extension, --type, --max-depth, --exclude], last: [-x, -X, --exec, --exec-batch]}
+  - programs: [tar|bsdtar|gtar]
+    values: [-f, -C, -T, -X, -I, -b, -g, -H, -N, --file, --directory, --files-from, --exclude, --exclude-from, --use-compress-program,
+             --to-command, --checkpoint-action, --strip-components, --transform, --owner, --group, --mode, --format, --rsh-command]
+    bundle: true
+  - {programs: [zip], values: [-b, -n, -P, -t, -x, -i, -O, --out]}
+  - {programs: [unzip], values: [-d, -P, -x]}
+  - {programs: [7z|7za|7zz], attached: [-o, -p, -x, -m, -t]}
+  - {programs: [cpio], values: [-F, -H, -I, -O, -D, -R]}
+  - {programs: [gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd|unzstd|lz4|pigz|compress|uncompress|lzma|brotli], values: [-S, -o, -T, --suffix]}
+  - {programs: [vi|vim|nvim|view|ex|vimdiff], values: [-c, -S, -u, -t, -s, --cmd]}
+rules:
+  - id: files.rm
+    programs: [rm|grm]
+    when: '!flag("-r", "-R", "--recursive")'
+    category: delete
+    class: unproven
+    reason: deletes files
+    acts: {delete: args}
+    match: [rm -f README.md, rm -- -r]
+    skip: [rm -fr src, rm src --recur]
+  - id: files.rm-tree
+    programs: [rm|grm|srm|wipe]
+    category: delete
+    class: unproven
+    reason: deletes files and folders
+    acts: {deleteTree: args}
+    match: [rm -rf src, /bin/rm -R src]
+  - id: files.unlink
+    programs: [unlink]
+    category: delete
+    class: unproven
+    reason: deletes a file
+    acts: {delete: args}
+    match: [unlink README.md]
+  - id: files.rmdir
+    programs: [rmdir]
+    category: delete
+    class: unproven
+    reason: removes empty folders
+    match: [rmdir src]
+  - id: files.shred
+    programs: [shred]
+    category: delete
+    class: loss
+    reason: destroys files beyond recovery
+    safer: use rm if an ordinary delete will do
+    acts: {delete: args}
+    match: [shred -u README.md]
+  - id: files.trash
+    programs: [trash|trash-put, gio trash]
+    when: '!flag("--empty")'
+    category: fileEdit
+    class: routine
+    reason: moves files to the trash
+    acts: {move: args}
+    match: [trash-put README.md]
+    skip: [gio trash --empty]
+  - id: files.trash-empty
+    programs: [trash-empty|trash-rm, gio trash]
+    category: delete
+    class: loss
+    reason: deletes what is in the trash for good
+    safer: look through it first with trash-list
+    match: [trash-empty, gio trash --empty]
+
+  - id: files.cp
+    programs: [cp]
+    category: fileEdit
+    class: routine
+    reason: copies files
+    acts:
+      readTree: 'flag("-t", "--target-directory") ? args : init'
+      replace: &destination >-
+        flag("-t", "--target-directory") ? into(args, value("-t", "--target-directory") + "/") :
+        len(args) < 2 ? [] : flag("-T", "--no-target-directory") ? arg(-1) : into(init, arg(-1))
+      output: copied
+    match: [cp README.md docs, cp -r -t docs src]
+  - id: files.mv
+    programs: [mv]
+    category: fileEdit
+    class: routine
+    reason: moves files
+    acts: {move: 'flag("-t", "--target-directory") || len(args) < 2 ? args : init', replace: *destination}
+    match: [mv README.md docs/]
+  - id: files.ln
+    programs: [ln|link]
+    category: fileEdit
+    class: routine
+    reason: makes a link
+    acts:
+      write: 'len(args) == 1 && !flag("-t") ? into(args, "./") : []'
+      replace: 'flag("-n") && len(args) == 2 ? arg(1) : flag("-t") ? into(args, value("-t") + "/") : len(args) < 2 ? [] : into(init, arg(-1))'
+    match: [ln -s README.md docs/readme]
+  - id: files.install-dir
+    programs: [install]
+    when: flag("-d", "--directory")
+    category: fileEdit
+    class: routine
+    reason: makes folders
+    acts: {write: args}
+    match: [install -d out]
+  - id: files.install
+    programs: [install]
+    category: fileEdit
+    class: routine
+    reason: copies files into place
+    acts: {read: 'flag("-t", "--target-directory") ? args : init', replace: *destination, output: copied}
+    match: [install -m 755 README.md docs]
+  - id: files.create
+    programs: [mkdir|touch|mkfifo|fallocate]
+    category: fileEdit
+    class: routine
+    reason: makes files or folders
+    acts: {write: args}
+    match: [mkdir -p a/b, touch x]
+  - id: files.mktemp
+    programs: [mktemp]
+    category: fileEdit
+    class: routine
+    reason: makes a temporary file or folder
+    match: [mktemp -d]
+  - id: files.truncate
+    programs: [truncate]
+    category: fileEdit
+    class: routine
+    reason: cuts files to a size
+    acts: {replace: args}
+    match: [truncate -s 0 app.log]
+  - id: files.tee-append
+    programs: [tee|sponge]
+    when: flag("-a", "--append")
+    class: routine
+    reason: appends its input to files
+    acts: {write: args, output: copied}
+    match: ["ls | tee -a log"]
+  - id: files.tee
+    programs: [tee|sponge]
+    class: routine
+    reason: writes its input to files
+    acts: {replace: args, output: copied}
+    match: ["ls | tee log"]
+  - id: files.dd-read
+    programs: [dd|dcfldd|dc3dd]
+    when: len(keyed("of")) == 0
+    category: readOnly
+    class: routine
+    reason: prints a file or device
+    acts: {read: keyed("if"), output: copied}
+    match: [dd if=README.md count=1]
+    skip: [dd if=a of=b]
+  - id: files.dd
+    programs: [dd|dcfldd|dc3dd]
+    category: disk
+    class: unproven
+    reason: writes raw bytes
+    acts: {read: keyed("if"), replace: keyed("of"), output: copied}
+    match: [dd if=/dev/zero of=blank.img bs=1M count=1]
+  - id: files.dd-unknown
+    also: true
+    programs: [dd|dcfldd|dc3dd]
+    when: any(keyed("of"), {!known(#)})
+    category: disk
+    class: loss
+    reason: writes raw bytes to a target that is only known at run time
+    safer: write the target's name out
+    match: ['dd if=x.img of="$UNSET"']
+  - id: files.patch-dry
+    programs: [patch]
+    when: flag("--dry-run", "-C", "--check")
+    category: readOnly
+    class: routine
+    reason: checks a patch
+    match: [patch --dry-run -p1 -i fix.diff]
+  - id: files.patch
+    programs: [patch]
+    category: fileEdit
+    class: routine
+    reason: applies a patch
+    acts: {write: '[len(args) > 0 ? arg(0) : ".", value("-o", "--output")]'}
+    match: ["patch -p1 < fix.diff"]
+  - id: files.split
+    programs: [split|csplit]
+    category: fileEdit
+    class: routine
+    reason: splits a file
+    acts: {read: arg(0), write: '(program == "split" ? arg(1) : value("-f", "--prefix")) + "xaa"', script: value("--filter")}
+    match: [split -l 100 README.md]
+  - id: files.convert-endings
+    programs: [dos2unix|unix2dos]
+    category: fileEdit
+    class: routine
+    reason: edits files in place
+    acts: {write: args}
+    match: [dos2unix README.md]
+  - id: files.rename
+    programs: [rename|prename|mmv]
+    category: fileEdit
+    class: unproven
+    reason: renames many files by a pattern
+    acts: {move: from(1)}
+    match: ["rename 's/a/b/' README.md"]
+
+  - id: files.chmod-tree
+    programs: [chmod|chown|chgrp|chattr|setfacl]
+    when: flag("-R", "--recursive")
+    category: fileEdit
+    class: routine
+    reason: changes the mode or owner of whole folders
+    acts: {alterTree: &altered 'program == "setfacl" || flag("--reference", "-x", "-w", "-r", "-i") ? args : from(1)'}
+    match: [chmod -R u+w src]
+  - id: files.chmod
+    programs: [chmod|chown|chgrp|chattr|setfacl]
+    category: fileEdit
+    class: routine
+    reason: changes the mode or owner of files
+    acts: {alter: *altered}
+    match: [chmod +x README.md, chmod -x README.md]
+
+  - id: files.find
+    programs: [find|fd|fdfind]
+    category: readOnly
+    class: routine
+    reason: lists files, and runs any actions given
+    match: ["find . -name '*.go'", fd -e go]
+  - id: files.list
+    programs:
+      - ls|dir|vdir|exa|eza|lsd|du|df|dust|duf|stat|file|readlink|realpath|basename|dirname|pathchk|namei|locate|mlocate|plocate
+      - getfacl|lsattr|getcap|mountpoint|findmnt|trash-list|zipinfo
+      - wc|md5sum|md5|sha1sum|sha224sum|sha256sum|sha384sum|sha512sum|shasum|b2sum|cksum|sum
+    category: readOnly
+    class: routine
+    reason: shows names, sizes or checksums
+    match: [ls -la, du -sh ., wc -l README.md]
+  - id: files.tree
+    programs: [tree]
+    category: readOnly
+    class: routine
+    reason: shows a tree of names
+    acts: {replace: value("-o")}
+    match: [tree -L 2]
+
+  - id: archive.tar-programs
+    also: true
+    programs: [tar|bsdtar|gtar]
+    when: flag("-I", "--use-compress-program", "--to-command", "--checkpoint-action", "--rsh-command", "-P", "--absolute-names")
+    category: unknown
+    class: unproven
+    reason: runs another program or uses absolute names
+    acts: {script: 'map(values("-I", "--use-compress-program", "--to-command", "--checkpoint-action"), {trimPrefix(#, "exec=")})'}
+    match: [tar -I zstd -cf x.tar.zst src]
+  - id: archive.tar-remove
+    also: true
+    programs: [tar|gtar]
+    when: flag("--remove-files")
+    acts: {move: args}
+    match: [tar cf x.tar src --remove-files]
+  - id: archive.tar-list
+    programs: [tar|bsdtar|gtar]
+    when: flag("-t", "--list", "-d", "--diff", "--compare", "-O", "--to-stdout")
+    category: readOnly
+    class: routine
+    reason: shows what is in an archive
+    acts: {read: 'value("-f", "--file")'}
+    match: [tar tzf x.tgz]
+  - id: archive.tar-extract
+    programs: [tar|bsdtar|gtar]
+    when: flag("-x", "--extract", "--get")
+    category: fileEdit
+    class: routine
+    reason: unpacks an archive
+    acts: {read: 'value("-f", "--file")', write: 'flag("-C", "--directory") ? value("-C", "--directory") : "."'}
+    match: [tar xzf x.tgz -C docs]
+    skip: [tar czf x.tgz docs]
+  - id: archive.tar-create
+    programs: [tar|bsdtar|gtar]
+    class: routine
+    reason: packs an archive
+    acts:
+      readTree: 'flag("-C", "--directory") ? map(args, {# startsWith "/" ? # : value("-C", "--directory") + "/" + #}) : args'
+      replace: 'value("-f", "--file")'
+    match: [tar -czf x.tgz src]
+  - id: archive.zip
+    programs: [zip]
+    category: fileEdit
+    class: routine
+    reason: packs an archive
+    acts: {write: arg(0), readTree: from(1), move: 'flag("-m", "--move") ? from(1) : []'}
+    match: [zip -r x.zip src]
+  - id: archive.unzip-list
+    programs: [unzip]
+    when: flag("-l", "-t", "-p", "-c", "-v", "-Z")
+    category: readOnly
+    class: routine
+    reason: shows what is in an archive
+    match: [unzip -l x.zip]
+  - id: archive.unzip
+    programs: [unzip]
+    category: fileEdit
+    class: routine
+    reason: unpacks an archive
+    acts: {write: 'flag("-d") ? value("-d") : "."'}
+    match: [unzip x.zip -d docs]
+  - id: archive.other
+    programs: [7z|7za|7zz|cpio|unrar|pax]
+    category: fileEdit
+    class: unproven
+    reason: packs or unpacks an archive
+    acts: {readTree: 'arg(0) == "a" ? from(2) : []', move: '"-sdel" in words ? from(2) : []'}
+    match: [7z x x.7z]
+  - id: archive.stream
+    programs: [gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd|unzstd|lz4|pigz|compress|uncompress|lzma|brotli]
+    when: (len(args) == 0 || flag("-c", "--stdout", "--to-stdout", "-l", "--list", "-t", "--test")) && !flag("-o")
+    category: readOnly
+    class: routine
+    reason: packs or unpacks a stream
+    acts: {read: args}
+    match: [gzip -dc x.gz]
+  - id: archive.compress
+    programs: [gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd|unzstd|lz4|pigz|compress|uncompress|lzma|brotli]
+    category: fileEdit
+    class: routine
+    reason: packs or unpacks files in place
+    acts: {write: args, replace: value("-o")}
+    match: [gzip README.md]
+
+  - id: files.editor
+    programs: [vi|vim|nvim|view|ex|vimdiff|nano|pico|emacs|emacsclient|micro|hx|ed|code|subl|gedit|kate]
+    category: fileEdit
+    class: unproven
+    reason: opens files in an editor
+    acts:
+      read: 'filter(args, {!(# startsWith "+")})'
+      write: 'filter(args, {!(# startsWith "+")})'
+      script: 'map(filter(values("-c", "--cmd"), {trimPrefix(#, ":") startsWith "!"}), {trimPrefix(#, ":")[1:]})'
+    match: [vim README.md, "vim -c '!ls'"]

@@ -1,0 +1,81 @@
+package packs_test
+
+import (
+	"bytes"
+	"os"
+	"strings"
+	"testing"
+
+	"rein/hook"
+	"rein/hook/model"
+	"rein/rules"
+	"rein/rules/packs/source"
+	"rein/rules/schema"
+)
+
+func load(t *testing.T) []source.File {
+	t.Helper()
+	files, err := source.Load(".")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("loading the packs: %d files, %v", len(files), err)
+	}
+	return files
+}
+
+func TestGeneratedFilesAreCurrent(t *testing.T) {
+	generated, err := source.Generate(load(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range generated {
+		if got, err := os.ReadFile(name); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%s is out of date: run go generate ./rules/packs", name)
+		}
+	}
+}
+
+func TestRulesAreWellFormed(t *testing.T) {
+	seen := map[string]bool{}
+	for _, file := range load(t) {
+		for _, rule := range file.Rules {
+			if seen[rule.ID] {
+				t.Errorf("%s: the id is used twice", rule.ID)
+			}
+			seen[rule.ID] = true
+			if file.Name == "core" {
+				rule.Programs = []string{"any"}
+			} else if len(rule.Match) == 0 {
+				t.Errorf("%s: no example", rule.ID)
+			}
+			if err := rules.Validate(rule); err != nil {
+				t.Errorf("%s: %v", rule.ID, err)
+			}
+			checkWording(t, rule)
+		}
+	}
+}
+
+func checkWording(t *testing.T, rule schema.Rule) {
+	t.Helper()
+	row, classed := rule.Class.Consequence()
+	switch {
+	case rule.Verdict != "":
+		t.Errorf("%s: a built-in rule has a class, not a verdict", rule.ID)
+	case classed && (rule.Reason == "" || strings.HasSuffix(rule.Reason, ".")):
+		t.Errorf("%s: the reason must be a phrase with no full stop", rule.ID)
+	case row.For(model.Agent).Stops() && (rule.Safer == "" || rule.Category == ""):
+		t.Errorf("%s: a rule that can stop a line needs a category and a safer way", rule.ID)
+	}
+}
+
+func TestExamples(t *testing.T) {
+	for _, file := range load(t) {
+		t.Run(file.Name, func(t *testing.T) {
+			for _, rule := range file.Rules {
+				for _, err := range hook.CheckExamples(rule, &rules.Policy{}) {
+					t.Error(err)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,87 @@
+title: Shell builtins, and rein itself
+syntax:
+  - {programs: ["echo|printf|test|[|let|expr|alias|trap|:|true|false"], optionsEnd: 1}
+  - {programs: ["source|."], optionsEnd: 1}
+  - {programs: [rein], global: [--actor, --shell, --config, --out], help: [-h]}
+rules:
+  - id: shell.alias
+    programs: [alias]
+    when: any(args, {# contains "="})
+    category: unknown
+    class: unproven
+    reason: defines an alias that later lines may use
+    match: ["alias ll='ls -l'"]
+    skip: [alias ll]
+  - id: shell.rebind
+    programs: ["enable|hash|bind"]
+    when: 'program == "hash" ? flag("-p") : len(args) > 0'
+    category: unknown
+    class: unproven
+    reason: changes what a name or a key runs
+    match: [hash -p /tmp/x ls, enable -n cd]
+    skip: [hash -r, bind -p]
+  - id: shell.history-clear
+    programs: [history]
+    when: flag("-c", "-d", "-w")
+    category: unknown
+    class: unproven
+    reason: changes the shell's history
+    match: [history -c]
+    skip: [history 20]
+  - id: shell.activate
+    programs: ["source|."]
+    when: arg(0) endsWith "bin/activate" && known(arg(0)) && !(arg(0) startsWith "/tmp/")
+    category: build
+    class: routine
+    reason: enters a virtual environment
+    match: [source .venv/bin/activate]
+    skip: [source setup.sh]
+  - id: shell.source
+    programs: ["source|."]
+    category: unknown
+    class: unproven
+    reason: runs a script in this shell
+    acts: {run: arg(0), language: bash}
+    match: [. ./env.sh]
+  - id: shell.builtin
+    programs:
+      - ":|true|false|echo|printf|test|[|cd|pushd|popd|dirs|pwd|export|local|declare|typeset|readonly|unset|set|shopt|shift|let"
+      - "read|mapfile|readarray|getopts|alias|unalias|trap|exit|logout|return|break|continue|wait|jobs|fg|bg|disown|history"
+      - "hash|enable|bind|type|help|umask|ulimit|times|caller|compgen|complete|compopt|suspend"
+    category: readOnly
+    class: routine
+    reason: only affects this shell
+    match: [cd src, echo hello, "[ -f x ]", export A=1]
+
+  - id: rein.read
+    programs:
+      - rein check|try|doctor|status|init|pairs|ledger|replay|report|help|completion
+    category: readOnly
+    class: routine
+    reason: shows what rein knows
+    match: [rein check -- rm -rf /, rein doctor]
+  - id: rein.log
+    programs: [rein log]
+    when: '!flag("--clear")'
+    category: readOnly
+    class: routine
+    reason: shows rein's journal
+    match: [rein log --last 5]
+    skip: [rein log --clear]
+  - id: rein.preview
+    programs: [rein install|uninstall]
+    when: flag("--dry-run")
+    category: readOnly
+    class: routine
+    reason: shows what would change
+    match: [rein install bash --dry-run]
+    skip: [rein install bash]
+  - id: rein.control
+    programs: [rein|rein-hook]
+    when: len(args) > 0
+    category: protected
+    class: sensitive
+    reason: changes rein's configuration, mode or installation
+    safer: ask the user to run it
+    match: [rein pause, rein uninstall bash, rein approve 1a2b]
+    skip: [rein doctor]

@@ -1,0 +1,33 @@
+// Package text reads the small languages that appear in arguments: addresses and sed scripts.
+package text
+
+import (
+	"net/netip"
+	"strings"
+)
+
+// Remote reports whether a word is a URL or host:path, as scp and rsync tell them from a file name.
+func Remote(word string) bool {
+	colon := strings.IndexByte(word, ':')
+	return colon > 0 && !strings.Contains(word[:colon], "/")
+}
+
+// Loopback reports whether a URL or host names this machine.
+func Loopback(address string) bool {
+	if _, rest, ok := strings.Cut(address, "://"); ok {
+		address = rest
+	}
+	if end := strings.IndexAny(address, "/?#"); end >= 0 {
+		address = address[:end]
+	}
+	host := strings.ToLower(address[strings.LastIndexByte(address, '@')+1:])
+	if inner, ok := strings.CutPrefix(host, "["); ok {
+		host, _, _ = strings.Cut(inner, "]")
+	} else if strings.Count(host, ":") == 1 {
+		host, _, _ = strings.Cut(host, ":")
+	}
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip.IsLoopback() || ip.IsUnspecified()
+	}
+	return host == "localhost" || strings.HasSuffix(host, ".localhost")
+}
