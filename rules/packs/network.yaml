@@ -30,7 +30,6 @@ syntax:
     values: [-B, -b, -c, -D, -E, -e, -F, -I, -i, -J, -L, -l, -m, -O, -o, -P, -p, -Q, -R, -S, -W, -w]
     optionsEnd: 2
     help: [-V]
-  - {programs: [sshpass], values: [-p, -f, -d, -P], optionsEnd: 1}
   - {programs: [scp], values: [-c, -D, -F, -i, -J, -l, -o, -P, -S, -X]}
   - {programs: [sftp], values: [-B, -b, -c, -D, -F, -i, -J, -l, -o, -P, -R, -S, -s, -X]}
   - programs: [rsync]
@@ -308,22 +307,14 @@ rules:
     acts: {send: '"-"'}
     match: ["ssh host 'cat > notes' < README.md"]
     skip: [ssh host uptime]
-  - id: ssh.password
-    programs: [sshpass]
-    category: networkExec
-    class: unproven
-    reason: types a password for ssh
-    acts: {command: args}
-    match: [sshpass -e ssh host uptime]
-    skip: [ssh host]
   - id: scp.upload
     programs: [scp]
-    when: len(remotes([arg(-1)])) > 0
+    when: len(remotes([arg(-1)])) > 0 || !known(arg(-1)) && len(remotes(init)) == 0
     category: networkExec
     class: unproven
     reason: copies files to another machine
     acts: {send: local(init), run: value("-S")}
-    match: [scp -i ~/.ssh/id_ed25519 README.md host:/tmp, "scp -r src me@host:"]
+    match: [scp -i ~/.ssh/id_ed25519 README.md host:/tmp, "scp -r src me@host:", 'scp README.md "$(target)"']
     skip: [scp host:a.log .]
   - id: scp.download
     programs: [scp]
