@@ -196,7 +196,9 @@ func TestExpandedValuesStayOutOfTheJournal(t *testing.T) {
 		{`mystery -x"$V"y`, "swordfish", "mystery -x$Vy"},
 		{`mystery $V`, "bob swordfish", "mystery $V $V"},
 		{`mystery "${V#*:}"`, "bob:swordfish", "mystery $V"},
-		{`mystery "${V^^}"`, "swordfish", "mystery $V"},
+		{`mystery "${V/s/z}" "-p${V#s}"`, "swordfish", "mystery $V $V"},
+		{`mystery "$V" /usr/local`, "/usr/local:/opt/swordfish", "mystery $V /usr/local"},
+		{`mystery "${V^^}"`, "swordfish", "mystery …"},
 		{`mystery "$V"`, "/hook?key=swordfish", "mystery $V"},
 		{`mystery "$V"`, "/bin/login -x swordfish", "mystery $V"},
 		{`sh -c "mystery $V"`, "swordfish", "mystery $V"},
@@ -207,7 +209,7 @@ func TestExpandedValuesStayOutOfTheJournal(t *testing.T) {
 	} {
 		r, text := s.recorded(s.judge(model.Person, c.line, "V="+c.value), No)
 		found := slices.ContainsFunc(r.Commands, func(command journal.Command) bool { return strings.Join(command.Argv, " ") == c.argv })
-		if _, kept := r.Facts.Vars["V"]; kept || !found || strings.Contains(strings.ToLower(text), "swordfish") {
+		if _, kept := r.Facts.Vars["V"]; kept || !found || strings.Contains(strings.ToLower(text), "wordfish") {
 			t.Errorf("%s with %s: want %s in %s", c.line, c.value, c.argv, text)
 		}
 	}

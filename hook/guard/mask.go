@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"mvdan.cc/sh/v3/pattern"
-
 	"rein/hook/model"
 	"rein/internal/redact"
 )
@@ -16,47 +14,56 @@ import (
 // Text shorter than this turns up inside other words by chance, so it is masked only where it stands alone.
 const distinctive = 4
 
+// Only this much of a value is traced through the shell's string operators. A whole value or word is always masked.
+const maxTraced = 16 << 10
+
 // mask undoes the expansion of variables whose values may be secret. The journal's redaction knows a secret by its
 // shape or by the name beside it, and an expanded `login $PW` has neither.
 type mask struct {
-	line string
 	// names maps each hidden value, and each word that the shell could split it into, to its $NAME.
-	names map[string]string
-	// pieces are the keys of names, longest first.
-	pieces   []string
+	names    map[string]string
 	replacer *strings.Replacer
+	// traces maps each short run of a hidden value that nothing else explains to its $NAME.
+	// They give away what ${V#*:} or ${V/a/b} made of a value.
+	traces map[string]string
 }
 
-func newMask(line string, vars map[string][]string) *mask {
-	m := &mask{line: line, names: map[string]string{}}
+func newMask(request *model.Request, vars map[string][]string) *mask {
+	m := &mask{names: map[string]string{}, traces: map[string]string{}}
+	open := []string{request.Line, request.Cwd, request.Home, request.Workspace}
 	for _, name := range slices.Sorted(maps.Keys(vars)) {
 		for _, value := range vars[name] {
 			if harmless(name, value) {
-				continue
-			}
-			value = model.Show(value)
-			// The other forms are those of ${V^^}, of ${V,,} and of the value inside a wildcard.
-			for _, form := range [...]string{value, strings.ToUpper(value), strings.ToLower(value), pattern.QuoteMeta(value, 0)} {
-				if form == value || len(form) >= distinctive && !strings.Contains(line, form) {
-					m.names[form] = "$" + name
-				}
-			}
-			for field := range strings.FieldsSeq(value) {
-				m.names[field] = cmp.Or(m.names[field], "$"+name)
+				open = append(open, value)
+			} else {
+				m.hide(model.Show(value), "$"+name)
 			}
 		}
 	}
-	m.pieces = slices.SortedFunc(maps.Keys(m.names), func(a, b string) int {
-		return cmp.Or(len(b)-len(a), strings.Compare(a, b))
-	})
+	for _, text := range open {
+		for at := 0; at+distinctive <= len(text) && len(m.traces) > 0; at++ {
+			delete(m.traces, text[at:at+distinctive])
+		}
+	}
 	var pairs []string
-	for _, piece := range m.pieces {
+	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
+	for _, piece := range slices.SortedFunc(maps.Keys(m.names), longestFirst) {
 		if len(piece) >= distinctive {
 			pairs = append(pairs, piece, m.names[piece])
 		}
 	}
 	m.replacer = strings.NewReplacer(pairs...)
 	return m
+}
+
+func (m *mask) hide(value, name string) {
+	m.names[value] = name
+	for field := range strings.FieldsSeq(value) {
+		m.names[field] = cmp.Or(m.names[field], name)
+	}
+	for at := 0; at+distinctive <= min(len(value), maxTraced); at++ {
+		m.traces[value[at:at+distinctive]] = name
+	}
 }
 
 // harmless reports whether a value is empty or a plain path. A bare word may be a password, so a path has to show
@@ -86,9 +93,6 @@ func (m *mask) text(text string) string {
 	if name, whole := m.names[text]; whole {
 		return name
 	}
-	if name := m.partOf(text); name != "" {
-		return name
-	}
 	text = m.replacer.Replace(text)
 	var masked strings.Builder
 	for text != "" {
@@ -96,7 +100,7 @@ func (m *mask) text(text string) string {
 		if end < 0 {
 			end = len(text)
 		}
-		masked.WriteString(cmp.Or(m.names[text[:end]], m.partOf(text[:end]), text[:end]))
+		masked.WriteString(cmp.Or(m.names[text[:end]], m.madeFrom(text[:end]), text[:end]))
 		next := min(end+1, len(text))
 		masked.WriteString(text[end:next])
 		text = text[next:]
@@ -104,18 +108,11 @@ func (m *mask) text(text string) string {
 	return masked.String()
 }
 
-// partOf names the variable that a word was cut from, as by ${LOGIN#*:}. It is "" for a word that was typed.
-func (m *mask) partOf(word string) string {
-	const tried = 32 // whole values sort before their own words, so the longest few are the ones that matter
-	if len(word) < distinctive {
-		return ""
-	}
-	for _, piece := range m.pieces[:min(len(m.pieces), tried)] {
-		if strings.Contains(piece, word) {
-			if strings.Contains(m.line, word) {
-				return ""
-			}
-			return m.names[piece]
+// madeFrom names the variable of which a word bears a trace, or is "".
+func (m *mask) madeFrom(word string) string {
+	for at := 0; at+distinctive <= len(word); at++ {
+		if name, traced := m.traces[word[at:at+distinctive]]; traced {
+			return name
 		}
 	}
 	return ""

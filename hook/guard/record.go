@@ -48,7 +48,7 @@ func (j *Judgement) record(answer Answer) *journal.Record {
 	if r.Outcome == journal.AllowedOnce && r.Actor == model.Person && strings.HasPrefix(j.Request.Line, " ") {
 		return r
 	}
-	m := newMask(j.Request.Line, d.Facts.Vars)
+	m := newMask(&j.Request, d.Facts.Vars)
 	r.Command, r.Reason, r.Detail, r.Facts = j.Request.Line, model.Show(d.Reason), m.text(d.Detail), m.facts(d.Facts)
 	for i := range d.Segments {
 		r.Commands = append(r.Commands, resolved(&d.Segments[i], m))

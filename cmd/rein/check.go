@@ -1,0 +1,51 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:      "check",
+		Usage:     "explain the verdict on a line, without running or recording it",
+		ArgsUsage: "-- LINE",
+		Description: "Put the line in single quotes, so that your shell leaves it alone. The exit status is 0 whatever the verdict.\n" +
+			`With --batch, each line of standard input is {"command": "..."} with an optional "shell", and gets one line of JSON.`,
+		Flags: []cli.Flag{
+			actorFlag(),
+			&cli.StringFlag{Name: "shell", Value: "bash", Usage: "read the line as `SHELL` does"},
+			&cli.BoolFlag{Name: "json", Usage: "print the explanation as JSON"},
+			&cli.BoolFlag{Name: "batch", Usage: "judge JSON lines from standard input"},
+		},
+		Action: runCheck,
+	})
+}
+
+func runCheck(c *cli.Context) error {
+	shell, err := shellNamed(c.String("shell"))
+	if err != nil {
+		return err
+	}
+	judge, err := newDryJudge(c)
+	switch {
+	case err != nil:
+		return err
+	case c.Bool("batch") && c.Args().Present():
+		return errors.New("--batch reads standard input and takes no arguments; try `rein check --batch < FILE`")
+	case c.Bool("batch"):
+		return checkBatch(judge, shell, os.Stdin, os.Stdout)
+	case !c.Args().Present():
+		return errors.New("there is no line to check; try `rein check -- 'git push --force'`")
+	}
+	explained := explain(judge.judge(strings.Join(c.Args().Slice(), " "), shell))
+	if c.Bool("json") {
+		return verbatimJSON(os.Stdout).Encode(explained)
+	}
+	_, err = io.WriteString(os.Stdout, explained.text())
+	return err
+}

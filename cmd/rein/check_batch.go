@@ -1,0 +1,104 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"rein/hook/model"
+)
+
+// JSON spends up to six bytes on one, so any command within rein's limit fits in a batch line of this size.
+const maxBatchLine = 8 * model.MaxLineBytes
+
+type batchRequest struct {
+	Command *string `json:"command"`
+	Shell   string  `json:"shell"`
+}
+
+type batchReply struct {
+	Verdict  model.Verdict  `json:"verdict"`
+	Category model.Category `json:"category"`
+	Rule     string         `json:"rule"`
+	Reason   string         `json:"reason"`
+	Parsed   bool           `json:"parsed"`
+}
+
+// checkBatch answers each line before it reads the next, so that it can serve as a coprocess.
+func checkBatch(judge *dryJudge, shell model.Shell, in io.Reader, out io.Writer) error {
+	lines, encoder := textReader(in), verbatimJSON(out)
+	for {
+		line, err := readBoundedLine(lines, maxBatchLine)
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("reading standard input: %w", err)
+		}
+		reply := batchReply{Verdict: model.Ask, Category: model.Unknown, Rule: "batch.bad-line"}
+		if command, itsShell, err := parseBatchLine(line, shell); err != nil {
+			reply.Reason = err.Error()
+		} else {
+			d := judge.judge(command, itsShell).Decision
+			reply = batchReply{d.Verdict, d.Category, d.Rule, disclosed(d.Reason), d.Parsed}
+		}
+		if err := encoder.Encode(reply); err != nil {
+			return err
+		}
+	}
+}
+
+func parseBatchLine(line []byte, shell model.Shell) (string, model.Shell, error) {
+	const hint = `; send one object on each line, such as {"command": "ls"}`
+	if len(line) > maxBatchLine {
+		return "", "", fmt.Errorf("the line is longer than %d MiB and was not read; a command may have %d MiB",
+			maxBatchLine>>20, model.MaxLineBytes>>20)
+	}
+	if len(bytes.TrimSpace(line)) == 0 {
+		return "", "", errors.New("the line is blank" + hint)
+	}
+	var request batchRequest
+	err := json.Unmarshal(line, &request)
+	if invalid, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return "", "", fmt.Errorf("the line is not JSON (%w)"+hint, invalid)
+	}
+	if err != nil || request.Command == nil {
+		return "", "", errors.New(`the line needs a "command", and that and any "shell" must be text` + hint)
+	}
+	if request.Shell != "" {
+		shell, err = shellNamed(request.Shell)
+	}
+	return *request.Command, shell, err
+}
+
+// textReader drops a byte-order mark, and decodes UTF-16 if the mark says so.
+func textReader(in io.Reader) *bufio.Reader {
+	raw := bufio.NewReader(in)
+	// The decoder waits for three bytes, which a coprocess whose first line is blank would never send.
+	if first, err := raw.Peek(1); err == nil && first[0] == '\n' {
+		return raw
+	}
+	return bufio.NewReader(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
+}
+
+// readBoundedLine returns the next line without its ending. Of a line past the limit, it keeps only enough to show that.
+func readBoundedLine(r *bufio.Reader, limit int) ([]byte, error) {
+	var line []byte
+	for {
+		part, more, err := r.ReadLine()
+		if err != nil && (line == nil || !errors.Is(err, io.EOF)) {
+			return nil, err
+		}
+		if len(line) <= limit {
+			line = append(line, part...)
+		}
+		if !more {
+			return line, nil
+		}
+	}
+}

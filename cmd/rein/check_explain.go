@@ -1,0 +1,184 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"rein/hook/guard"
+	"rein/hook/model"
+	"rein/internal/redact"
+)
+
+// explanation is a judgement as `rein check` tells it, with holes shown and secrets redacted.
+type explanation struct {
+	explainedFinding
+	Parsed    bool               `json:"parsed"`
+	Directive model.Directive    `json:"categoryDecision"`
+	Actor     model.Actor        `json:"actor"`
+	Workspace string             `json:"workspace"`
+	Segments  []explainedSegment `json:"segments"`
+	Notices   []string           `json:"notices,omitempty"`
+}
+
+type explainedFinding struct {
+	Verdict  model.Verdict  `json:"verdict"`
+	Category model.Category `json:"category"`
+	Rule     string         `json:"rule"`
+	Reason   string         `json:"reason"`
+	Detail   string         `json:"detail"`
+	Safer    string         `json:"safer"`
+	Risk     model.Risk     `json:"risk"`
+	Class    model.Class    `json:"class"`
+	Step     model.Step     `json:"step"`
+}
+
+type explainedSegment struct {
+	Argv     []string           `json:"argv"`
+	Redirect bool               `json:"redirect,omitempty"`
+	Dir      string             `json:"dir"`
+	Remote   bool               `json:"remote,omitempty"`
+	Effects  []model.Effect     `json:"effects"`
+	Findings []explainedFinding `json:"findings"`
+}
+
+func explain(j *guard.Judgement) explanation {
+	e := explanation{
+		explainedFinding: explainFinding(j.Decision.Finding),
+		Parsed:           j.Decision.Parsed,
+		Directive:        cmp.Or(j.Decision.Directive, model.Inherit),
+		Actor:            j.Request.Actor,
+		Workspace:        j.Request.Workspace,
+		Segments:         []explainedSegment{},
+		Notices:          j.Notices,
+	}
+	for _, segment := range j.Decision.Segments {
+		shown := explainedSegment{
+			Argv:     redact.Argv(segment.Command.Argv()),
+			Redirect: segment.Command.Redirect != "",
+			Dir:      disclosed(segment.Command.Dir),
+			Remote:   segment.Command.Remote,
+			Effects:  []model.Effect{},
+			Findings: []explainedFinding{},
+		}
+		for _, effect := range segment.Effects {
+			find := effect.Find
+			effect.Path, effect.Pattern, effect.Find = disclosed(effect.Path), disclosed(effect.Pattern), nil
+			effect.Via = disclosed(effect.Via)
+			for _, word := range find {
+				effect.Find = append(effect.Find, disclosed(word))
+			}
+			shown.Effects = append(shown.Effects, effect)
+		}
+		for _, finding := range segment.Findings {
+			shown.Findings = append(shown.Findings, explainFinding(finding))
+		}
+		e.Segments = append(e.Segments, shown)
+	}
+	return e
+}
+
+func explainFinding(f model.Finding) explainedFinding {
+	return explainedFinding{
+		Verdict: f.Verdict, Category: f.Category, Rule: f.Rule, Risk: f.Risk, Class: f.Class, Step: f.Step,
+		Reason: disclosed(f.Reason), Detail: disclosed(f.Detail), Safer: model.Show(f.Safer),
+	}
+}
+
+// text puts the verdict last, where the eye lands however long the line was.
+func (e explanation) text() string {
+	var out strings.Builder
+	row := func(label, text string) {
+		if text != "" {
+			fmt.Fprintf(&out, "%-11s%s\n", label, abridged(text, 400))
+		}
+	}
+	row("actor", string(e.Actor))
+	row("workspace", cmp.Or(e.Workspace, "none"))
+	if !e.Parsed {
+		row("parsed", "no")
+	}
+	for _, segment := range e.Segments {
+		out.WriteByte('\n')
+		row(segment.heading())
+		for _, effect := range segment.Effects {
+			row("  effect", describeEffect(effect))
+		}
+		for _, f := range segment.Findings {
+			row("  finding", fmt.Sprintf("%s: %s (%s)", f.Verdict, joinFilled(": ", f.Reason, f.Detail),
+				joinFilled(", ", f.Rule, string(f.Category), string(f.Class))))
+		}
+	}
+	out.WriteByte('\n')
+	row("category", string(e.Category)+describeDirective(e.Directive))
+	row("risk", string(e.Risk))
+	row("step", describeStep(e.Step))
+	row("rule", e.Rule)
+	row("reason", e.Reason)
+	row("detail", e.Detail)
+	row("safer", e.Safer)
+	row("verdict", string(e.Verdict))
+	return out.String()
+}
+
+func (s explainedSegment) heading() (label, text string) {
+	words := make([]string, len(s.Argv))
+	for i, word := range s.Argv {
+		if words[i] = word; word == "" || strings.ContainsAny(word, " \t\n") {
+			words[i] = strconv.Quote(word)
+		}
+	}
+	if label = "command"; s.Redirect {
+		label = "redirect"
+	}
+	if text = cmp.Or(strings.Join(words, " "), "(no program)"); s.Remote {
+		text += "  (remote)"
+	}
+	return label, text
+}
+
+func describeEffect(effect model.Effect) string {
+	text := string(effect.Op) + " " + cmp.Or(effect.Pattern, effect.Path)
+	if effect.Via != "" {
+		text += ", by way of " + effect.Via
+	}
+	if len(effect.Find) > 0 {
+		text += ", as selected by " + strings.Join(effect.Find, " ")
+	}
+	if effect.Recursive {
+		text += ", with all beneath it"
+	}
+	if effect.Place != model.Local {
+		text += " (" + string(effect.Place) + ")"
+	}
+	return text
+}
+
+func describeDirective(directive model.Directive) string {
+	if directive == model.Inherit {
+		return ""
+	}
+	return " (the line's strictest category setting is " + string(directive) + ")"
+}
+
+func describeStep(step model.Step) string {
+	return joinFilled(": ", string(step), map[model.Step]string{
+		model.StepFloor:     "a built-in deny",
+		model.StepDenyList:  "a pattern under deny in the configuration",
+		model.StepUserRule:  "a rule in the configuration",
+		model.StepCategory:  "the category's setting",
+		model.StepAllowList: "a glob under allow in the configuration",
+		model.StepDefault:   "the default for this kind of command",
+	}[step])
+}
+
+func joinFilled(separator string, parts ...string) string {
+	var filled []string
+	for _, part := range parts {
+		if part != "" {
+			filled = append(filled, part)
+		}
+	}
+	return strings.Join(filled, separator)
+}

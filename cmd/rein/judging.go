@@ -1,0 +1,84 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/hook/guard"
+	"rein/hook/model"
+	"rein/internal/paths"
+	"rein/internal/plain"
+	"rein/internal/redact"
+)
+
+// dryJudge judges lines as if they were entered in this folder and environment. It records nothing.
+type dryJudge struct {
+	guard *guard.Guard
+	base  model.Request
+	// noticed holds the configuration's notices that were already printed.
+	noticed map[string]bool
+}
+
+func actorFlag() cli.Flag {
+	return &cli.StringFlag{Name: "actor", Usage: "judge for `ACTOR`: person (the default) or agent", EnvVars: []string{"REIN_ACTOR"}}
+}
+
+func newDryJudge(c *cli.Context) (*dryJudge, error) {
+	actor := model.Actor(strings.ToLower(cmp.Or(c.String("actor"), string(model.Person))))
+	if actor != model.Person && actor != model.Agent {
+		return nil, fmt.Errorf("there is no actor %q; set --actor or REIN_ACTOR to person or agent", c.String("actor"))
+	}
+	cwd, _ := os.Getwd() // in a folder that was deleted, relative paths are unknown
+	return &dryJudge{
+		guard:   guard.New(paths.Find()),
+		base:    model.Request{Actor: actor, Cwd: cwd, Env: os.Environ()},
+		noticed: map[string]bool{},
+	}, nil
+}
+
+func (d *dryJudge) judge(line string, shell model.Shell) *guard.Judgement {
+	request := d.base
+	request.Line, request.Shell = line, shell
+	judgement := d.guard.Judge(guard.Call{Request: request})
+	d.base.Workspace = judgement.Request.Workspace
+	for _, notice := range judgement.Notices {
+		if !d.noticed[notice] {
+			d.noticed[notice] = true
+			fmt.Fprintln(os.Stderr, "rein:", notice)
+		}
+	}
+	return judgement
+}
+
+func shellNamed(name string) (model.Shell, error) {
+	if name == "" || strings.EqualFold(name, string(model.Bash)) {
+		return model.Bash, nil
+	}
+	return "", fmt.Errorf("rein cannot read the shell %.40q; the one shell that it reads is bash", name)
+}
+
+// disclosed returns text that came from a line, with its holes shown and its secrets redacted.
+func disclosed(text string) string { return redact.Text(model.Show(text)) }
+
+// abridged makes text one line of a readable length that is safe to print.
+func abridged(text string, limit int) string {
+	for at := range text {
+		if at >= limit {
+			return fmt.Sprintf("%s… (%d more bytes)", plain.Line(text[:at]), len(text)-at)
+		}
+	}
+	return plain.Line(text)
+}
+
+// verbatimJSON returns an encoder that leaves < > & as they are, since shell text is full of them.
+func verbatimJSON(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
