@@ -1,0 +1,37 @@
+// Rein-hook is rein's hot path. Shims run it; people have no need to.
+//
+//	rein-hook resident PID ID   serves the shell PID over FIFOs, for as long as it lives
+//	rein-hook judge             answers the requests on standard input
+//	rein-hook ask               the same, and puts questions on the terminal
+//
+// The package hook/shim describes the requests.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+
+	"rein/hook/shim"
+	"rein/internal/paths"
+)
+
+func main() {
+	if err := dispatch(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "rein-hook:", err)
+		os.Exit(2)
+	}
+}
+
+func dispatch(args []string) error {
+	switch {
+	case len(args) == 1 && (args[0] == "judge" || args[0] == "ask"):
+		return shim.Serve(os.Stdin, os.Stdout, paths.Find(), args[0] == "ask")
+	case len(args) == 3 && args[0] == "resident":
+		if pid, err := strconv.Atoi(args[1]); err == nil && pid > 0 {
+			return shim.Reside(pid, args[2], paths.Find())
+		}
+	}
+	return errors.New("this program is run by rein's shims; try `rein help`")
+}

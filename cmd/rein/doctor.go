@@ -1,0 +1,146 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/hook"
+	"rein/hook/facts"
+	"rein/internal/journal"
+	"rein/internal/paths"
+	"rein/internal/plain"
+	"rein/internal/session"
+	"rein/rules/config"
+)
+
+const notGuarded = `
+Not guarded, even from a guarded shell:
+  - what you type in another shell that does not load rein: sudo -i, su, ssh, a container, sh, zsh
+  - what scripts, sourced files and programs do; only the line that starts them is judged
+  - commands that traps, PROMPT_COMMAND or key bindings run
+  - the lines before a refused one, in a paste that the terminal does not bracket
+rein guards against accidents. It is not a sandbox.
+`
+
+func init() {
+	register(&cli.Command{
+		Name:        "doctor",
+		Usage:       "prove that this shell is guarded, and check the configuration",
+		Description: "Enter it at the prompt of the shell in question. The status is 1 if it finds a problem.",
+		Action:      runDoctor,
+	})
+}
+
+type checkup struct {
+	out    io.Writer
+	failed bool
+}
+
+func (c *checkup) line(label, format string, args ...any) {
+	fmt.Fprintf(c.out, "%-8s %s\n", label, plain.Line(fmt.Sprintf(format, args...)))
+}
+
+func (c *checkup) problem(format string, args ...any) {
+	c.failed = true
+	c.line("PROBLEM", format, args...)
+}
+
+func runDoctor(c *cli.Context) error {
+	if c.Args().Present() {
+		return errors.New("`rein doctor` takes no arguments")
+	}
+	check, dirs := &checkup{out: c.App.Writer}, paths.Find()
+	journalErr := probeJournal(dirs.State)
+	check.shell(dirs, journalErr == nil)
+	if path, err := hookPath(); err != nil {
+		check.problem("%v", err)
+	} else {
+		check.line("ok", "the hook is %s", path)
+	}
+	check.config(dirs)
+	if journalErr != nil {
+		check.problem("the journal cannot be written: %v", journalErr)
+	} else {
+		check.line("ok", "the journal in %s can be written", dirs.State)
+	}
+	fmt.Fprint(check.out, notGuarded)
+	if check.failed {
+		return cli.Exit("", 1)
+	}
+	return nil
+}
+
+func (c *checkup) shell(dirs paths.Dirs, stateWorks bool) {
+	note, seen := session.Claim(dirs.State, session.Doctor)
+	switch {
+	case !seen && !stateWorks:
+		c.problem("there is no telling whether this shell is guarded while the state folder cannot be written")
+	case !seen:
+		c.problem("this shell is not guarded: the line that started doctor did not go through the hook")
+		c.line("", "%s", "Run `eval \"$(rein init bash)\"` for this shell, or `rein install bash` for every new one.")
+	case time.Now().Before(note.PausedUntil):
+		c.problem("this shell is paused until %s; `rein pause off` resumes", note.PausedUntil.Local().Format(time.TimeOnly))
+	case note.Recalled:
+		c.problem("this shell is only partly guarded: Enter does not reach rein, which reads each line from the history instead")
+		c.line("", "A line that stays out of the history is missed, and a trap on INT defeats a refusal.")
+		c.line("", "%s", "With line editing on, `eval \"$(rein init bash)\"` repairs that.")
+	default:
+		c.line("ok", "this shell is guarded: this very line went through the hook (actor: %s)", note.Actor)
+	}
+}
+
+func (c *checkup) config(dirs paths.Dirs) {
+	cwd, _ := os.Getwd() // with none, there is no workspace
+	loaded := config.Load(dirs, facts.Workspace(cwd, dirs.Home))
+	for _, problem := range loaded.Problems {
+		if problem.Warning {
+			c.line("warning", "%s", problem)
+		} else {
+			c.problem("%s", problem)
+		}
+	}
+	if _, err := os.Stat(dirs.Config); err != nil {
+		c.line("ok", "there is no configuration at %s, so the defaults apply", dirs.Config)
+	} else if !loaded.Policy.Broken {
+		c.line("ok", "the configuration in %s loads", dirs.Config)
+	}
+	for _, rule := range loaded.Rules {
+		failures := hook.CheckExamples(rule, loaded.Policy)
+		for _, err := range failures {
+			c.problem("rule %s: %v", rule.ID, err)
+		}
+		if examples := len(rule.Match) + len(rule.Skip); examples > 0 && len(failures) == 0 {
+			c.line("ok", "rule %s agrees with its examples (%d)", rule.ID, examples)
+		}
+	}
+}
+
+// probeJournal does what writing a record would, and leaves no record.
+func probeJournal(state string) error {
+	if state == "" {
+		return paths.ErrNoHome
+	}
+	folder := journal.Dir(state)
+	if err := os.MkdirAll(folder, paths.FolderMode); err != nil {
+		return err
+	}
+	today := filepath.Join(folder, time.Now().UTC().Format(time.DateOnly)+".jsonl")
+	if file, err := os.OpenFile(today, os.O_RDWR|os.O_APPEND, 0); err == nil {
+		file.Close()
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	probe, err := os.CreateTemp(folder, ".probe")
+	if err != nil {
+		return err
+	}
+	_, err = probe.WriteString("\n")
+	return errors.Join(err, probe.Close(), os.Remove(probe.Name()))
+}

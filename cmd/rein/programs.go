@@ -1,0 +1,39 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// ownPath returns an absolute path of this program. It prefers the one on PATH,
+// which may be a symlink that outlasts an upgrade.
+func ownPath() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if found, err := exec.LookPath("rein"); err == nil && filepath.IsAbs(found) {
+		a, errA := os.Stat(self)
+		b, errB := os.Stat(found)
+		if errA == nil && errB == nil && os.SameFile(a, b) {
+			return found, nil
+		}
+	}
+	return self, nil
+}
+
+// hookPath finds rein-hook beside this program, or else on PATH.
+func hookPath() (string, error) {
+	named, _ := ownPath()
+	real, _ := os.Executable()
+	for _, name := range []string{
+		filepath.Join(filepath.Dir(named), "rein-hook"), filepath.Join(filepath.Dir(real), "rein-hook"), "rein-hook",
+	} {
+		if found, err := exec.LookPath(name); err == nil {
+			return filepath.Abs(found)
+		}
+	}
+	return "", errors.New("rein-hook is neither beside rein nor on PATH; install the two together")
+}

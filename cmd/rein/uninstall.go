@@ -1,0 +1,20 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"rein/internal/install"
+	"rein/internal/paths"
+)
+
+func init() {
+	register(targetCommand("uninstall", "undo what install did", uninstallFrom))
+}
+
+func uninstallFrom(c *cli.Context, target install.Target) error {
+	change, err := target.Uninstall(paths.Find().Home)
+	if err != nil {
+		return err
+	}
+	return applyChange(c, change, "does not load rein", target.Uninstalled)
+}

@@ -1,0 +1,14 @@
+//go:build !unix
+
+package prompt
+
+import "errors"
+
+// terminal has no form on this system, so every question ends as NoTerminal.
+type terminal struct{}
+
+func openTerminal() (*terminal, error)      { return nil, errors.ErrUnsupported }
+func (*terminal) close()                    {}
+func (*terminal) print(string)              {}
+func (*terminal) discardInput()             {}
+func (*terminal) readKeys() (string, error) { return "", errors.ErrUnsupported }

@@ -1,0 +1,94 @@
+//go:build unix
+
+package prompt
+
+import (
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+)
+
+// terminal is the controlling terminal in raw mode, where Ctrl-C and Ctrl-Z are keys like any other.
+type terminal struct {
+	fd      int
+	before  *term.State
+	signals chan os.Signal
+}
+
+func openTerminal() (*terminal, error) {
+	fd, err := unix.Open("/dev/tty", unix.O_RDWR|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	// A hang-up must end the question with a record and a restored terminal, not end the process.
+	t := &terminal{fd: fd, signals: make(chan os.Signal, 1)}
+	signal.Notify(t.signals, unix.SIGHUP, unix.SIGTERM, unix.SIGINT, unix.SIGQUIT)
+	if t.before, err = term.MakeRaw(fd); err != nil {
+		_ = unix.Close(fd)
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *terminal) close() {
+	_ = term.Restore(t.fd, t.before) // it fails only if the terminal is gone
+	_ = unix.Close(t.fd)
+}
+
+func (t *terminal) print(text string) {
+	for rest := []byte(strings.ReplaceAll(text, "\n", "\r\n")); len(rest) > 0; {
+		n, err := unix.Write(t.fd, rest)
+		if err != nil && !errors.Is(err, unix.EINTR) {
+			return // the read that follows reports it
+		}
+		rest = rest[max(n, 0):]
+	}
+}
+
+// discardInput drops what was typed ahead, and waits for someone who is still typing to stop.
+func (t *terminal) discardInput() {
+	quiet := 100 * time.Millisecond
+	for t.ready(quiet) {
+		if _, err := t.read(); err != nil {
+			return
+		}
+		quiet = 400 * time.Millisecond
+	}
+}
+
+// readKeys waits for a key, and returns it with all that came with it.
+func (t *terminal) readKeys() (string, error) {
+	for !t.ready(250 * time.Millisecond) {
+		if len(t.signals) > 0 {
+			return "", io.EOF
+		}
+	}
+	return t.read()
+}
+
+func (t *terminal) read() (string, error) {
+	keys := make([]byte, 4096)
+	n, err := unix.Read(t.fd, keys)
+	if n <= 0 {
+		return "", errors.Join(io.EOF, err)
+	}
+	return string(keys[:n]), nil
+}
+
+// ready uses select, because poll does not work on macOS's terminals.
+func (t *terminal) ready(limit time.Duration) bool {
+	for {
+		var set unix.FdSet
+		set.Set(t.fd)
+		timeout := unix.NsecToTimeval(limit.Nanoseconds())
+		if n, err := unix.Select(t.fd+1, &set, nil, nil, &timeout); !errors.Is(err, unix.EINTR) {
+			return n != 0
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package prompt
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"rein/hook/model"
+	"rein/internal/plain"
+)
+
+// The question must fit on a screen whatever the line is.
+const (
+	maxFindings = 3
+	maxLines    = 4
+	maxWidth    = 300
+)
+
+type palette struct{ on bool }
+
+func choosePalette() palette {
+	return palette{on: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+}
+
+func (p palette) paint(code, text string) string {
+	if !p.on {
+		return text
+	}
+	return "\x1b[" + code + "m" + text + "\x1b[0m"
+}
+
+func (p palette) bold(text string) string { return p.paint("1", text) }
+
+func (p palette) refusal(req *model.Request, decision *model.Decision) string {
+	forward := "If you mean it, run `rein pause 1m` and enter the line again."
+	if req.Actor != model.Person {
+		forward = "If it is needed, ask a person to run it in their own shell."
+	}
+	return p.explain("refused, and no part of the line was run", req, decision) + "  " + forward + "\n"
+}
+
+func (p palette) explain(title string, req *model.Request, decision *model.Decision) string {
+	var text strings.Builder
+	row := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(&text, "  %s %s\n", p.paint("2", fmt.Sprintf("%-6s", label)), value)
+		}
+	}
+	color := "1;33"
+	if decision.Verdict == model.Deny {
+		color = "1;31"
+	}
+	text.WriteString(p.paint(color, "rein: "+title) + "\n")
+
+	lines := strings.Split(strings.TrimSpace(req.Line), "\n")
+	for i, line := range lines[:min(len(lines), maxLines)] {
+		label := "line"
+		if i > 0 {
+			label = ""
+		}
+		row(label, show(line))
+	}
+	if more := len(lines) - maxLines; more > 0 {
+		row("", fmt.Sprintf("… and %d more", more))
+	}
+
+	findings := stopping(decision)
+	for _, finding := range findings[:min(len(findings), maxFindings)] {
+		row("why", p.bold(show(finding.Reason)))
+		row("", show(finding.Detail))
+		row("rule", show(finding.Rule))
+		row("safer", show(finding.Safer))
+	}
+	if more := len(findings) - maxFindings; more > 0 {
+		row("", fmt.Sprintf("… and %d more; `rein check` lists them all", more))
+	}
+	return text.String()
+}
+
+// stopping returns each distinct finding that holds the line back, the deciding one first.
+func stopping(decision *model.Decision) []model.Finding {
+	type key struct{ rule, detail string }
+	findings := []model.Finding{decision.Finding}
+	seen := map[key]bool{{decision.Rule, decision.Detail}: true}
+	for i := range decision.Segments {
+		for _, finding := range decision.Segments[i].Findings {
+			if k := (key{finding.Rule, finding.Detail}); finding.Verdict.Stops() && !seen[k] {
+				seen[k] = true
+				findings = append(findings, finding)
+			}
+		}
+	}
+	slices.SortStableFunc(findings[1:], func(a, b model.Finding) int { return b.Verdict.Rank() - a.Verdict.Rank() })
+	return findings
+}
+
+// show makes text safe and short. It keeps both ends, since a target tends to come last.
+func show(text string) string {
+	if len(text) > maxWidth {
+		head, tail := maxWidth/2, len(text)-maxWidth/2
+		for i := 1; i < utf8.UTFMax && !utf8.RuneStart(text[head]); i++ {
+			head--
+		}
+		for i := 1; i < utf8.UTFMax && !utf8.RuneStart(text[tail]); i++ {
+			tail++
+		}
+		text = fmt.Sprintf("%s [… %d bytes …] %s", text[:head], tail-head, text[tail:])
+	}
+	return plain.Line(model.Show(text))
+}

@@ -1,0 +1,183 @@
+// Package shim is the hook's side of the talk with a shell's shim.
+//
+// The protocol is stateless. A request is a run of fields, each ended by NUL:
+//
+//	rein=1                  starts a request, and gives the protocol's version
+//	id=7                    comes back in the reply, so that a late one is never mistaken
+//	pid= session= shell= actor= cwd= line=
+//	stage=typed|whole       typed: the shell may yet read more lines of this command
+//	round=0                 how many "need" replies this line has had
+//	recalled=1              the line was taken from the history, not seen as it was typed
+//	var=NAME  value=...     a variable and each of its values; none if it is unset
+//	unknown=NAME            a variable that the shim cannot tell
+//	name=NAME  alias=  function=     what a command name means
+//	end
+//
+// Other fields are skipped, and so is a request that is cut short by the next.
+// A reply is one NUL-ended text, since a shell reads slowly: "ID VERB", then an
+// item on each further line.
+//
+//	need     send the request again, with each "var NAME" and "name NAME" too
+//	run      the line may run
+//	wait     no objection so far; send it again when it is whole
+//	stop     send it to `rein-hook ask`, which has the terminal
+//	refuse   the line must not run
+//	fail     the line was not judged, and the shell is unguarded
+//	gone     the resident hook has been replaced or removed; start another
+//
+// The item "open" says that the line seems unfinished. Each "say TEXT", always
+// last, is for the user; a shim shows those that the last reply did not have.
+//
+// Serve speaks the protocol on any pair of streams, and Reside over two FIFOs
+// for as long as a shell lives.
+package shim
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+
+	"rein/hook/model"
+	"rein/internal/plain"
+)
+
+const version = "1"
+
+// A field is cut a little past the longest line, so that Decide still sees that it is too long.
+const maxField = model.MaxLineBytes + 64
+
+type request struct {
+	model.Request
+	version, id, session string
+	pid, round           int
+	typed, recalled      bool
+}
+
+// errLong is a shim's word that its request is in a file.
+var errLong = errors.New("the request is elsewhere")
+
+// readRequest returns the next complete request.
+func readRequest(in *bufio.Reader) (*request, error) {
+	var req *request
+	var subject string // the variable or name that the next fields are about
+	for {
+		field, err := readField(in)
+		if err != nil {
+			return nil, err
+		}
+		key, value, _ := strings.Cut(field, "=")
+		switch {
+		case key == "rein":
+			req = &request{version: value}
+			req.Actor = model.Person
+			req.Vars, req.Names = map[string]model.Var{}, map[string]model.Definition{}
+		case field == "long":
+			return nil, errLong
+		case req == nil:
+		case field == "end":
+			return req, nil
+		default:
+			if len(field) == maxField && key != "line" {
+				value = model.Hole
+			}
+			subject = req.set(key, value, subject)
+		}
+	}
+}
+
+func readField(in *bufio.Reader) (string, error) {
+	var field strings.Builder
+	for {
+		part, err := in.ReadSlice(0)
+		part = bytes.TrimSuffix(part, []byte{0})
+		field.Write(part[:min(len(part), maxField-field.Len())])
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return field.String(), err
+		}
+	}
+}
+
+// set takes in one field, and returns the subject of the next.
+func (r *request) set(key, value, subject string) string {
+	switch key {
+	case "id":
+		r.id = value
+	case "pid":
+		r.pid, _ = strconv.Atoi(value)
+	case "round":
+		r.round, _ = strconv.Atoi(value)
+	case "session":
+		r.session = value
+	case "shell":
+		r.Shell = model.Shell(value)
+	case "actor":
+		if strings.EqualFold(value, string(model.Agent)) {
+			r.Actor = model.Agent
+		}
+	case "cwd":
+		r.Cwd = value
+	case "line":
+		r.Line = value
+	case "stage":
+		r.typed = value == "typed"
+	case "recalled":
+		r.recalled = true
+	case "var":
+		r.Vars[value] = model.Var{}
+		return value
+	case "unknown":
+		r.Vars[value] = unknownVar()
+	case "value":
+		r.Vars[subject] = model.Var{Values: append(r.Vars[subject].Values, value)}
+	case "name":
+		r.Names[value] = r.Names[value]
+		return value
+	case "alias":
+		r.Names[subject] = model.Definition{Alias: value, Function: r.Names[subject].Function}
+	case "function":
+		r.Names[subject] = model.Definition{Alias: r.Names[subject].Alias, Function: value}
+	}
+	return subject
+}
+
+func unknownVar() model.Var { return model.Var{Values: []string{model.Hole}} }
+
+type verb string
+
+const (
+	need   verb = "need"
+	run    verb = "run"
+	wait   verb = "wait"
+	stop   verb = "stop"
+	refuse verb = "refuse"
+	fail   verb = "fail"
+	gone   verb = "gone"
+)
+
+type reply struct {
+	verb    verb
+	needs   model.Needs
+	open    bool
+	notices []string
+}
+
+func (r *reply) write(out io.Writer, id string) error {
+	text := append(make([]byte, 0, 128), id+" "+string(r.verb)...)
+	for _, name := range r.needs.Vars {
+		text = append(text, "\nvar "+name...)
+	}
+	for _, name := range r.needs.Names {
+		text = append(text, "\nname "+name...)
+	}
+	if r.open {
+		text = append(text, "\nopen"...)
+	}
+	for _, notice := range r.notices {
+		text = append(text, "\nsay "+plain.Line(notice)...)
+	}
+	_, err := out.Write(append(text, 0))
+	return err
+}

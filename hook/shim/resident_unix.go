@@ -1,0 +1,189 @@
+//go:build unix
+
+package shim
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"rein/internal/paths"
+	"rein/internal/session"
+)
+
+// Reside serves the shell with the given process id until that exits or execs.
+//
+// It first writes one reply to standard output, "ID ready", with two items: its
+// own process id, and "folder=" with the private folder that holds the FIFOs
+// "request" and "reply". The folder is empty if none could be made, and Reside
+// then returns. A request that might not fit in a FIFO is left in the file
+// "long", and announced by the field "long".
+func Reside(shellPid int, id string, dirs paths.Dirs) error {
+	self, err := findProgram()
+	if err != nil {
+		return err
+	}
+	detach()
+	shell := watch(shellPid)
+	home, err := makeFolder(shellPid)
+	if err != nil {
+		announce(id, "")
+		return err
+	}
+	defer home.remove()
+	go func() {
+		signals := make(chan os.Signal, 1)
+		signal.Notify(signals, unix.SIGTERM, unix.SIGHUP, unix.SIGINT)
+		<-signals
+		home.remove()
+		os.Exit(1)
+	}()
+	announce(id, home.path)
+	go sweep(home, shellPid)
+
+	err = serveFolder(home, &link{home, shell}, self, dirs)
+	if errors.Is(err, io.EOF) {
+		if !alive(shellPid) || shell.exited {
+			_ = session.Write(dirs.State, shellPid, session.Note{}) // a leftover is ignored by the next shell
+		}
+		return nil
+	}
+	return err
+}
+
+func serveFolder(home *folder, fifos *link, self program, dirs paths.Dirs) error {
+	s := newServer(dirs, fifos)
+	requests := bufio.NewReader(fifos)
+	for {
+		req, err := readRequest(requests)
+		if errors.Is(err, errLong) {
+			req, err = takeLong(filepath.Join(home.path, "long"))
+		}
+		if err != nil {
+			return err
+		}
+		if self.changed() {
+			return (&reply{verb: gone}).write(fifos, req.id)
+		}
+		if err := s.answer(req); err != nil {
+			return err
+		}
+	}
+}
+
+func takeLong(path string) (*request, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if err := os.Remove(path); err != nil {
+		return nil, err
+	}
+	return readRequest(bufio.NewReader(file))
+}
+
+func announce(id, folder string) {
+	fmt.Printf("%s ready\n%d\nfolder=%s\x00", id, os.Getpid(), folder)
+	if null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0); err == nil {
+		_ = unix.Dup2(int(null.Fd()), 1) // the shim has its reply either way
+		null.Close()
+	}
+}
+
+// detach lets go of the shell's terminal, folder and descriptors. A step that fails costs only tidiness.
+func detach() {
+	_, _ = unix.Setsid()
+	_ = os.Chdir("/")
+	open, _ := os.ReadDir("/dev/fd")
+	for _, entry := range open {
+		fd, _ := strconv.Atoi(entry.Name())
+		// Go's own descriptors are all close-on-exec.
+		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); fd > 2 && err == nil && flags&unix.FD_CLOEXEC == 0 {
+			_ = unix.Close(fd)
+		}
+	}
+}
+
+// program is the file that this process was started from.
+type program struct {
+	path string
+	info os.FileInfo
+}
+
+func findProgram() (program, error) {
+	path, err := filepath.Abs(os.Args[0]) // as the shim knows it, so that a symlink that is moved counts
+	if err != nil {
+		return program{}, err
+	}
+	info, err := os.Stat(path)
+	return program{path, info}, err
+}
+
+func (p program) changed() bool {
+	now, err := os.Stat(p.path)
+	return err != nil || !os.SameFile(now, p.info)
+}
+
+// link reads requests and writes replies. Both give io.EOF once the shell is gone.
+type link struct {
+	folder *folder
+	shell  *watcher
+}
+
+func (l *link) Read(p []byte) (int, error) {
+	for {
+		if err := l.await(l.folder.request, unix.POLLIN); err != nil {
+			return 0, err
+		}
+		if n, err := unix.Read(l.folder.request, p); !transient(err) {
+			return max(n, 0), err
+		}
+	}
+}
+
+func (l *link) Write(p []byte) (written int, err error) {
+	for {
+		n, err := unix.Write(l.folder.reply, p[written:])
+		written += max(n, 0)
+		if written == len(p) || (err != nil && !transient(err)) {
+			return written, err
+		}
+		if err := l.await(l.folder.reply, unix.POLLOUT); err != nil {
+			return written, err
+		}
+	}
+}
+
+// await sleeps until fd is ready. No event tells of an exec, but one comes soon
+// after a line if at all, so the looks for it grow ever rarer.
+func (l *link) await(fd int, events int16) error {
+	for pause := 250 * time.Millisecond; ; {
+		fds := [...]unix.PollFd{{Fd: int32(fd), Events: events}, {Fd: int32(l.shell.exitFd), Events: unix.POLLIN}}
+		n, err := unix.Poll(fds[:], int(pause.Milliseconds()))
+		switch {
+		case transient(err):
+		case err != nil:
+			return err
+		case fds[0].Revents != 0:
+			return nil
+		case n > 0:
+			l.shell.exited = true
+			return io.EOF
+		case l.shell.gone():
+			return io.EOF
+		default:
+			pause = min(2*pause, l.shell.longestPause())
+		}
+	}
+}
+
+func transient(err error) bool { return errors.Is(err, unix.EINTR) || errors.Is(err, unix.EAGAIN) }

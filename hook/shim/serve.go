@@ -1,0 +1,197 @@
+package shim
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"rein/hook/guard"
+	"rein/hook/model"
+	"rein/hook/prompt"
+	"rein/internal/paths"
+	"rein/internal/session"
+)
+
+// Serve answers the requests on in until it ends. With terminal set it puts
+// questions and refusals to the user; without, it replies "stop".
+func Serve(in io.Reader, out io.Writer, dirs paths.Dirs, terminal bool) error {
+	s := newServer(dirs, out)
+	s.terminal = terminal
+	requests := bufio.NewReader(in)
+	for {
+		req, err := readRequest(requests)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = s.answer(req)
+		}
+		if err != nil && !errors.Is(err, errLong) {
+			return err
+		}
+	}
+}
+
+type server struct {
+	guard    *guard.Guard
+	dirs     paths.Dirs
+	out      io.Writer
+	terminal bool
+	// While the journal is known to work, the shell need not wait for a record.
+	journalWorks bool
+	journalFault string
+}
+
+func newServer(dirs paths.Dirs, out io.Writer) *server {
+	return &server{guard: guard.New(dirs), dirs: dirs, out: out}
+}
+
+func (s *server) answer(req *request) error {
+	if req.version != version {
+		return s.send(req, &reply{verb: fail, notices: []string{"rein has changed since it was loaded. Open a new shell."}})
+	}
+	judged, needs := s.judge(req)
+	if !needs.Empty() {
+		return s.send(req, &reply{verb: need, needs: needs})
+	}
+	note, paused, news := s.readNote(req)
+	r := &reply{open: unfinished(judged), notices: slices.Concat(judged.Notices, news)}
+	switch stops := judged.Decision.Verdict.Stops(); {
+	case req.typed && r.open && (paused || !stops):
+		r.verb = wait
+	case paused:
+		return s.letThrough(req, r, judged, guard.Paused, note)
+	case !stops:
+		return s.letThrough(req, r, judged, guard.NotAsked, note)
+	case !s.terminal:
+		r.verb = stop
+	default:
+		answer := consult(judged)
+		if answer == guard.Yes {
+			return s.letThrough(req, r, judged, answer, note)
+		}
+		r.verb = refuse
+		s.record(judged, answer)
+	}
+	return s.send(req, r)
+}
+
+// judge returns a final judgement, or what the shell must supply first.
+func (s *server) judge(req *request) (*guard.Judgement, model.Needs) {
+	judged, needs := s.judgeText(req, req.Line)
+	// Bash ran what rein cannot read. If the shim has joined the last line to
+	// others that the shell had dropped, that line alone is what runs.
+	if at := strings.LastIndexByte(req.Line, '\n'); at >= 0 && needs.Empty() && !req.typed &&
+		!judged.Decision.Parsed && !judged.Decision.Verdict.Stops() {
+		if last, needs := s.judgeText(req, req.Line[at+1:]); !needs.Empty() || last.Decision.Verdict.Stops() {
+			return last, needs
+		}
+	}
+	return judged, needs
+}
+
+func (s *server) judgeText(req *request, text string) (*guard.Judgement, model.Needs) {
+	for round := max(req.round, 0); ; round++ {
+		call := guard.Call{Request: req.Request, Host: string(req.Shell), SessionID: req.session, Tool: string(req.Shell)}
+		call.Request.Line, call.Request.CanSupply = text, round < maxRounds
+		judged := s.guard.Judge(call)
+		if judged.Decision.Needs.Empty() || round >= maxRounds {
+			return judged, model.Needs{}
+		}
+		if needs := req.fillNeeds(judged.Decision.Needs); !needs.Empty() {
+			return nil, needs
+		}
+	}
+}
+
+// unfinished reports whether the shell may read more before it runs the line.
+// A wrong yes costs a fork, and a wrong no a record of half a command.
+func unfinished(judged *guard.Judgement) bool {
+	line := judged.Request.Line
+	if !judged.Decision.Parsed || strings.HasSuffix(line, `\`) {
+		return true
+	}
+	if judged.Request.Shell != model.Bash || !strings.Contains(line, "<<") {
+		return false
+	}
+	// The lexer lets the end of the text close a here-document, but a prompt does not.
+	_, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	return err != nil
+}
+
+func consult(judged *guard.Judgement) guard.Answer {
+	if judged.Decision.Verdict == model.Deny {
+		prompt.Refuse(&judged.Request, &judged.Decision)
+		return guard.NotAsked
+	}
+	switch prompt.Ask(&judged.Request, &judged.Decision) {
+	case prompt.Yes:
+		return guard.Yes
+	case prompt.Cancelled:
+		return guard.Cancelled
+	case prompt.NoTerminal:
+		return guard.NoTerminal
+	default:
+		return guard.No
+	}
+}
+
+// letThrough is the one place where a shell is told to run a line.
+func (s *server) letThrough(req *request, r *reply, judged *guard.Judgement, answer guard.Answer, note session.Note) error {
+	s.leaveNote(req, judged, note)
+	r.verb = run
+	if s.journalWorks && judged.Decision.Verdict == model.Allow && req.Actor == model.Person {
+		defer s.record(judged, answer)
+	} else {
+		s.record(judged, answer)
+	}
+	return s.send(req, r)
+}
+
+func (s *server) record(judged *guard.Judgement, answer guard.Answer) {
+	err := s.guard.Record(judged, answer)
+	s.journalWorks = err == nil
+	switch {
+	case err == nil:
+		s.journalFault = ""
+	case s.journalFault == "":
+		s.journalFault = "lines are judged, but not recorded: " + err.Error()
+	}
+}
+
+func (s *server) send(req *request, r *reply) error {
+	if s.journalFault != "" && r.verb != need && r.verb != fail {
+		r.notices = append(r.notices, s.journalFault)
+	}
+	return r.write(s.out, req.id)
+}
+
+// readNote returns the shell's note, whether a pause is in force, and the news that one has ended.
+func (s *server) readNote(req *request) (note session.Note, paused bool, news []string) {
+	note = session.Read(s.dirs.State, req.pid)
+	if note.Session != req.session {
+		return session.Note{}, false, nil
+	}
+	if note.PausedUntil.IsZero() || time.Now().Before(note.PausedUntil) {
+		return note, !note.PausedUntil.IsZero() && req.Actor == model.Person, nil
+	}
+	note.PausedUntil = time.Time{}
+	_ = session.Write(s.dirs.State, req.pid, note) // at worst the news is given again
+	return note, false, []string{"the pause is over; this shell is guarded again."}
+}
+
+// leaveNote tells `rein doctor` and `rein pause` that the line which starts them came through the hook.
+func (s *server) leaveNote(req *request, judged *guard.Judgement, old session.Note) {
+	note := session.Note{
+		Session: req.session, PausedUntil: old.PausedUntil, Actor: req.Actor, Recalled: req.recalled,
+		Expected: session.Expect(judged.Decision.Segments),
+	}
+	if len(note.Expected) > 0 || old.Session != "" {
+		_ = session.Write(s.dirs.State, req.pid, note) // both commands say so if they find no note
+	}
+}

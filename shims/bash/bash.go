@@ -1,0 +1,39 @@
+// Package bash holds the script that guards an interactive bash.
+//
+// The script decides nothing. Enter is rebound (keys.bash) to send the line to rein-hook
+// first (relay.bash), and a line that may run is then accepted as ever, without
+// a fork. Any other line meets a gate in PS0, which bash expands once it has read
+// a whole command and before it runs any of it: the gate lets the hook put its
+// question, and on a refusal interrupts the shell as Ctrl-C would (intercept.bash).
+// Where an interrupt would not hold back everything, as in a paste, the question
+// is put at Enter and a refusal empties the line.
+package bash
+
+import (
+	_ "embed"
+	"strings"
+)
+
+var (
+	//go:embed load.bash
+	load string
+	//go:embed relay.bash
+	relay string
+	//go:embed intercept.bash
+	intercept string
+	//go:embed keys.bash
+	keys string
+	//go:embed fc.bash
+	fc string
+)
+
+// Script returns the text for a shell to eval. hook is the absolute path of rein-hook.
+func Script(hook string) string {
+	body := "__rein_hook=" + Quote(hook) + "\n" + relay + intercept + keys + fc
+	return strings.Replace(load, ": SHIM\n", body, 1)
+}
+
+// Quote returns text as one bash word.
+func Quote(text string) string {
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

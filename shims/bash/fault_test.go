@@ -1,0 +1,194 @@
+//go:build linux
+
+package bash_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"rein/internal/testbin"
+	"rein/internal/testterm"
+	"rein/shims/bash"
+)
+
+// startWithOwnHook gives the shell a link to rein-hook that the test may take away.
+func (s *shell) startWithOwnHook() (link string) {
+	link = filepath.Join(s.home, "it's a hook")
+	s.restoreHook(link)
+	s.write("shim", bash.Script(link))
+	s.start(". ~/shim\n")
+	return link
+}
+
+func (s *shell) restoreHook(link string) {
+	check(s.t, os.Symlink(filepath.Join(testbin.Dir(s.t), "rein-hook"), link))
+}
+
+func TestHookThatDiesOrStopsIsReplaced(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, syscall.SIGSTOP} {
+		t.Run(signal.String(), func(t *testing.T) {
+			eachBash(t, func(t *testing.T, s *shell) {
+				s.start("long() { : '" + strings.Repeat("word ", 60_000) + "'; }\n" + load)
+				pid := s.hookPid()
+				check(t, syscall.Kill(pid, signal))
+				s.provesGuarded()
+				testterm.Eventually(t, "the old hook has ended", ended(pid))
+
+				// A request that no FIFO could hold.
+				check(t, syscall.Kill(s.hookPid(), signal))
+				s.answer("long; rm -rf victim\r", "n")
+				s.ranNothing()
+				s.shown("unguarded", 0)
+			})
+		})
+	}
+}
+
+func TestLongPasteWithAStoppedHook(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.start(load)
+		check(t, syscall.Kill(s.hookPid(), syscall.SIGSTOP))
+		s.answer(paste("touch ran\n"+strings.Repeat(": "+strings.Repeat("x", 100)+"\n", 700)+"rm -rf victim")+"\r", "n")
+		s.ranNothing()
+	})
+}
+
+func TestInterruptWhileTheHookIsStopped(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.start(load)
+		check(t, syscall.Kill(s.hookPid(), syscall.SIGSTOP))
+		s.Type("touch ran; touch forbidden\r")
+		s.Expect("forbidden\r")
+		s.Type("\x03")
+		s.Expect("^C")
+		s.run("") // bash 4.4 acts on the interrupt at the next key
+		s.Type("\x15echo back$((6*7))\r")
+		s.Expect("back42")
+		s.prompt()
+		s.provesGuarded()
+	})
+}
+
+func TestHookThatIsDeleted(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		link := s.startWithOwnHook()
+		pid := s.hookPid()
+		check(t, os.Remove(link))
+		s.contains(s.run("echo alive$((6*7))"), "alive42", "unguarded")
+		s.contains(s.run("if true\rthen echo alive$((6*7)); fi"), "alive42")
+		s.contains(s.run("rein doctor"), "this shell is not guarded")
+		s.shown("unguarded", 1)
+		testterm.Eventually(t, "the old hook has ended", ended(pid))
+
+		s.restoreHook(link)
+		s.provesGuarded()
+		s.shown("guarded again", 1)
+	})
+}
+
+func TestHookThatNeverAnswers(t *testing.T) {
+	for name, script := range map[string]string{"hangs": "exec sleep 600", "crashes": "exit 1", "babbles": `printf 'run\0'`} {
+		t.Run(name, func(t *testing.T) {
+			eachBash(t, func(t *testing.T, s *shell) {
+				link := s.startWithOwnHook()
+				s.run("true")
+				check(t, os.Remove(link))
+				s.write("broken", "#!/bin/sh\n"+script+"\n")
+				s.run("chmod +x broken")
+				s.restoreHook(link)
+				s.run("true")
+				s.run("ln -sf broken " + bash.Quote(link))
+				for range 3 {
+					s.contains(s.run("echo alive$((6*7))"), "alive42")
+				}
+				s.shown("does not answer", 1)
+			})
+		})
+	}
+}
+
+func TestHookLeavesWithItsShell(t *testing.T) {
+	for name, keys := range map[string]string{"exit": "exit\r", "Ctrl-D": "\x04", "exec": "exec sleep 600\r", "exec in a file": ". ./leave\r"} {
+		t.Run(name, func(t *testing.T) {
+			eachBash(t, func(t *testing.T, s *shell) {
+				s.write("leave", "sleep 1; exec sleep 600\n")
+				s.start(load)
+				pid := s.hookPid()
+				info, err := os.Stat(s.folders()[0])
+				check(t, err)
+				if info.Mode().Perm() != 0o700 {
+					t.Errorf("the folder's mode is %v", info.Mode())
+				}
+				s.Type(keys)
+				testterm.Eventually(t, "the hook has ended", ended(pid))
+				if left := s.folders(); len(left) > 0 {
+					t.Errorf("left behind: %v", left)
+				}
+			})
+		})
+	}
+}
+
+func TestExecBashAndNestedBash(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.start(load)
+		pid := s.hookPid()
+		s.run("export prompts; exec bash")
+		s.provesGuarded()
+		testterm.Eventually(t, "the first hook has ended", ended(pid))
+		s.run("bash")
+		s.provesGuarded()
+	})
+}
+
+func TestHookKeepsNoDescriptorOfTheShell(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.start("exec 5>held\n" + load)
+		open, err := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", s.hookPid()))
+		check(t, err)
+		for _, fd := range open {
+			if target, _ := os.Readlink(fd); strings.HasSuffix(target, "/held") || strings.HasPrefix(target, "/dev/pts") {
+				t.Errorf("the hook holds %s", target)
+			}
+		}
+	})
+}
+
+func TestFolderThatIsSweptAway(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.start(load)
+		s.run("true")
+		check(t, os.RemoveAll(s.folders()[0]))
+		s.provesGuarded()
+	})
+}
+
+func TestNoticesAreToldOnce(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.write(".local/state/rein", "a file, where the folder should be")
+		s.start(load)
+		s.contains(s.run("true"), "not recorded")
+		s.run("true")
+		s.write(".config/rein/config.yaml", "categoryPolcy: {}\n")
+		s.contains(s.run("true"), "categoryPolicy")
+		s.run("echo 'a\rb'")
+		s.provesGuarded()
+		s.shown("categoryPolcy", 1)
+		s.shown("not recorded", 1)
+	})
+}
+
+func TestWithoutHomeOrWorkingFolder(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.start(load)
+		s.run("mkdir gone; cd gone")
+		check(t, os.Remove(filepath.Join(s.home, "gone")))
+		s.run("unset HOME")
+		s.answer("rm -rf "+s.home+"/victim/*\r", "n")
+		s.ranNothing()
+	})
+}

@@ -1,0 +1,237 @@
+//go:build linux
+
+package bash_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"rein/internal/journal"
+	"rein/internal/testbin"
+	"rein/internal/testterm"
+)
+
+const (
+	load     = `eval "$(rein init bash)"` + "\n"
+	question = "[y/N]"
+	refusal  = "no part of the line was run"
+
+	// With this, any delete asks, and touching a file named forbidden is denied.
+	testConfig = "categoryPolicy:\n  delete: ask\ndeny:\n  - '^touch forbidden'\n"
+	// Each prompt has a new number, so that a test can tell it from one that is drawn again.
+	testPrompt = `: $((prompts += 0)); PS1='<$((++prompts))>$ '; PS2='more> '; bind 'set enable-bracketed-paste on' 2>/dev/null` + "\n"
+)
+
+// shell is a bash in a terminal. Its HOME is a scratch folder, which is also
+// its working folder and holds victim/file. No test aims at anything outside it.
+type shell struct {
+	*testterm.Terminal
+	t             *testing.T
+	program, home string
+	temp          string
+	env           []string
+	prompts       int
+}
+
+// eachBash runs a test on each supported bash, with a shell that is not yet started.
+func eachBash(t *testing.T, test func(t *testing.T, s *shell)) {
+	t.Parallel()
+	for _, name := range []string{"bash-4.4", "bash-5.2"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, newShell(t, testbin.Need(t, name)))
+		})
+	}
+}
+
+func newShell(t *testing.T, program string) *shell {
+	root, err := os.MkdirTemp("", "shim") // short, since it is shown on the screen and holds tmux's socket
+	check(t, err)
+	root, err = filepath.EvalSymlinks(root)
+	check(t, err)
+	s := &shell{t: t, program: program, home: filepath.Join(root, "home"), temp: filepath.Join(root, "tmp")}
+	tools := filepath.Join(root, "bin")
+	for _, dir := range []string{s.home, s.temp, tools} {
+		check(t, os.Mkdir(dir, 0o700))
+	}
+	check(t, os.Symlink(program, filepath.Join(tools, "bash")))
+	s.env = []string{
+		"HOME=" + s.home, "TMPDIR=" + s.temp, "TERM=xterm", "LANG=C.UTF-8", "INPUTRC=/dev/null",
+		"PATH=" + tools + ":" + testbin.Dir(t) + ":/usr/bin:/bin",
+	}
+	s.write("victim/file", "precious")
+	s.write(".config/rein/config.yaml", testConfig)
+	s.write(".hushlogin", "")
+	// Every test ends by killing its shell, so every test shows that the hook then leaves nothing behind.
+	t.Cleanup(func() {
+		testterm.Eventually(t, "the hook has removed its folder", func() bool { return len(s.folders()) == 0 })
+		check(t, os.RemoveAll(root))
+	})
+	return s
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// start opens the shell with a .bashrc, and waits for its prompt.
+func (s *shell) start(bashrc string, args ...string) *shell {
+	s.t.Helper()
+	s.write(".bashrc", testPrompt+bashrc)
+	s.launch(s.program, append(args, "-i")...)
+	s.prompt()
+	return s
+}
+
+func (s *shell) launch(program string, args ...string) {
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env = s.home, s.env
+	s.Terminal, s.prompts = testterm.Start(s.t, cmd), 0
+}
+
+// prompt waits for a new prompt, and returns what was shown before it.
+func (s *shell) prompt() string {
+	s.t.Helper()
+	var shown string
+	for pattern := regexp.MustCompile(`<\d+>\$ `); ; {
+		shown += s.Await(pattern)
+		at := strings.LastIndexByte(shown, '<')
+		if n, _ := strconv.Atoi(strings.TrimSuffix(shown[at+1:], ">$ ")); n > s.prompts {
+			s.prompts = n
+			return testterm.Visible(shown[:at])
+		}
+	}
+}
+
+// run enters a line, and returns what was shown up to the next prompt.
+func (s *shell) run(line string) string {
+	s.t.Helper()
+	s.Type(line + "\r")
+	return s.prompt()
+}
+
+// answer types keys that lead to the question, answers it, and returns the question.
+func (s *shell) answer(keys, answer string) string {
+	s.t.Helper()
+	s.Type(keys)
+	shown := s.Expect(question)
+	s.Type(answer)
+	s.prompt()
+	return testterm.Visible(shown)
+}
+
+// provesGuarded refuses a delete, and sees that the shell goes on.
+func (s *shell) provesGuarded() {
+	s.t.Helper()
+	s.answer("touch ran; rm -rf victim\r", "n")
+	s.ranNothing()
+}
+
+// ranNothing checks that the shell is at a fresh prompt, with victim intact and no file named ran.
+func (s *shell) ranNothing() {
+	s.t.Helper()
+	s.contains(s.run("echo alive$((6*7))"), "alive42")
+	if !s.exists("victim/file") || s.exists("ran") {
+		s.t.Fatalf("part of a refused line ran: victim/file exists: %v, ran exists: %v", s.exists("victim/file"), s.exists("ran"))
+	}
+}
+
+func (s *shell) contains(text string, wanted ...string) {
+	s.t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			s.t.Fatalf("%q is missing from:\n%s", want, text)
+		}
+	}
+}
+
+func (s *shell) shown(text string, want int) {
+	s.t.Helper()
+	if got := strings.Count(s.Output(), text); got != want {
+		s.t.Fatalf("%q was shown %d times, want %d", text, got, want)
+	}
+}
+
+func (s *shell) write(name, content string) {
+	s.t.Helper()
+	path := filepath.Join(s.home, name)
+	check(s.t, os.MkdirAll(filepath.Dir(path), 0o700))
+	check(s.t, os.WriteFile(path, []byte(content), 0o600))
+}
+
+func (s *shell) read(name string) string {
+	s.t.Helper()
+	data, err := os.ReadFile(filepath.Join(s.home, name))
+	check(s.t, err)
+	return string(data)
+}
+
+func (s *shell) exists(name string) bool {
+	_, err := os.Lstat(filepath.Join(s.home, name))
+	return err == nil
+}
+
+func (s *shell) folders() []string {
+	found, err := filepath.Glob(filepath.Join(s.temp, "rein-*"))
+	check(s.t, err)
+	return found
+}
+
+// hookPid asks the shell for its resident hook.
+func (s *shell) hookPid() int {
+	s.t.Helper()
+	s.run(`echo "$__rein_pid" >pid`)
+	pid, err := strconv.Atoi(strings.TrimSpace(s.read("pid")))
+	if err != nil || pid <= 1 {
+		s.t.Fatalf("the shell has no resident hook: %d, %v", pid, err)
+	}
+	return pid
+}
+
+func ended(pid int) func() bool {
+	return func() bool {
+		stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+		return err != nil || strings.Contains(string(stat), ") Z ")
+	}
+}
+
+// records returns the journal so far. The hook has written a line's record by the time that it answers the next.
+func (s *shell) records() (records []journal.Record) {
+	s.t.Helper()
+	s.run(": last")
+	files, err := filepath.Glob(filepath.Join(journal.Dir(filepath.Join(s.home, ".local/state/rein")), "*.jsonl"))
+	check(s.t, err)
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		check(s.t, err)
+		for line := range strings.Lines(string(data)) {
+			var record journal.Record
+			if strings.HasSuffix(line, "\n") && !strings.Contains(line, ": last") {
+				check(s.t, json.Unmarshal([]byte(line), &record))
+				records = append(records, record)
+			}
+		}
+	}
+	return records
+}
+
+func paste(text string) string { return "\x1b[200~" + text + "\x1b[201~" }
+
+// interrupt presses Ctrl-C, once an echo has shown that readline is reading.
+func (s *shell) interrupt() {
+	s.t.Helper()
+	s.Type("x")
+	s.Expect("x")
+	s.Type("\x03")
+	s.prompt()
+}

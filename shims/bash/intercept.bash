@@ -1,0 +1,186 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2016,SC2154 # prompts are expanded later; the other files set the rest
+# shellcheck disable=SC2128,SC2178 # a number is kept in an array
+# Holds back each line until the hook has judged it.
+
+# __rein_ran counts the commands that bash has begun since Enter. PS0 does that, in an array that set -a cannot export.
+# The first __rein_credit of them need not meet the gate.
+__rein_ran=("${__rein_ran-1}")
+: "${__rein_credit=0}"
+# The text since the last prompt, and the hook's verb for it.
+__rein_typed='' __rein_verb=''
+# __rein_open is set after a paste that ends in mid-command, and __rein_within while a command seems to be running.
+__rein_open='' __rein_within=''
+
+# This expands to nothing, and forks only past the credit. In a shell that merely inherits it, it does nothing.
+__rein_shut=([1]=1)
+__rein_ps0='${__rein_shut[1]+${__rein_shut[1]:0:0*++__rein_ran}${__rein_shut[__rein_ran>__rein_credit]+$(__rein_gate 9>&2 2>/dev/null)}}'
+
+# The only sign that a new prompt was shown. Unlike a command, a definition fires no DEBUG trap.
+__rein_mark='__rein_prompted() { :; }'
+
+__rein_was_prompted() { builtin declare -F __rein_prompted >&2; }
+
+# Other tools overwrite PROMPT_COMMAND, so each Enter puts the mark back, with what is given before it.
+# It goes last, where it cannot change the $? that another part reads.
+__rein_place_mark() {
+	[[ ${PROMPT_COMMAND-} == *"$__rein_mark" && ${PROMPT_COMMAND-} != *__rein_place_gate* && ! $1 ]] && return
+	__rein_writable PROMPT_COMMAND || return
+	local __rein_others=$'\n'${PROMPT_COMMAND-}$'\n'
+	__rein_others=${__rein_others//$'\n__rein_place_gate "$_"\n'/$'\n'}
+	__rein_others=${__rein_others//$'\n'"$__rein_mark"[$'\n';]/$'\n'}
+	__rein_others=${__rein_others#$'\n'}
+	PROMPT_COMMAND=${__rein_others#$'\n'}$1$__rein_mark
+}
+
+# This must never run at Enter: bash has fetched PS0 by then, and would go on to use the freed text.
+__rein_place_gate() {
+	__rein_writable PS0 || return 0
+	local __rein_others=${PS0-}
+	PS0=${__rein_others/"$__rein_ps0"/}
+	if builtin shopt -q promptvars; then PS0=$__rein_ps0$PS0; fi
+}
+
+# Succeeds if this line will meet the gate. If PS0 is not as it should be, the next prompt mends it.
+__rein_check_prompts() {
+	local __rein_has='' __rein_wants=''
+	[[ ${PS0-} == *"$__rein_ps0"* ]] && __rein_has=1
+	builtin shopt -q promptvars && __rein_wants=1
+	if [[ $__rein_has == "$__rein_wants" ]] || ! __rein_writable PS0; then
+		__rein_place_mark ''
+	else
+		__rein_place_mark $'__rein_place_gate "$_"\n'
+	fi
+	[[ $__rein_has && $__rein_wants ]]
+}
+
+__rein_writable() { [[ ! -v $1 || ${!1@a} != *r* ]]; }
+
+# Enter runs this first. Its argument keeps $_ as it was.
+__rein_enter() {
+	if [[ $- == *a* ]]; then
+		builtin set +a
+		__rein_line || :
+		builtin set -a
+	else
+		__rein_line || :
+	fi
+}
+
+__rein_line() {
+	local __rein_before='' __rein_gated=1 __rein_new=$READLINE_LINE
+	# Bash before 5.2 runs PROMPT_COMMAND between the commands of a paste.
+	if __rein_was_prompted; then
+		__rein_within=''
+		[[ $__rein_open ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 502)) && __rein_before=$__rein_typed$'\n'
+	elif [[ $__rein_ran == 0 || $__rein_open ]]; then
+		__rein_before=$__rein_typed$'\n'
+	elif [[ ${PROMPT_COMMAND-} == *"$__rein_mark" ]]; then
+		__rein_within=1
+	fi
+	builtin unset -f __rein_prompted
+	__rein_check_prompts || __rein_gated=''
+	[[ $__rein_jammed ]] && __rein_jam ''
+	__rein_credit=0 __rein_ran=0 __rein_open='' __rein_verb=''
+	[[ $__rein_before || $__rein_new ]] || { __rein_ran=1 && return; }
+
+	local __rein_bang=${histchars-'!^'}
+	if [[ -o histexpand && ($__rein_new == *"${__rein_bang:0:1}"* || $__rein_new == "${__rein_bang:1:1}"*) ]]; then
+		__rein_new=$(__rein_expand_history "$__rein_new") && __rein_new=${__rein_new%$'\n.'} || __rein_new=$READLINE_LINE
+	fi
+	__rein_typed=$__rein_before$__rein_new
+	__rein_begin "$__rein_typed"
+	__rein_verb='wait'
+	# With no prompt since a command began, this is likely input to its `read -e`. If not, the gate will have it.
+	[[ $__rein_within && $__rein_gated && $__rein_new != *$'\n'* ]] && __rein_can_interrupt && return
+	__rein_relay typed
+	__rein_tell
+	__rein_verb=${__rein_reply%%$'\n'*}
+
+	if [[ $__rein_new == *$'\n'* ]]; then
+		# An interrupt would drop only one command of a paste.
+		[[ $__rein_reply$'\n' == *$'\nopen\n'* ]] && __rein_open=1
+		__rein_settle || return
+		local __rein_lines=()
+		builtin mapfile __rein_lines <<<"$__rein_new"
+		__rein_credit=${#__rein_lines[@]}
+	elif [[ $__rein_verb == run || $__rein_verb == fail ]]; then
+		__rein_credit=1
+	elif [[ ! $__rein_gated ]] || { [[ $__rein_verb == stop ]] && ! __rein_can_interrupt; }; then
+		__rein_settle && __rein_credit=1
+	fi
+}
+
+# Runs in a subshell. The final dot keeps empty lines at the end.
+__rein_expand_history() {
+	local __rein_each __rein_lines=()
+	builtin mapfile -t __rein_lines <<<"$1" || return
+	# `history -p` takes the last entry for its own line and deletes it, unless `history -s` came before.
+	# That is right only in the middle of a command, where bash 5 skips the entry that holds its first lines.
+	[[ $__rein_before ]] && ((BASH_VERSINFO[0] >= 5)) && builtin history -p '' >&2
+	builtin set +o history
+	HISTIGNORE='*' builtin history -s ignored
+	for __rein_each in "${__rein_lines[@]}"; do
+		builtin history -p -- "$__rein_each" || builtin printf '%s\n' "$__rein_each"
+	done
+	builtin printf .
+}
+
+# A trap would swallow the gate's interrupt, and under set -e it would end the shell.
+__rein_can_interrupt() { [[ $- != *e* && ! $(builtin trap -p INT) ]]; }
+
+# Takes __rein_text from the verb that it has to a final one, and succeeds if it may run.
+__rein_conclude() {
+	if [[ $__rein_verb == wait || ! $__rein_verb ]]; then
+		__rein_relay whole
+		[[ $__rein_reply == fail* ]] && __rein_tell
+		__rein_verb=${__rein_reply%%$'\n'*}
+	fi
+	if [[ $__rein_verb == stop ]]; then
+		__rein_relay whole ask
+		__rein_tell
+		__rein_verb=${__rein_reply%%$'\n'*}
+	fi
+	[[ $__rein_verb == run || $__rein_verb == fail ]]
+}
+
+# Concludes at Enter, where a refusal can take the line away.
+__rein_settle() {
+	__rein_conclude && return
+	[[ -o history && ! $__rein_before ]] && builtin history -s -- "$READLINE_LINE"
+	# shellcheck disable=SC2034 # readline reads it
+	READLINE_LINE='' READLINE_POINT=0 __rein_open='' __rein_ran=1
+	if [[ $__rein_before ]]; then
+		# Bash holds the command's earlier lines, which even an empty one could complete.
+		__rein_jam 1
+		__rein_typed=${__rein_before%$'\n'} __rein_ran=0 __rein_verb='wait'
+		builtin printf 'rein: Ctrl-C drops the earlier lines of this command.\n' >&9
+	fi
+	return 1
+}
+
+# Runs in a subshell, when bash has read a whole command and has run none of it.
+__rein_gate() {
+	builtin set +e
+	# Is this a later line than the one that Enter saw?
+	if __rein_was_prompted || [[ ! $__rein_verb ]] || [[ $__rein_ran != 1 && ${PROMPT_COMMAND-} != *"$__rein_mark"* ]]; then
+		__rein_recall
+	fi
+	builtin trap 'builtin kill -s INT $$; builtin exit' INT
+	__rein_conclude || builtin kill -s INT $$
+}
+
+# A line that came past Enter unseen can only be had from the history.
+__rein_recall() {
+	local __rein_entry
+	if ((__rein_ran == (__rein_credit ? __rein_credit : 1) + 1)); then
+		builtin printf '%s\n' >&9 "rein: Enter does not reach rein in this shell, so lines that stay out of the history are unguarded." \
+			'rein: With line editing on, `eval "$(rein init bash)"` repairs that.'
+	fi
+	__rein_entry=$(HISTTIMEFORMAT='' builtin history 1)
+	__rein_begin "${__rein_entry#*[0-9][* ] }"
+	__rein_supplied+=(recalled=1)
+	__rein_verb=''
+}
+
+__rein_place_gate

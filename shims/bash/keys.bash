@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2016 # a binding is expanded when its key is pressed
+# Each key that ends a line becomes a macro of two made-up keys: \e[9000~ runs
+# __rein_enter, and \e[900N~ does what the key did before.
+
+__rein_maps=(emacs vi-insert vi-command)
+__rein_actions=([1]=accept-line operate-and-get-next vi-eof-maybe)
+
+# __rein_jam 1 makes the second half of each macro do nothing, so that the line is not accepted. __rein_jam '' undoes that.
+__rein_jam() {
+	local __rein_map __rein_slot __rein_action
+	__rein_jammed=$1
+	for __rein_map in "${__rein_maps[@]}"; do
+		for __rein_slot in "${!__rein_actions[@]}"; do
+			__rein_action=${__rein_actions[__rein_slot]}
+			[[ $1 ]] && __rein_action=end-of-line
+			builtin bind -m "$__rein_map" "\"\\e[900$__rein_slot~\": $__rein_action"
+		done
+	done
+}
+
+# Prints a line for each keymap and action: the keymap, the action's number, and a sentence that quotes its keys.
+__rein_list_keys() {
+	local __rein_map __rein_slot
+	for __rein_map in "${__rein_maps[@]}"; do
+		for __rein_slot in "${!__rein_actions[@]}"; do
+			builtin printf '%s %s ' "$__rein_map" "$__rein_slot"
+			builtin bind -m "$__rein_map" -q "${__rein_actions[__rein_slot]}" || builtin printf '\n'
+		done
+	done
+	# Bash 4.4 with a newer readline has Ctrl-O's usual action under no name, so that no listing shows it.
+	if ((BASH_VERSINFO[0] < 5)) && [[ $(builtin bind -m emacs -psX) != *'"\C-o'* ]]; then
+		builtin printf '%s\n' 'emacs 2 "\C-o"'
+	fi
+}
+
+__rein_bind() {
+	local __rein_map __rein_slot __rein_keys __rein_key
+	# This is parsed in the middle of an unfinished command too, where only a simple command is safe.
+	for __rein_map in "${__rein_maps[@]}"; do
+		builtin bind -m "$__rein_map" -x '"\e[9000~": __rein_enter "$_" 9>&2 2>/dev/null'
+	done
+	while IFS=' ' builtin read -r __rein_map __rein_slot __rein_keys; do
+		while [[ $__rein_keys == *\"*\"* ]]; do
+			__rein_keys=${__rein_keys#*\"}
+			__rein_key=${__rein_keys%%\"*} __rein_keys=${__rein_keys#*\"}
+			[[ $__rein_key == *'[900'?'~' ]] ||
+				builtin bind -m "$__rein_map" "\"$__rein_key\": \"\\e[9000~\\e[900$__rein_slot~\""
+		done
+	done <<<"$(__rein_list_keys)"
+	__rein_jam ''
+}
+
+__rein_jammed=''
+if [[ -o emacs || -o vi ]]; then __rein_bind 2>/dev/null || :; fi
