@@ -106,7 +106,7 @@ func (a *assessor) rule(effect *model.Effect, command *model.Command) string {
 		return ""
 	case removes && a.zones.Wipes(effect):
 		return "path.wipe"
-	case effect.Op == model.Alter && a.zones.Vital(effect) && (effect.Recursive || effect.Path != a.zones.Home):
+	case effect.Op == model.Alter && a.zones.Vital(effect) && (effect.Recursive || effect.Find != nil || !a.zones.IsHome(effect.Path)):
 		return "path.system-permissions"
 	case zone == effects.State:
 		return "rein.state"

@@ -164,18 +164,19 @@ func (c *chain) fold(decision *model.Decision, finding *model.Finding, directive
 }
 
 // weigh orders findings by how well they explain a line: by verdict, then by the chain's order of steps,
-// then by who spoke, risk and category. sudo explains a line only if nothing that it runs does.
+// then by who spoke, class and category. sudo explains a line only if nothing that it runs does.
 func weigh(finding *model.Finding) int {
 	steps := [...]model.Step{model.StepDefault, model.StepAllowList, model.StepCategory, model.StepUserRule, model.StepDenyList, model.StepFloor}
-	own, risk, category := 0, finding.Risk.Rank(), finding.Category.Rank()
+	own, category := 0, finding.Category.Rank()
+	class := 1 + slices.IndexFunc(model.Consequences, func(row model.Consequence) bool { return row.Class == finding.Class })
 	if finding.Origin >= model.FromUser {
 		own = 1
 	}
 	if finding.Class == model.Elevated {
-		category = 0
+		class, category = 1, 0
 	}
 	weight := 0
-	for _, digit := range [...]int{finding.Verdict.Rank(), slices.Index(steps[:], finding.Step), own, risk, category} {
+	for _, digit := range [...]int{finding.Verdict.Rank(), slices.Index(steps[:], finding.Step), own, class, category} {
 		weight = weight<<4 + digit
 	}
 	return weight

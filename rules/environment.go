@@ -16,6 +16,7 @@ import (
 // environment is what an expression sees. docs/writing-rules.md describes each name.
 type environment struct {
 	Program string   `expr:"program"`
+	Path    string   `expr:"path"`
 	Sub     string   `expr:"sub"`
 	Args    []string `expr:"args"`
 	Init    []string `expr:"init"`
@@ -84,6 +85,7 @@ func (v *view) focus(call *Call, depth int) {
 	v.call, v.depth = call, depth
 	env, args := &v.env, call.Operands[depth:]
 	env.Program, env.Sub, env.Words = call.Program, strings.Join(call.Operands[:depth], " "), call.Words
+	env.Path = call.command.Words[0].Text
 	env.Args, env.Init = args, args[:max(len(args)-1, 0)]
 	env.Dashes, env.Tail = call.Dashes >= 0, nil
 	if env.Dashes {

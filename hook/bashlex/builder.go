@@ -95,7 +95,7 @@ func (b *builder) end() {
 // single returns the field being built.
 func (b *builder) single() model.Word {
 	word := model.Word{Text: b.text.String(), Pattern: b.glob.String()}
-	if word.Pattern != "" && !pattern.HasMeta(word.Pattern, 0) || word.Pattern == "[" {
+	if word.Pattern != "" && !pattern.HasMeta(word.Pattern, 0) && model.Known(word.Pattern) || word.Pattern == "[" {
 		word.Pattern = ""
 	}
 	return word

@@ -173,9 +173,12 @@ func (l *lexer) read(name string, args []model.Word) {
 		}
 	}
 	value := model.Word{Text: model.Taint(l.stdin)}
+	if l.stdin != "" {
+		value = model.Many(value.Text)
+	}
 	line := strings.TrimSpace(l.stdin)
 	if name == "read" && len(names) == 1 && line != "" && !strings.ContainsAny(line, "\n\x00") {
-		value.Text = line
+		value = model.Many(line)
 	}
 	for _, variable := range names {
 		l.setVar(variable, value)

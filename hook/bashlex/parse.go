@@ -100,16 +100,8 @@ func parse(source string) ([]*syntax.Stmt, error) {
 			source += "\n" + delimiter + "\n"
 			continue
 		}
-		return complete(file.Stmts, err), err
+		return file.Stmts, err
 	}
-}
-
-// complete drops the statement that the parser was reading when it failed.
-func complete(stmts []*syntax.Stmt, err error) []*syntax.Stmt {
-	if len(stmts) == 0 || errors.Is(err, errTooDeep) {
-		return nil
-	}
-	return stmts[:len(stmts)-1]
 }
 
 func unclosedHeredoc(err error) (string, bool) {

@@ -20,6 +20,9 @@ const (
 
 // fields appends the arguments that a word expands to.
 func (l *lexer) fields(fields []model.Word, word *syntax.Word) []model.Word {
+	if len(word.Parts) == 0 {
+		return fields
+	}
 	if text, ok := plain(word); ok {
 		return append(fields, model.Word{Text: text})
 	}
@@ -27,6 +30,13 @@ func (l *lexer) fields(fields []model.Word, word *syntax.Word) []model.Word {
 	for _, parts := range l.braces(word) {
 		l.parts(&b, parts)
 		b.end()
+	}
+	if _, substituted := word.Parts[0].(*syntax.CmdSubst); substituted && len(word.Parts) == 1 {
+		for i, field := range b.fields[len(fields):] {
+			if field.Pattern == "" {
+				b.fields[len(fields)+i] = model.Many(field.Text)
+			}
+		}
 	}
 	return b.fields
 }

@@ -87,7 +87,7 @@ func (s *step) computed() bool {
 		rule = "code.downloaded"
 	case strings.Contains(name.Text, model.DecodedHole):
 		rule = "code.decoded"
-	case name.Pattern != "" && path.IsAbs(name.Text) || namesDestructive(s.Command.String()):
+	case name.Pattern != "" && path.IsAbs(name.Text) && model.Known(name.Text) || namesDestructive(s.Command.String()):
 		rule = "program.computed-destructive"
 	}
 	s.raise(rule).Uncertain = true

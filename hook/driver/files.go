@@ -141,7 +141,7 @@ func (v *view) Expand(text string) []string {
 
 // word finds the command's word that a rule gave back as text. In text that a rule made up, ~ is the home.
 func (v *view) word(text string) model.Word {
-	if strings.ContainsAny(text, "*?[") {
+	if strings.ContainsAny(text, "*?[") || !model.Known(text) && text[0] != '~' {
 		return model.Word{Text: text, Pattern: v.patterns()[text]}
 	}
 	if text != "~" && !strings.HasPrefix(text, "~/") || v.command.Remote {

@@ -115,7 +115,7 @@ func (s *step) fdActions() {
 		return slices.Contains([]string{"-x", "-X", "--exec", "--exec-batch"}, word.Text)
 	})
 	if at >= 0 {
-		s.wrapped(append(substitute(action(words[at+1:]), "{}", model.Hole), model.Word{Text: model.Hole}), &rules.Match{})
+		s.wrapped(append(substitute(action(words[at+1:]), "{}", model.Hole), model.Many(model.Hole)), &rules.Match{})
 	}
 }
 
@@ -123,7 +123,10 @@ func substitute(words []model.Word, placeholder, item string) []model.Word {
 	result := slices.Clone(words)
 	for i, word := range words {
 		if strings.Contains(word.Text, placeholder) {
-			result[i] = model.Word{Text: strings.ReplaceAll(word.Text, placeholder, item)}
+			result[i].Text, result[i].Pattern = strings.ReplaceAll(word.Text, placeholder, item), ""
+			if !model.Known(item) { // one for each of many
+				result[i].Pattern = result[i].Text
+			}
 		}
 	}
 	return result

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"rein/hook/model"
@@ -42,9 +43,19 @@ func (s *step) collectEffects() {
 			}
 		}
 	}
+	if s.reachesOut() {
+		s.send(strings.Join(s.call.Operands, " "))
+	}
 	if s.input = input.String(); s.input == "" {
 		s.input = s.Command.Stdin
 	}
+}
+
+// reachesOut reports whether the command's operands are addresses, in which a secret can leave as well as in a file.
+func (s *step) reachesOut() bool {
+	return slices.ContainsFunc(s.matches, func(match rules.Match) bool {
+		return match.Finding.Category == model.NetworkExec && !match.Remote
+	})
 }
 
 // collect adds the effects on one word, and returns the text that it gives.

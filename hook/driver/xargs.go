@@ -82,9 +82,9 @@ func items(input string, wholeLines bool) []model.Word {
 	}
 	var list []model.Word
 	for text := range strings.FieldsFuncSeq(input, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
-		word := model.Word{Text: text}
+		word := model.Many(text)
 		if len(list) == maxItems || strings.ContainsAny(text, `'"\`) {
-			return append(list, model.Word{Text: model.Taint(input)})
+			return append(list, model.Many(model.Taint(input)))
 		}
 		if strings.ContainsAny(text, "*?[") {
 			word.Pattern = text
@@ -92,7 +92,7 @@ func items(input string, wholeLines bool) []model.Word {
 		list = append(list, word)
 	}
 	if len(list) == 0 {
-		return []model.Word{{Text: model.Hole}}
+		return []model.Word{model.Many(model.Hole)}
 	}
 	return list
 }

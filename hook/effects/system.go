@@ -26,10 +26,13 @@ func isSystem(name string) bool { return withinAny(name, systemTrees) }
 
 // isVital reports whether name is the root, a system tree, a home, or a folder above this user's home.
 func isVital(name, home string) bool {
-	parent := path.Dir(name)
-	return slices.Contains(vitalFolders, name) || slices.Contains(systemTrees, name) || Within(home, name) ||
-		parent == "/home" || parent == "/Users"
+	return slices.Contains(vitalFolders, name) || slices.Contains(systemTrees, name) || Within(home, name) || inHomes(name)
 }
+
+func inHomes(name string) bool { return path.Dir(name) == "/home" || path.Dir(name) == "/Users" }
+
+// IsHome reports whether a path is this or another user's home folder.
+func (m *Map) IsHome(name string) bool { return name == m.Home || inHomes(name) }
 
 // Wipes reports whether a recursive effect reaches all of the root, a home or a system tree.
 func (m *Map) Wipes(effect *model.Effect) bool {
@@ -53,7 +56,7 @@ func (m *Map) vital(name string, effect *model.Effect) bool {
 		name = path.Dir(name)
 	}
 	// A temp folder or a project is not a home, even when a home was made inside it or it lies in /home.
-	if effect.Place == model.Local && (slices.Contains(m.Temp, name) || name == m.Workspace && path.Dir(name) == "/home") {
+	if effect.Place == model.Local && (slices.Contains(m.Temp, name) || name == m.Workspace && inHomes(name)) {
 		return false
 	}
 	if isVital(name, m.home()) {

@@ -133,7 +133,7 @@ func deviceZone(name string, op model.Op) (Zone, bool) {
 		return 0, false
 	case strings.HasPrefix(device, "tcp/") || strings.HasPrefix(device, "udp/"):
 		return Socket, true
-	case hasPrefix(device, "pts/", "tty", "console", "input/", "snd/", "usb/", "bus/", "dri/", "net/", "serial/", "kmsg", "lp", "clipboard"):
+	case hasPrefix(device, "pts/", "pty", "tty", "console", "input/", "snd/", "usb/", "bus/", "dri/", "net/", "serial/", "kmsg", "lp", "clipboard"):
 		return Elsewhere, true
 	}
 	return Device, true

@@ -6,7 +6,16 @@ import "strings"
 type Word struct {
 	Text string
 	// Pattern is set if the shell would match the word against file names. Quoted parts are escaped in it.
+	// A hole that is its own pattern stands for any number of words.
 	Pattern string
+}
+
+// Many returns the word for a list that a run would give, if text is one hole. Otherwise the word is just text.
+func Many(text string) Word {
+	if len(text) == len(Hole) && !Known(text) {
+		return Word{Text: text, Pattern: text}
+	}
+	return Word{Text: text}
 }
 
 // Command is one simple command, or one redirection, as the shell would run it.

@@ -38,6 +38,14 @@ syntax:
   - {programs: [venv|virtualenv], values: [-p, --python, --prompt]}
 
 rules:
+  - id: build.test-script
+    programs: [test]
+    when: path endsWith "bin/test" && !(path startsWith "/")
+    category: build
+    class: routine
+    reason: runs the project's tests
+    match: [bin/test -k x, python bin/test]
+    skip: [test -f x, /usr/bin/test -f x]
   # Task runners. A target's name is all that the line says about it.
   - id: task.dry-run
     programs: [make|gmake|just|task|rake|ninja|gradle|gradlew]

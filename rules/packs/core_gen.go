@@ -47,7 +47,7 @@ var Core = Pack{Programs: []string(nil), Pack: schema.Pack{
 		{ID: "rein.state", Category: "protected", Class: "catastrophe", Reason: "rewrites rein's journal or state", Safer: "use rein's own commands, or `rein uninstall` first if you mean to remove it"},
 		{ID: "delete.file", Category: "delete", Class: "unproven", Reason: "deletes a file"},
 		{ID: "delete.tree", Category: "delete", Class: "loss", Reason: "deletes whole folders or everything that matches a pattern", Safer: "list the targets first with ls and delete them by name"},
-		{ID: "delete.unknown", Category: "delete", Class: "loss", Reason: "deletes folders that are only known at run time", Safer: "print the paths first and delete them by name"},
+		{ID: "delete.unknown", Category: "delete", Class: "loss", Reason: "deletes folders or a list of files that are only known at run time", Safer: "print the paths first and delete them by name"},
 		{ID: "delete.unkept", Category: "delete", Class: "unkept", Reason: "deletes files of which rein can keep no copy", Safer: "name each file inside the workspace"},
 		{ID: "delete.remote", Category: "delete", Class: "loss", Reason: "deletes folders on another machine or in a container", Safer: "list the targets there first and delete them by name"},
 		{ID: "remote.change", Category: "networkExec", Class: "unproven", Reason: "changes something on another machine or in a container"},

@@ -82,33 +82,58 @@ rules:
     safer: look through it first with trash-list
     match: [trash-empty, gio trash --empty]
 
+  - id: files.cp-beside
+    programs: [cp]
+    when: &keeps flag("-n", "--no-clobber", "-b", "--backup")
+    category: fileEdit
+    class: routine
+    reason: copies files, and keeps any that are there
+    acts:
+      readTree: &sources 'flag("-t", "--target-directory") || len(args) < 2 ? args : init'
+      write: &destination >-
+        flag("-t", "--target-directory") ? into(args, value("-t", "--target-directory") + "/") :
+        len(args) < 2 ? [] : flag("-T", "--no-target-directory") ? arg(-1) : into(init, arg(-1))
+      output: copied
+    match: [cp -n README.md docs]
   - id: files.cp
     programs: [cp]
     category: fileEdit
     class: routine
     reason: copies files
-    acts:
-      readTree: 'flag("-t", "--target-directory") ? args : init'
-      replace: &destination >-
-        flag("-t", "--target-directory") ? into(args, value("-t", "--target-directory") + "/") :
-        len(args) < 2 ? [] : flag("-T", "--no-target-directory") ? arg(-1) : into(init, arg(-1))
-      output: copied
+    acts: {readTree: *sources, replace: *destination, output: copied}
     match: [cp README.md docs, cp -r -t docs src]
+  - id: files.mv-beside
+    programs: [mv]
+    when: *keeps
+    category: fileEdit
+    class: routine
+    reason: moves files, and keeps any that are there
+    acts: {move: *sources, write: *destination}
+    match: [mv -n README.md docs/]
   - id: files.mv
     programs: [mv]
     category: fileEdit
     class: routine
     reason: moves files
-    acts: {move: 'flag("-t", "--target-directory") || len(args) < 2 ? args : init', replace: *destination}
+    acts: {move: *sources, replace: *destination}
     match: [mv README.md docs/]
+  - id: files.ln-over
+    programs: [ln]
+    when: flag("-f", "--force")
+    category: fileEdit
+    class: routine
+    reason: makes a link in place of any file that is there
+    acts:
+      replace: &links >-
+        flag("-t") ? into(args, value("-t") + "/") : len(args) < 2 ? into(args, "./") :
+        flag("-n", "-T") && len(args) == 2 ? arg(1) : into(init, arg(-1))
+    match: [ln -sf README.md docs/readme]
   - id: files.ln
     programs: [ln|link]
     category: fileEdit
     class: routine
     reason: makes a link
-    acts:
-      write: 'len(args) == 1 && !flag("-t") ? into(args, "./") : []'
-      replace: 'flag("-n") && len(args) == 2 ? arg(1) : flag("-t") ? into(args, value("-t") + "/") : len(args) < 2 ? [] : into(init, arg(-1))'
+    acts: {write: *links}
     match: [ln -s README.md docs/readme]
   - id: files.install-dir
     programs: [install]
@@ -123,7 +148,7 @@ rules:
     category: fileEdit
     class: routine
     reason: copies files into place
-    acts: {read: 'flag("-t", "--target-directory") ? args : init', replace: *destination, output: copied}
+    acts: {read: *sources, replace: *destination, output: copied}
     match: [install -m 755 README.md docs]
   - id: files.create
     programs: [mkdir|touch|mkfifo|fallocate]
@@ -161,7 +186,7 @@ rules:
   - id: files.dd-read
     programs: [dd|dcfldd|dc3dd]
     when: len(keyed("of")) == 0
-    category: readOnly
+    category: disk
     class: routine
     reason: prints a file or device
     acts: {read: keyed("if"), output: copied}

@@ -1,0 +1,51 @@
+package options
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"rein/rules/schema"
+)
+
+func describe(parsed Parsed) string {
+	var parts []string
+	for _, option := range parsed.Options {
+		if option.HasValue {
+			option.Name += "=" + option.Value
+		}
+		parts = append(parts, option.Name)
+	}
+	return fmt.Sprint(parts, parsed.Operands)
+}
+
+func TestParse(t *testing.T) {
+	tool := &Grammar{
+		Syntax: schema.Syntax{Values: []string{"-c"}, Global: []string{"-n"}},
+		Subcommands: map[string]*Grammar{
+			"make": {Syntax: schema.Syntax{Values: []string{"-m"}, Long: []string{"--force", "--force-lease", "--hard", "--hair"}}},
+			"exec": {Syntax: schema.Syntax{OptionsEnd: 2}},
+		},
+	}
+	grammar := func(syntax schema.Syntax) *Grammar { return &Grammar{Syntax: syntax} }
+	for _, c := range []struct {
+		grammar     *Grammar
+		words, want string
+	}{
+		{nil, "-rf a --x=1 - -- -b", "[-r -f --x=1] [a - -b]"},
+		{tool, "-c 1 make -c -am text -n 2 b", "[-c=1 -c -a -m=text -n=2] [make b]"},
+		{tool, "make -mtext --for --force-l --har --ha", "[-m=text --force --force-lease --hard --ha] [make]"},
+		{tool, "exec -t pod -i ls -l", "[-t -i] [exec pod ls -l]"},
+		{tool, "exec pod -- ls -- -l", "[] [exec pod ls -- -l]"},
+		{tool, "--new value make", "[--new=value] [make]"},
+		{grammar(schema.Syntax{Attached: []string{"-i"}}), "-Ei.bak -i x", "[-E -i=.bak -i] [x]"},
+		{grammar(schema.Syntax{Pairs: []string{"--arg"}}), "--arg k v x", "[--arg=v] [x]"},
+		{grammar(schema.Syntax{Last: []string{"-m"}}), "-u -m mod -x", "[-u -m=mod] [-x]"},
+		{grammar(schema.Syntax{Bundle: true, Values: []string{"-f"}}), "cfz out in", "[-c -f=out -z] [in]"},
+		{grammar(schema.Syntax{SingleDash: true, Values: []string{"-run"}}), "-race --run X p", "[-race -run=X] [p]"},
+	} {
+		if got := describe(Parse(c.grammar, strings.Fields(c.words))); got != c.want {
+			t.Errorf("%s\n got %s\nwant %s", c.words, got, c.want)
+		}
+	}
+}
