@@ -43,7 +43,7 @@ func Ask(req *model.Request, decision *model.Decision) Answer {
 	if answer == Yes {
 		tty.print("yes\n")
 	} else {
-		tty.print("no\nrein: not run. It is in the history, to edit or to enter again.\n")
+		tty.print("no\nrein: not run. To run it after all, enter it again and press y.\n")
 	}
 	return answer
 }

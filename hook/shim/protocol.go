@@ -133,7 +133,9 @@ func (r *request) set(key, value, subject string) string {
 	case "value":
 		r.Vars[subject] = model.Var{Values: append(r.Vars[subject].Values, value)}
 	case "name":
-		r.Names[value] = r.Names[value]
+		if _, given := r.Names[value]; !given {
+			r.Names[value] = model.Definition{}
+		}
 		return value
 	case "alias":
 		r.Names[subject] = model.Definition{Alias: value, Function: r.Names[subject].Function}

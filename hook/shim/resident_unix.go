@@ -61,6 +61,7 @@ func Reside(shellPid int, id string, dirs paths.Dirs) error {
 
 func serveFolder(home *folder, fifos *link, self program, dirs paths.Dirs) error {
 	s := newServer(dirs, fifos)
+	s.standBack = fifos.standBack
 	requests := bufio.NewReader(fifos)
 	for {
 		req, err := readRequest(requests)
@@ -161,6 +162,11 @@ func (l *link) Write(p []byte) (written int, err error) {
 			return written, err
 		}
 	}
+}
+
+// standBack sleeps for a millisecond, or until the next request.
+func (l *link) standBack() {
+	_, _ = unix.Poll([]unix.PollFd{{Fd: int32(l.folder.request), Events: unix.POLLIN}}, 1) // waking early is harmless
 }
 
 // await sleeps until fd is ready. No event tells of an exec, but one comes soon

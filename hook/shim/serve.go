@@ -45,10 +45,12 @@ type server struct {
 	// While the journal is known to work, the shell need not wait for a record.
 	journalWorks bool
 	journalFault string
+	// standBack waits a moment, so that a record does not take the processor from the shell that was just woken.
+	standBack func()
 }
 
 func newServer(dirs paths.Dirs, out io.Writer) *server {
-	return &server{guard: guard.New(dirs), dirs: dirs, out: out}
+	return &server{guard: guard.New(dirs), dirs: dirs, out: out, standBack: func() {}}
 }
 
 func (s *server) answer(req *request) error {
@@ -147,6 +149,7 @@ func (s *server) letThrough(req *request, r *reply, judged *guard.Judgement, ans
 	r.verb = run
 	if s.journalWorks && judged.Decision.Verdict == model.Allow && req.Actor == model.Person {
 		defer s.record(judged, answer)
+		defer s.standBack()
 	} else {
 		s.record(judged, answer)
 	}

@@ -62,11 +62,17 @@ func TestInterruptWhileTheHookIsStopped(t *testing.T) {
 		s.start(load)
 		check(t, syscall.Kill(s.hookPid(), syscall.SIGSTOP))
 		s.Type("touch ran; touch forbidden\r")
-		s.Expect("forbidden\r")
+		testterm.Eventually(t, "the shell waits for a reply", func() bool {
+			open, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/8", s.Pid))
+			return (strings.HasSuffix(open, "/reply") && inState(s.Pid, "S")) || strings.Contains(s.Output(), refusal)
+		})
 		s.Type("\x03")
-		s.Expect("^C")
-		s.run("") // bash 4.4 acts on the interrupt at the next key
-		s.Type("\x15echo back$((6*7))\r")
+		// Bash 4.4 acts on the interrupt at a later key, and drops what came with that.
+		testterm.Eventually(t, "the shell takes a line", func() bool {
+			s.Type("\x15: >back\r")
+			return s.exists("back")
+		})
+		s.Type("echo back$((6*7))\r")
 		s.Expect("back42")
 		s.prompt()
 		s.provesGuarded()
@@ -109,6 +115,22 @@ func TestHookThatNeverAnswers(t *testing.T) {
 			})
 		})
 	}
+}
+
+// Root can always make a folder, so a wrapper gives the reply of a hook that could not.
+func TestWithoutAResidentHook(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.write("hook", `#!/bin/sh
+[ "$1" = resident ] || exec rein-hook "$@"
+printf '%s ready\n0\nfolder=\0' "$3"
+`)
+		s.write("shim", bash.Script(filepath.Join(s.home, "hook")))
+		s.start("chmod +x hook; . ./shim; name=victim\n")
+		s.contains(s.answer("touch ran; rm -rf $name\r", "n"), "home/victim")
+		s.ranNothing()
+		s.contains(s.run("rein doctor"), "this shell is guarded")
+		s.shown("unguarded", 0)
+	})
 }
 
 func TestHookLeavesWithItsShell(t *testing.T) {

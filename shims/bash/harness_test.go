@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"rein/internal/journal"
@@ -199,10 +200,12 @@ func (s *shell) hookPid() int {
 }
 
 func ended(pid int) func() bool {
-	return func() bool {
-		stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-		return err != nil || strings.Contains(string(stat), ") Z ")
-	}
+	return func() bool { return syscall.Kill(pid, 0) != nil || inState(pid, "Z") }
+}
+
+func inState(pid int, state string) bool {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	return strings.Contains(string(stat), ") "+state+" ")
 }
 
 // records returns the journal so far. The hook has written a line's record by the time that it answers the next.
@@ -227,11 +230,12 @@ func (s *shell) records() (records []journal.Record) {
 
 func paste(text string) string { return "\x1b[200~" + text + "\x1b[201~" }
 
-// interrupt presses Ctrl-C, once an echo has shown that readline is reading.
+// interrupt presses Ctrl-C, once readline waits for a key. It can overlook one that comes just before.
 func (s *shell) interrupt() {
 	s.t.Helper()
 	s.Type("x")
 	s.Expect("x")
+	testterm.Eventually(s.t, "the shell waits", func() bool { return inState(s.Pid, "S") })
 	s.Type("\x03")
 	s.prompt()
 }

@@ -11,6 +11,8 @@ __rein_ran=("${__rein_ran-1}")
 __rein_typed='' __rein_verb=''
 # __rein_open is set after a paste that ends in mid-command, and __rein_within while a command seems to be running.
 __rein_open='' __rein_within=''
+# What the prompts and options were at the last Enter, if that found nothing out of the ordinary.
+__rein_steady=''
 
 # This expands to nothing, and forks only past the credit. In a shell that merely inherits it, it does nothing.
 __rein_shut=([1]=1)
@@ -19,7 +21,7 @@ __rein_ps0='${__rein_shut[1]+${__rein_shut[1]:0:0*++__rein_ran}${__rein_shut[__r
 # The only sign that a new prompt was shown. Unlike a command, a definition fires no DEBUG trap.
 __rein_mark='__rein_prompted() { :; }'
 
-__rein_was_prompted() { builtin declare -F __rein_prompted >&2; }
+__rein_was_prompted() { builtin declare -f +x __rein_prompted; }
 
 # Other tools overwrite PROMPT_COMMAND, so each Enter puts the mark back, with what is given before it.
 # It goes last, where it cannot change the $? that another part reads.
@@ -56,15 +58,26 @@ __rein_check_prompts() {
 
 __rein_writable() { [[ ! -v $1 || ${!1@a} != *r* ]]; }
 
-# Enter runs this first. Its argument keeps $_ as it was.
+# Enter runs this first. Its argument keeps $_ as it was. Most lines need none of __rein_line's care.
 __rein_enter() {
-	if [[ $- == *a* ]]; then
-		builtin set +a
-		__rein_line || :
-		builtin set -a
+	if [[ $__rein_steady == "$-${histchars-}${PS0-}${PROMPT_COMMAND-}" && $READLINE_LINE && $READLINE_LINE != *[$'\n'^!]* ]] &&
+		builtin shopt -q promptvars && __rein_was_prompted; then
+		builtin unset -f __rein_prompted
+		__rein_credit=0 __rein_ran=0 __rein_verb='wait' __rein_typed=$READLINE_LINE
+		__rein_begin "$__rein_typed" || :
+		__rein_relay typed || :
+		if [[ $__rein_reply$__rein_told$__rein_down == run ]]; then __rein_credit=1 __rein_verb=run; else __rein_act '' 1 || :; fi
 	else
-		__rein_line || :
+		__rein_careful_line || :
 	fi
+}
+
+__rein_careful_line() {
+	[[ $- == *a* ]] || { __rein_line; return; }
+	builtin set +a
+	__rein_line
+	__rein_steady=''
+	builtin set -a
 }
 
 __rein_line() {
@@ -81,33 +94,38 @@ __rein_line() {
 	builtin unset -f __rein_prompted
 	__rein_check_prompts || __rein_gated=''
 	[[ $__rein_jammed ]] && __rein_jam ''
-	__rein_credit=0 __rein_ran=0 __rein_open='' __rein_verb=''
+	__rein_credit=0 __rein_ran=0 __rein_open='' __rein_verb='' __rein_steady=''
+	[[ $__rein_gated && ! $__rein_before$__rein_within${histchars-} ]] && __rein_steady=$-$PS0${PROMPT_COMMAND-}
 	[[ $__rein_before || $__rein_new ]] || { __rein_ran=1 && return; }
 
 	local __rein_bang=${histchars-'!^'}
 	if [[ -o histexpand && ($__rein_new == *"${__rein_bang:0:1}"* || $__rein_new == "${__rein_bang:1:1}"*) ]]; then
 		__rein_new=$(__rein_expand_history "$__rein_new") && __rein_new=${__rein_new%$'\n.'} || __rein_new=$READLINE_LINE
 	fi
-	__rein_typed=$__rein_before$__rein_new
+	__rein_typed=$__rein_before$__rein_new __rein_verb='wait'
 	__rein_begin "$__rein_typed"
-	__rein_verb='wait'
 	# With no prompt since a command began, this is likely input to its `read -e`. If not, the gate will have it.
 	[[ $__rein_within && $__rein_gated && $__rein_new != *$'\n'* ]] && __rein_can_interrupt && return
 	__rein_relay typed
+	__rein_act "$__rein_before" "$__rein_gated"
+}
+
+# __rein_act EARLIER-LINES GATED acts on the reply at Enter. A line that gets no credit here is left to the gate.
+__rein_act() {
+	local __rein_lines=()
 	__rein_tell
 	__rein_verb=${__rein_reply%%$'\n'*}
-
-	if [[ $__rein_new == *$'\n'* ]]; then
+	if [[ ${__rein_typed:${#1}} == *$'\n'* ]]; then
 		# An interrupt would drop only one command of a paste.
+		__rein_steady=''
 		[[ $__rein_reply$'\n' == *$'\nopen\n'* ]] && __rein_open=1
-		__rein_settle || return
-		local __rein_lines=()
-		builtin mapfile __rein_lines <<<"$__rein_new"
+		__rein_settle "$1" || return
+		builtin mapfile __rein_lines <<<"${__rein_typed:${#1}}"
 		__rein_credit=${#__rein_lines[@]}
 	elif [[ $__rein_verb == run || $__rein_verb == fail ]]; then
 		__rein_credit=1
-	elif [[ ! $__rein_gated ]] || { [[ $__rein_verb == stop ]] && ! __rein_can_interrupt; }; then
-		__rein_settle && __rein_credit=1
+	elif [[ ! $2 ]] || { [[ $__rein_verb == stop ]] && ! __rein_can_interrupt; }; then
+		__rein_settle "$1" && __rein_credit=1
 	fi
 }
 
@@ -137,23 +155,23 @@ __rein_conclude() {
 		__rein_verb=${__rein_reply%%$'\n'*}
 	fi
 	if [[ $__rein_verb == stop ]]; then
-		__rein_relay whole ask
+		__rein_relay whole __rein_ask
 		__rein_tell
 		__rein_verb=${__rein_reply%%$'\n'*}
 	fi
 	[[ $__rein_verb == run || $__rein_verb == fail ]]
 }
 
-# Concludes at Enter, where a refusal can take the line away.
+# __rein_settle EARLIER-LINES concludes at Enter, where a refusal can take the line away.
 __rein_settle() {
 	__rein_conclude && return
-	[[ -o history && ! $__rein_before ]] && builtin history -s -- "$READLINE_LINE"
+	[[ -o history && ! $1 ]] && builtin history -s -- "$READLINE_LINE"
 	# shellcheck disable=SC2034 # readline reads it
 	READLINE_LINE='' READLINE_POINT=0 __rein_open='' __rein_ran=1
-	if [[ $__rein_before ]]; then
+	if [[ $1 ]]; then
 		# Bash holds the command's earlier lines, which even an empty one could complete.
 		__rein_jam 1
-		__rein_typed=${__rein_before%$'\n'} __rein_ran=0 __rein_verb='wait'
+		__rein_typed=${1%$'\n'} __rein_ran=0 __rein_verb='wait'
 		builtin printf 'rein: Ctrl-C drops the earlier lines of this command.\n' >&9
 	fi
 	return 1

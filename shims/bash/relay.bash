@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # Carries requests to rein-hook and brings back its replies; the package hook/shim
 # describes both. Every name starts with __rein_, so that none hides a user's
-# variable from a request. Descriptor 9 is the user's standard error.
+# variable from a request. Descriptor 9 is the user's standard error. Bash copies
+# a function's whole body at each call, so those that every line runs are kept short.
 
 # The resident hook is process __rein_pid, with its FIFOs in __rein_folder.
 # It is in step with this shell only while __rein_fit equals the settings that it was started with.
@@ -12,50 +13,48 @@ __rein_fit=''
 __rein_retry=0
 [[ ${__rein_session-} == "bash-$$-"* ]] || builtin printf -v __rein_session 'bash-%d-%(%s)T' $$ -1
 
-# The line, the fields and functions that go with the line, and the last reply.
-__rein_text='' __rein_supplied=() __rein_functions=() __rein_reply=''
+# The line, the fields and functions that go with it, the round, and the last reply.
+__rein_text='' __rein_supplied=() __rein_functions=() __rein_round=0 __rein_reply=''
 
-# __rein_relay STAGE [ask] has __rein_text judged, and leaves the verb and items in __rein_reply.
+# __rein_relay STAGE [SENDER] has __rein_text judged, and leaves the verb and items in __rein_reply.
 __rein_relay() {
-	local __rein_round __rein_need
-	for ((__rein_round = 0; ; __rein_round++)); do
-		__rein_id=$((__rein_id + 1))
-		if [[ ${2-} ]]; then
-			__rein_spawn ask "$1" || __rein_reply=$'refuse\nsay the question could not be put, so the line was not run.'
-		else
-			__rein_send "$1"
-		fi
-		[[ $__rein_reply == need$'\n'* ]] || return 0
-		__rein_reply=${__rein_reply#*$'\n'}$'\n'
-		while [[ $__rein_reply ]]; do
-			__rein_need=${__rein_reply%%$'\n'*} __rein_reply=${__rein_reply#*$'\n'}
-			case $__rein_need in
-			'var '*) __rein_supply_variable "${__rein_need#* }" ;;
-			'name '*) __rein_supply_name "${__rein_need#* }" ;;
-			esac
-		done
+	__rein_round=0
+	while
+		"${2-__rein_send}" "$1"
+		[[ $__rein_reply == need* ]]
+	do __rein_supply_needs; done
+}
+
+__rein_supply_needs() {
+	local __rein_need
+	__rein_reply=${__rein_reply#*$'\n'}$'\n' __rein_round=$((__rein_round + 1))
+	while [[ $__rein_reply ]]; do
+		__rein_need=${__rein_reply%%$'\n'*} __rein_reply=${__rein_reply#*$'\n'}
+		case $__rein_need in
+		'var '*) __rein_supply_variable "${__rein_need#* }" ;;
+		'name '*) __rein_supply_name "${__rein_need#* }" ;;
+		esac
 	done
 }
 
 # Starts a request afresh. The words that look like commands are supplied unasked, which saves most lines a round.
 __rein_begin() {
 	__rein_text=$1 __rein_supplied=() __rein_functions=()
-	local __rein_rest=${1:0:200} __rein_word
-	while :; do
-		__rein_rest=${__rein_rest#"${__rein_rest%%[![:space:]|&;(]*}"}
-		__rein_word=${__rein_rest%%[![:alnum:]_./+:-]*}
-		[[ $__rein_word ]] && __rein_supply_name "$__rein_word"
-		[[ $__rein_rest == *[\|\&\;\(]* ]] || return 0
-		__rein_rest=${__rein_rest#*[|&;(]}
-	done
+	__rein_guess "${1:0:200}"
 }
+
+__rein_guess() {
+	local __rein_word=${1%%[![:alnum:]_./+:-]*}
+	[[ $__rein_word ]] && __rein_supply_name "$__rein_word"
+	[[ $1 != *[\|\&\;\(]* ]] || __rein_guess_next "${1#*[|&;(]}"
+}
+
+__rein_guess_next() { __rein_guess "${1#"${1%%[![:space:]|&;(]*}"}"; }
 
 __rein_supply_name() {
 	__rein_supplied+=("name=$1")
-	if [[ ${BASH_ALIASES[$1]+set} ]] && builtin shopt -q expand_aliases; then
-		__rein_supplied+=("alias=${BASH_ALIASES[$1]:- }")
-	fi
-	if builtin declare -F -- "$1" >&2; then __rein_functions+=("$1"); fi
+	[[ ${BASH_ALIASES[$1]+set} ]] && builtin shopt -q expand_aliases && __rein_supplied+=("alias=${BASH_ALIASES[$1]:- }")
+	builtin declare -F -- "$1" >&2 && __rein_functions+=("$1")
 }
 
 # The hook never asks for a variable that changes when it is read, such as RANDOM.
@@ -73,17 +72,16 @@ __rein_supply_variable() {
 }
 
 __rein_print_request() {
-	local __rein_cwd=
-	[[ ${PWD-} -ef . ]] && __rein_cwd=$PWD
+	if [[ ${PWD-} -ef . ]]; then __rein_cwd=$PWD; else __rein_cwd=''; fi
 	builtin printf '%s\0' '' rein=1 "id=$__rein_id" "pid=$$" "session=$__rein_session" shell=bash \
 		"actor=${REIN_ACTOR-}" "cwd=$__rein_cwd" "stage=$1" "round=$__rein_round" "line=$__rein_text" \
-		"${__rein_supplied[@]}" "${@:2}"
+		"${__rein_supplied[@]}" "$2"
 }
 
 # Bash cannot tell how long a function is without a fork, so this is never written to a FIFO.
 __rein_print_long_request() {
 	local __rein_name
-	__rein_print_request "$1" || return
+	__rein_print_request "$1" '' || return
 	for __rein_name in "${__rein_functions[@]}"; do
 		builtin printf 'name=%s\0function=' "$__rein_name"
 		builtin declare -f -- "$__rein_name"
@@ -92,12 +90,21 @@ __rein_print_long_request() {
 	builtin printf 'end\0'
 }
 
-# Tries the resident hook, then a new one, then one for this request alone.
 __rein_send() {
-	local __rein_now __rein_settings=${HOME-}:${REIN_HOME-}:${XDG_CONFIG_HOME-}:${XDG_STATE_HOME-}
-	if [[ $__rein_fit == "$__rein_settings" ]]; then
-		if [[ $__rein_folder ]]; then __rein_exchange "$1" && return; else __rein_spawn judge "$1" && return; fi
-	fi
+	__rein_id=$((__rein_id + 1)) __rein_settings=${HOME-}:${REIN_HOME-}:${XDG_CONFIG_HOME-}:${XDG_STATE_HOME-}
+	{ [[ $__rein_fit == "$__rein_settings" ]] && __rein_exchange "$1"; } || __rein_recover "$1"
+}
+
+# Sends to a hook that has the terminal.
+__rein_ask() {
+	__rein_id=$((__rein_id + 1))
+	__rein_spawn ask "$1" || __rein_reply=$'refuse\nsay the question could not be put, so the line was not run.'
+}
+
+# Tries a new resident hook, then one for this request alone.
+__rein_recover() {
+	local __rein_now
+	[[ ! $__rein_folder && $__rein_fit == "$__rein_settings" ]] && __rein_spawn judge "$1" && return
 	builtin printf -v __rein_now '%(%s)T' -1
 	if [[ ! -x $__rein_hook ]]; then
 		__rein_reply="fail"$'\n'"say $__rein_hook is missing. Install rein again."
@@ -123,16 +130,20 @@ __rein_start() {
 # One round with the resident hook. A FIFO that is opened for both reading and writing never blocks
 # or raises SIGPIPE, as long as what is written fits in it. Anything longer goes through a file.
 __rein_exchange() {
-	[[ $__rein_folder ]] || return
-	__rein_fit='' # until the reply is in, so that no interrupt can leave the two out of step
 	[[ -O $__rein_folder && -p $__rein_folder/request ]] && builtin kill -0 "$__rein_pid" || return
-	local __rein_load=${PWD-}$__rein_text${__rein_supplied[*]}
-	if ((${#__rein_load} < 900 && ${#__rein_functions[@]} == 0)); then
-		__rein_print_request "$1" end 1<>"$__rein_folder/request"
+	# The hook is unfit until the reply is in, so that no interrupt can leave the two out of step.
+	__rein_fit='' __rein_reply=${PWD-}$__rein_text${__rein_supplied[*]}
+	if [[ ${__rein_reply:900:1}${__rein_functions[0]-} ]]; then
+		__rein_write_long "$1"
 	else
-		__rein_print_long_request "$1" >|"$__rein_folder/long" && builtin printf '\0long\0' 1<>"$__rein_folder/request"
-	fi || return
-	builtin read -r -d '' -t 3 -u 8 __rein_reply 8<>"$__rein_folder/reply" && __rein_accept && __rein_fit=$__rein_settings
+		__rein_print_request "$1" end 1<>"$__rein_folder/request"
+	fi &&
+		builtin read -r -d '' -t 3 -u 8 __rein_reply 8<>"$__rein_folder/reply" &&
+		__rein_accept && __rein_fit=$__rein_settings
+}
+
+__rein_write_long() {
+	__rein_print_long_request "$1" >|"$__rein_folder/long" && builtin printf '\0long\0' 1<>"$__rein_folder/request"
 }
 
 # __rein_spawn COMMAND [STAGE] runs the hook inside a command substitution, where jobs, wait and $! never see it.
