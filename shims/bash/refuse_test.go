@@ -254,6 +254,8 @@ func TestEscapeCodesAreShownNotObeyed(t *testing.T) {
 		s.Type("rm -rf victim/$name \x16\x1b[8mhidden\r")
 		s.Expect("rein: ")
 		shown := s.Expect(question)
+		s.Type("n")
+		s.prompt()
 		s.contains(shown, `\x1b[2Jtitle`, `\x1b[8mhidden`)
 		if strings.Contains(shown, "\x1b") {
 			t.Errorf("an escape reached the terminal: %q", shown)
