@@ -19,11 +19,12 @@ import (
 // Guard judges lines for one user. It may live as long as a shell does. It is not safe for concurrent use.
 type Guard struct {
 	dirs     paths.Dirs
+	world    model.World
 	policies policies
 }
 
 // New returns a guard. It reads nothing until it is used.
-func New(dirs paths.Dirs) *Guard { return &Guard{dirs: dirs} }
+func New(dirs paths.Dirs) *Guard { return &Guard{dirs: dirs, world: facts.NewDisk(dirs)} }
 
 // Call is a request and where it came from.
 type Call struct {
@@ -56,7 +57,7 @@ func (g *Guard) Judge(call Call) *Judgement {
 		j.Request.Workspace = facts.Workspace(j.Request.Cwd, g.dirs.Home)
 	}
 	j.policy, j.Notices = g.Policy(j.Request.Workspace)
-	j.Decision = hook.Decide(j.Request, j.policy, facts.NewDisk(g.dirs))
+	j.Decision = hook.Decide(j.Request, j.policy, g.world)
 	j.decided = time.Now()
 	j.took = j.decided.Sub(start)
 	return j

@@ -17,12 +17,17 @@ const distinctive = 4
 // Only this much of a value is traced through the shell's string operators. A whole value or word is always masked.
 const maxTraced = 16 << 10
 
+// A Replacer's time grows with the square of a text that repeats itself, so longer ones are replaced one by one.
+const maxReplaced = 256
+
 // mask undoes the expansion of variables whose values may be secret. The journal's redaction knows a secret by its
 // shape or by the name beside it, and an expanded `login $PW` has neither.
 type mask struct {
 	// names maps each hidden value, and each word that the shell could split it into, to its $NAME.
 	names    map[string]string
 	replacer *strings.Replacer
+	// long lists the keys of names that are too long for the replacer.
+	long []string
 	// traces maps each short run of a hidden value that nothing else explains to its $NAME.
 	// They give away what ${V#*:} or ${V/a/b} made of a value.
 	traces map[string]string
@@ -48,7 +53,9 @@ func newMask(request *model.Request, vars map[string][]string) *mask {
 	var pairs []string
 	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
 	for _, piece := range slices.SortedFunc(maps.Keys(m.names), longestFirst) {
-		if len(piece) >= distinctive {
+		if len(piece) > maxReplaced {
+			m.long = append(m.long, piece)
+		} else if len(piece) >= distinctive {
 			pairs = append(pairs, piece, m.names[piece])
 		}
 	}
@@ -92,6 +99,9 @@ func (m *mask) text(text string) string {
 	}
 	if name, whole := m.names[text]; whole {
 		return name
+	}
+	for _, piece := range m.long {
+		text = strings.ReplaceAll(text, piece, m.names[piece])
 	}
 	text = m.replacer.Replace(text)
 	var masked strings.Builder

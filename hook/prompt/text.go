@@ -70,7 +70,7 @@ func (p palette) explain(title string, req *model.Request, decision *model.Decis
 	for _, finding := range findings[:min(len(findings), maxFindings)] {
 		row("why", p.bold(show(finding.Reason)))
 		row("", show(finding.Detail))
-		row("rule", show(finding.Rule))
+		row("rule", show(finding.Rule+setting(&finding)))
 		row("safer", show(finding.Safer))
 	}
 	if more := len(findings) - maxFindings; more > 0 {
@@ -79,14 +79,24 @@ func (p palette) explain(title string, req *model.Request, decision *model.Decis
 	return text.String()
 }
 
+// setting explains a stop that the rule alone would not have made.
+func setting(finding *model.Finding) string {
+	if finding.Step != model.StepCategory {
+		return ""
+	}
+	return fmt.Sprintf(" (categoryPolicy has %s: %s)", finding.Category, finding.Verdict)
+}
+
 // stopping returns each distinct finding that holds the line back, the deciding one first.
 func stopping(decision *model.Decision) []model.Finding {
 	type key struct{ rule, detail string }
 	findings := []model.Finding{decision.Finding}
 	seen := map[key]bool{{decision.Rule, decision.Detail}: true}
+	// A category's setting stops every finding in it, and those with no target add nothing to the first.
+	repeats := func(f *model.Finding) bool { return f.Step == model.StepCategory && f.Step == decision.Step && f.Detail == "" }
 	for i := range decision.Segments {
 		for _, finding := range decision.Segments[i].Findings {
-			if k := (key{finding.Rule, finding.Detail}); finding.Verdict.Stops() && !seen[k] {
+			if k := (key{finding.Rule, finding.Detail}); finding.Verdict.Stops() && !seen[k] && !repeats(&finding) {
 				seen[k] = true
 				findings = append(findings, finding)
 			}
