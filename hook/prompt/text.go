@@ -93,7 +93,9 @@ func stopping(decision *model.Decision) []model.Finding {
 	findings := []model.Finding{decision.Finding}
 	seen := map[key]bool{{decision.Rule, decision.Detail}: true}
 	// A category's setting stops every finding in it, and those with no target add nothing to the first.
-	repeats := func(f *model.Finding) bool { return f.Step == model.StepCategory && f.Step == decision.Step && f.Detail == "" }
+	repeats := func(f *model.Finding) bool {
+		return f.Step == model.StepCategory && f.Step == decision.Step && f.Detail == ""
+	}
 	for i := range decision.Segments {
 		for _, finding := range decision.Segments[i].Findings {
 			if k := (key{finding.Rule, finding.Detail}); finding.Verdict.Stops() && !seen[k] && !repeats(&finding) {
