@@ -22,6 +22,10 @@ type Policy struct {
 	Rules *Set
 	// Project is the workspace's policy, or nil. The chain takes from it only what is stricter.
 	Project *Policy
+	// StrictDelete denies an agent every permanent delete.
+	StrictDelete bool
+	// NoCopies switches off the copies for undo.
+	NoCopies bool
 	// Broken is set if a configuration did not load. Nothing is then allowed.
 	Broken bool
 	// Hash identifies the configuration's content in the journal.

@@ -50,6 +50,7 @@ type Decision struct {
 	Parsed   bool
 	Segments []Segment
 	Facts    Facts
+	Keep     Keep
 	// Needs is not empty if the decision is provisional: send these too, and ask again.
 	Needs Needs
 }

@@ -1,5 +1,7 @@
 package model
 
+import "time"
+
 // Shell is the language of a line.
 type Shell string
 
@@ -22,6 +24,8 @@ type Request struct {
 	Home string
 	// Workspace is the project's root with symlinks resolved, or empty if there is none.
 	Workspace string
+	// SessionStart is when the shell or the agent's session began, or zero if that is not known.
+	SessionStart time.Time
 
 	// Env is a process environment, NAME=value. A variable that it lacks is unknown, not empty.
 	Env []string

@@ -117,3 +117,5 @@ rules:
      safer: list the targets there first and delete them by name, match: [ssh host rm -r /srv/app], skip: [ssh host ls /srv/app]}
   - {id: remote.change, category: networkExec, class: unproven, reason: changes something on another machine or in a container,
      match: [ssh host touch x, ssh host make], skip: [ssh host ls]}
+  - {id: undo.failed, category: delete, class: loss, reason: "would lose files, and rein could not keep a copy",
+     safer: "move them to the trash with `rein trash`", skip: [rm README.md]}

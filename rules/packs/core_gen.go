@@ -51,5 +51,6 @@ var Core = Pack{Programs: []string(nil), Pack: schema.Pack{
 		{ID: "delete.unkept", Category: "delete", Class: "unkept", Reason: "deletes files of which rein can keep no copy", Safer: "name each file inside the workspace"},
 		{ID: "delete.remote", Category: "delete", Class: "loss", Reason: "deletes folders on another machine or in a container", Safer: "list the targets there first and delete them by name"},
 		{ID: "remote.change", Category: "networkExec", Class: "unproven", Reason: "changes something on another machine or in a container"},
+		{ID: "undo.failed", Category: "delete", Class: "loss", Reason: "would lose files, and rein could not keep a copy", Safer: "move them to the trash with `rein trash`"},
 	},
 }}
