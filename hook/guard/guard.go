@@ -3,6 +3,7 @@
 //
 //	judgement := g.Judge(call)   // changes nothing
 //	…ask the human, if the verdict says so…
+//	g.Keep(judgement)            // if the line is to run; a failed copy makes a pass an ask
 //	err := g.Record(judgement, answer)
 package guard
 
@@ -40,6 +41,9 @@ type Judgement struct {
 	// Notices are the configuration's mistakes and warnings, each one line that is safe to print.
 	// Every judgement has them for as long as they hold.
 	Notices []string
+	// Undo is the id of the copy that Keep made. NotKept says why it could make none.
+	Undo    string
+	NotKept error
 
 	policy  *rules.Policy
 	decided time.Time

@@ -33,7 +33,7 @@ func (j *Judgement) record(answer Answer) *journal.Record {
 		Host:  j.Host, SessionID: j.SessionID, CallID: j.CallID, Tool: j.Tool,
 		Actor: j.Request.Actor, Shell: j.Request.Shell, Cwd: j.Request.Cwd,
 		Verdict: d.Verdict, Rule: d.Rule, Category: d.Category, CategoryDecision: d.Directive, Risk: d.Risk,
-		Mode: "standard", PolicyHash: j.policy.Hash,
+		Mode: "standard", PolicyHash: j.policy.Hash, Undo: j.Undo,
 		Timings: journal.Timings{DecideMicros: j.took.Microseconds()},
 	}
 	if j.policy.Aggressive {

@@ -39,6 +39,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
 	"rein/hook/model"
 	"rein/internal/plain"
@@ -111,6 +112,10 @@ func (r *request) set(key, value, subject string) string {
 		r.round, _ = strconv.Atoi(value)
 	case "session":
 		r.session = value
+		// An id is SHELL-PID-SECONDS.
+		if seconds, err := strconv.ParseInt(value[strings.LastIndexByte(value, '-')+1:], 10, 64); err == nil && strings.Count(value, "-") >= 2 && seconds > 0 {
+			r.SessionStart = time.Unix(seconds, 0)
+		}
 	case "shell":
 		r.Shell = model.Shell(value)
 	case "actor":

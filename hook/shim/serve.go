@@ -63,24 +63,42 @@ func (s *server) answer(req *request) error {
 	}
 	note, paused, news := s.readNote(req)
 	r := &reply{open: unfinished(judged), notices: slices.Concat(judged.Notices, news)}
-	switch stops := judged.Decision.Verdict.Stops(); {
-	case req.typed && r.open && (paused || !stops):
+	if req.typed && r.open && (paused || !judged.Decision.Verdict.Stops()) {
 		r.verb = wait
+		return s.send(req, r)
+	}
+	if paused || !judged.Decision.Verdict.Stops() {
+		s.keep(judged)
+	}
+	switch {
 	case paused:
 		return s.letThrough(req, r, judged, guard.Paused, note)
-	case !stops:
+	case !judged.Decision.Verdict.Stops():
 		return s.letThrough(req, r, judged, guard.NotAsked, note)
 	case !s.terminal:
 		r.verb = stop
 	default:
 		answer := consult(judged)
 		if answer == guard.Yes {
+			if s.keep(judged); judged.NotKept != nil {
+				r.notices = append(r.notices, "no copy was kept for `rein undo`: "+judged.NotKept.Error())
+			}
 			return s.letThrough(req, r, judged, answer, note)
 		}
 		r.verb = refuse
 		s.record(judged, answer)
 	}
 	return s.send(req, r)
+}
+
+// keep copies what a line would lose. Without the terminal, the shim waits only 3 s for a reply. A needed copy that
+// takes too long ends in "stop", and so is tried again by a hook that has the terminal, and time.
+func (s *server) keep(judged *guard.Judgement) {
+	if s.terminal {
+		s.guard.Keep(judged)
+	} else {
+		s.guard.KeepWithin(judged, 1500*time.Millisecond)
+	}
 }
 
 // judge returns a final judgement, or what the shell must supply first.

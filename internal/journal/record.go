@@ -21,8 +21,11 @@ const SchemaVersion = 1
 // Event is what a record tells of.
 type Event string
 
-// Decision is a verdict on a line, and what came of it.
-const Decision Event = "decision"
+// The events.
+const (
+	Decision   Event = "decision"    // a verdict on a line, and what came of it
+	ToolResult Event = "tool-result" // an agent's tool has run
+)
 
 // Outcome is what became of a line.
 type Outcome string
@@ -61,6 +64,9 @@ type Record struct {
 	Risk             model.Risk      `json:"risk,omitempty"`
 	Reason           string          `json:"reason,omitempty"`
 	Detail           string          `json:"detail,omitempty"`
+
+	// Undo is the id of the copy that was kept for `rein undo`.
+	Undo string `json:"undo,omitempty"`
 
 	PolicyHash string      `json:"policyHash,omitempty"`
 	Timings    Timings     `json:"timings,omitzero"`

@@ -75,6 +75,7 @@ func Combine(user, project *File) Config {
 			policy.Project = &project.policy
 		}
 		policy.Aggressive = policy.Aggressive && !project.standard
+		policy.StrictDelete = policy.StrictDelete || project.policy.StrictDelete
 		config.Rules = slices.Concat(config.Rules, project.rules)
 		config.Problems = slices.Concat(config.Problems, project.problems)
 		hash.Write([]byte("project"))

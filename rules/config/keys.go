@@ -30,6 +30,8 @@ func keys() []key {
 		{"allow", (*loader).allow, false},
 		{"rules", (*loader).ruleList, true},
 		{"floorOff", (*loader).floorOff, false},
+		{"deleteGuard", (*loader).deleteGuard, true},
+		{"keepCopies", (*loader).keepCopies, false},
 	}
 }
 
@@ -83,6 +85,16 @@ func (l *loader) categoryMode(setting entry) {
 		return
 	}
 	l.policy.Aggressive, l.standard = mode == "aggressive", mode == "standard"
+}
+
+func (l *loader) deleteGuard(setting entry) {
+	mode, _ := choice(l, setting.value, "mode", []string{"standard", "strict"})
+	l.policy.StrictDelete = mode == "strict"
+}
+
+func (l *loader) keepCopies(setting entry) {
+	value, _ := choice(l, setting.value, "value", []string{"true", "false", "yes", "no", "on", "off"})
+	l.policy.NoCopies = value == "false" || value == "no" || value == "off"
 }
 
 func (l *loader) trustedDirs(setting entry) {

@@ -1,0 +1,20 @@
+//go:build !unix
+
+package undo
+
+import (
+	"io/fs"
+	"os"
+	"time"
+)
+
+const openPlainly = 0
+
+func owner(fs.FileInfo) (uid, gid int) { return -1, -1 }
+
+func setTime(path string, at time.Time) error {
+	if info, err := os.Lstat(path); err != nil || info.Mode()&fs.ModeSymlink != 0 {
+		return err
+	}
+	return os.Chtimes(path, at, at)
+}

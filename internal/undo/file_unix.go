@@ -1,0 +1,31 @@
+//go:build unix
+
+package undo
+
+import (
+	"io/fs"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// openPlainly neither follows a link nor waits for a FIFO.
+const openPlainly = unix.O_NOFOLLOW | unix.O_NONBLOCK
+
+func owner(info fs.FileInfo) (uid, gid int) {
+	stat := info.Sys().(*syscall.Stat_t)
+	return int(stat.Uid), int(stat.Gid)
+}
+
+// setTime sets the times of a link itself, and not of its target.
+func setTime(path string, at time.Time) error {
+	spec, err := unix.TimeToTimespec(at)
+	if err == nil {
+		err = unix.UtimesNanoAt(unix.AT_FDCWD, path, []unix.Timespec{spec, spec}, unix.AT_SYMLINK_NOFOLLOW)
+	}
+	if err != nil {
+		return &fs.PathError{Op: "set the time of", Path: path, Err: err}
+	}
+	return nil
+}
