@@ -3,6 +3,7 @@ package hook
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"rein/hook/model"
 	"rein/rules"
@@ -60,8 +61,9 @@ func (c *chain) listen(segment *model.Segment) say {
 		return user
 	}
 	text := segment.Command.String()
+	spellings := append(respellings(&segment.Command), text)
 	for _, pattern := range denies {
-		if pattern.Regexp.MatchString(text) || pattern.Regexp.MatchString(bareName(&segment.Command)) {
+		if slices.ContainsFunc(spellings, pattern.Regexp.MatchString) {
 			segment.Findings = append(segment.Findings, model.Finding{
 				Rule: "deny:" + pattern.Source, Reason: "matches a deny pattern in your configuration", Detail: text,
 				Safer: "change the pattern if this should run", Verdict: model.Deny, Step: model.StepDenyList, Origin: model.FromUser,
@@ -74,12 +76,21 @@ func (c *chain) listen(segment *model.Segment) say {
 	return user
 }
 
-// bareName is a command's text without the program's folder, so that a pattern for `rm` also denies /bin/rm.
-func bareName(command *model.Command) string {
-	bare := *command
-	bare.Words = slices.Clone(command.Words)
-	bare.Words[0].Text = path.Base(bare.Words[0].Text)
-	return bare.String()
+// respellings gives a command's text without the program's folder, and without the options before a subcommand,
+// so that a pattern for `git push` also denies `/usr/bin/git -C . push`.
+func respellings(command *model.Command) []string {
+	words := command.Argv()
+	if command.Redirect != "" {
+		return nil
+	}
+	words[0] = path.Base(words[0])
+	texts := []string{strings.Join(words, " ")}
+	if operands := rules.NewCall(command, model.Person, nil).Operands; len(operands) > 0 {
+		if first := slices.Index(words[1:], operands[0]); first > 0 {
+			texts = append(texts, words[0]+" "+strings.Join(words[1+first:], " "))
+		}
+	}
+	return texts
 }
 
 // directive is the stricter of the user's and the project's setting.

@@ -54,7 +54,7 @@ func TestFloorComesFirst(t *testing.T) {
 
 func TestDenyPatternsSeeCommandsAndNotData(t *testing.T) {
 	policy := &rules.Policy{Deny: patterns(`^make deploy`), Rules: own(model.Allow, "make")}
-	expect(t, policy, "deny deny", "make deploy", `ls; sudo sh -c "make 'deploy'"`, "/usr/bin/make deploy")
+	expect(t, policy, "deny deny", "make deploy", `ls; sudo sh -c "make 'deploy'"`, "/usr/bin/make deploy", "make -C src deploy")
 	expect(t, policy, "allow allow", "echo make deploy", "make test")
 }
 

@@ -3,8 +3,9 @@
 //	rein-hook resident PID ID   serves the shell PID over FIFOs, for as long as it lives
 //	rein-hook judge             answers the requests on standard input
 //	rein-hook ask               the same, and puts questions on the terminal
+//	rein-hook agent [--guard-only]   answers one event of a coding agent's host
 //
-// The package hook/shim describes the requests.
+// The packages hook/shim and hook/agent describe the requests.
 package main
 
 import (
@@ -13,6 +14,7 @@ import (
 	"os"
 	"strconv"
 
+	"rein/hook/agent"
 	"rein/hook/shim"
 	"rein/internal/paths"
 )
@@ -26,6 +28,8 @@ func main() {
 
 func dispatch(args []string) error {
 	switch {
+	case len(args) == 1 && args[0] == "agent", len(args) == 2 && args[0] == "agent" && args[1] == "--guard-only":
+		return agent.Handle(os.Stdin, os.Stdout, paths.Find(), agent.Options{GuardOnly: len(args) == 2})
 	case len(args) == 1 && (args[0] == "judge" || args[0] == "ask"):
 		return shim.Serve(os.Stdin, os.Stdout, paths.Find(), args[0] == "ask")
 	case len(args) == 3 && args[0] == "resident":

@@ -79,5 +79,6 @@ func (l *lexer) invoke(words []model.Word) lex.Status {
 		return status
 	}
 	l.print(l.emit(model.Command{Words: words, Env: l.environment(), Stdin: l.stdin, Dir: l.scope.dir}))
+	l.reevaluates(words[0].Text, words[1:])
 	return l.builtin(words[0].Text, words[1:])
 }

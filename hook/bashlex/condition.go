@@ -48,7 +48,9 @@ func (l *lexer) testClause(node syntax.TestExpr) lex.Status {
 		return l.testClause(node.X)
 	case *syntax.UnaryTest:
 		if operand, ok := node.X.(*syntax.Word); ok && node.Op != syntax.TsNot {
-			return test([]model.Word{{Text: node.Op.String()}, l.word(operand)})
+			args := []model.Word{{Text: node.Op.String()}, l.word(operand)}
+			l.reevaluates("test", args)
+			return test(args)
 		}
 		return not(l.testClause(node.X))
 	case *syntax.BinaryTest:
@@ -73,7 +75,12 @@ func (l *lexer) binaryTest(node *syntax.BinaryTest) lex.Status {
 	case node.Op == syntax.TsNoMatch:
 		return not(l.matches(l.word(left), right))
 	}
-	return test([]model.Word{l.word(left), {Text: node.Op.String()}, l.word(right)})
+	args := []model.Word{l.word(left), {Text: node.Op.String()}, l.word(right)}
+	if strings.HasPrefix(args[1].Text, "-") {
+		l.operandOfArithmetic(args[0])
+		l.operandOfArithmetic(args[2])
+	}
+	return test(args)
 }
 
 // test decides the arguments of [ ] as far as they compare known text.

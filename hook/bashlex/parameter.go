@@ -71,6 +71,9 @@ func (l *lexer) elements(node *syntax.ParamExp) ([]model.Word, bool) {
 	if node.Slice != nil {
 		words = l.slice(name, words, node.Slice)
 	}
+	if node.Excl {
+		l.subscripts(words...)
+	}
 	if node.Length || node.Excl || node.Names != 0 {
 		words = unknownValue
 	}
@@ -125,7 +128,9 @@ func (l *lexer) operator(words *[]model.Word, node *syntax.Expansion) *syntax.Wo
 	case "#", "##", "%", "%%":
 		*words = l.trim(*words, op, l.pattern(operand))
 	default:
-		l.word(operand)
+		if l.word(operand).Text == "P" && op == "@" {
+			l.evaluated(text)
+		}
 		*words = []model.Word{{Text: tainted(*words)}}
 	}
 	return nil

@@ -127,6 +127,7 @@ func (l *lexer) declare(node *syntax.DeclClause) {
 		if arg.Name == nil {
 			for _, word := range l.fields(nil, arg.Value) {
 				command.Words = append(command.Words, word)
+				l.subscripts(word)
 				if strings.HasPrefix(word.Text, "-") {
 					flags += word.Text
 				} else if name, value, ok := strings.Cut(word.Text, "="); ok && syntax.ValidName(name) {

@@ -228,7 +228,7 @@ func (l *lexer) substitutions(node syntax.Node) {
 
 func (l *lexer) arithmeticWord(word *syntax.Word) {
 	if l.budget.Descend() {
-		l.word(word)
+		l.operandOfArithmetic(l.word(word))
 		l.budget.Ascend()
 	}
 }

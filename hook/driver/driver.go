@@ -37,6 +37,9 @@ type driver struct {
 	changed  bool
 	listings []listing
 	stashed  int
+	followed int
+	// judgedValues holds the variables' values that have been judged as commands.
+	judgedValues map[string]bool
 }
 
 // Read lexes a request's line.
@@ -59,7 +62,7 @@ func Read(request *model.Request, policy *rules.Policy, world *Witness, zones *e
 // lex starts the lexer of a language, and returns what the script would print.
 func (d *driver) lex(script *lex.Script, language string) string {
 	if language != "" && language != string(model.Bash) {
-		d.code(script.Text)
+		d.code(script, language)
 		return model.Taint(script.Text)
 	}
 	return bashlex.Lex(script, d)
@@ -78,28 +81,11 @@ func (d *driver) Raise(rule, detail string) {
 // Unparsed implements lex.Host.
 func (d *driver) Unparsed(text string, err error) {
 	d.Parsed = false
-	d.code(text)
+	d.provenance(text)
 	if namesDestructive(text) {
 		d.Raise("line.unparsed-destructive", err.Error())
 	} else {
 		d.Raise("line.unparsed", err.Error())
-	}
-}
-
-// code judges text that is run and that no lexer reads, by where it comes from.
-func (d *driver) code(text string) {
-	if model.Known(text) {
-		return
-	}
-	for line := range strings.Lines(text) {
-		switch line = strings.TrimSpace(line); {
-		case strings.HasPrefix(line, model.DownloadedHole):
-			d.Raise("code.downloaded", "")
-			return
-		case strings.HasPrefix(line, model.DecodedHole):
-			d.Raise("code.decoded", "")
-			return
-		}
 	}
 }
 

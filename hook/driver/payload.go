@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ func (s *step) payloads() (string, bool) {
 	for i := range s.matches {
 		match := &s.matches[i]
 		for _, code := range match.Code {
-			s.code(code)
+			s.script(&rules.Match{Language: cmp.Or(match.Language, "other"), Remote: match.Remote}, code)
 		}
 		for _, script := range match.Scripts {
 			if script != "" {
@@ -99,14 +100,18 @@ func (s *step) checkEnvironment() {
 		case value == "" || value == "cat" || value == "true" || value == ":" || value == "/dev/null":
 		case steersCode(name):
 			s.raise("shell.environment").Detail = name
+			if holdsCommand(name) && strings.Contains(value, " ") && !s.judgedValues[value] {
+				note(&s.judgedValues, value, true)
+				s.script(&rules.Match{}, value)
+			}
 		}
 	}
 }
 
 func steersCode(name string) bool {
 	switch name {
-	case "PATH", "BASH_ENV", "ENV", "PROMPT_COMMAND", "PS0", "PS1", "PS4", "SHELL", "NODE_OPTIONS", "PERL5OPT", "RUBYOPT", "VISUAL", "BROWSER",
-		"LESSOPEN", "LESSCLOSE", "TAR_OPTIONS", "RIPGREP_CONFIG_PATH", "GIT_SSH", "GIT_EXTERNAL_DIFF", "GIT_EXEC_PATH", "GIT_DIR",
+	case "PATH", "BASH_ENV", "ENV", "PS0", "PS1", "PS4", "SHELL", "NODE_OPTIONS", "PERL5OPT", "RUBYOPT",
+		"LESSOPEN", "LESSCLOSE", "TAR_OPTIONS", "RIPGREP_CONFIG_PATH", "GIT_SSH", "GIT_EXEC_PATH", "GIT_DIR",
 		"GIT_WORK_TREE", "GIT_INDEX_FILE":
 		return true
 	}
@@ -115,7 +120,11 @@ func steersCode(name string) bool {
 			return true
 		}
 	}
-	for _, part := range [...]string{"PAGER", "EDITOR", "ASKPASS", "_COMMAND"} {
+	return holdsCommand(name)
+}
+
+func holdsCommand(name string) bool {
+	for _, part := range [...]string{"PAGER", "EDITOR", "VISUAL", "BROWSER", "ASKPASS", "_COMMAND", "_EXTERNAL_DIFF"} {
 		if strings.HasSuffix(name, part) {
 			return true
 		}

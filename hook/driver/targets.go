@@ -17,7 +17,8 @@ func (s *step) targets(list []model.Effect, op model.Op, recursive bool, word mo
 	}
 	found := s.listing(word.Text)
 	if found == nil {
-		return append(list, s.lower(op, recursive, word, s.command))
+		effect := s.lower(op, recursive, word, s.command)
+		return s.guarded(append(list, effect), effect)
 	}
 	for _, root := range found.roots {
 		effect := s.lower(op, recursive, root, &found.command)

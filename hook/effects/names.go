@@ -67,7 +67,7 @@ func isSecret(name, home string, glob bool) bool {
 	case base == "environ":
 		return strings.HasPrefix(name, "/proc/")
 	}
-	return IsEnvFile(base) || isKeyFile(name, base) || listed(base, secretFiles, glob) || endsWith(name, secretPaths) ||
+	return IsEnvFile(base) || path.Ext(base) == ".env" || isKeyFile(name, base) || listed(base, secretFiles, glob) || endsWith(name, secretPaths) ||
 		beneath(name, secretFolders)
 }
 
@@ -98,16 +98,16 @@ func isKeyFile(name, base string) bool {
 }
 
 // isProtected reports whether changing a file changes what runs at login, what an agent may do, or a credential.
-func isProtected(name, home string, glob bool) bool {
+func isProtected(name string, glob bool) bool {
 	base := path.Base(name)
 	return strings.HasPrefix(base, ".bash") || IsEnvFile(base) || listed(base, settingsFiles, glob) ||
-		listed(base, secretFiles, glob) || slices.Contains(agentFolders, base) && path.Dir(name) == home ||
+		listed(base, secretFiles, glob) || slices.Contains(agentFolders, base) ||
 		endsWith(name, settingsPaths) || endsWith(name, secretPaths) && !isSystem(name) ||
 		beneath(name, settingsFolders) && !strings.HasSuffix(base, ".sample") || beneath(name, secretFolders)
 }
 
 func findsProtected(expression []string) bool {
-	return findNames(expression, func(glob string) bool { return isProtected("/"+glob, "", true) })
+	return findNames(expression, func(glob string) bool { return isProtected("/"+glob, true) })
 }
 
 // findNames reports whether a find expression asks, by name, for a file that wanted accepts.

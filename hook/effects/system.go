@@ -111,6 +111,10 @@ func (m *Map) Encloses(effect *model.Effect) bool {
 	if effect.Pattern != "" && matchesAll(path.Base(name)) {
 		name = path.Dir(name)
 	}
+	if effect.Op == model.Read || effect.Op == model.Send {
+		holds := func(secret string) bool { return Within(m.home()+secret, name) || Within(secret, name) }
+		return slices.ContainsFunc(secretPaths, holds) || slices.ContainsFunc(secretFolders, holds)
+	}
 	return Within(m.Config, name) || Within(m.State, name) || Within(m.home()+"/.config", name)
 }
 
@@ -121,7 +125,7 @@ func RefuseTrust(folder string, dirs paths.Dirs) string {
 		return "it is the root, a home folder, a folder above one, or a system tree"
 	case isSystem(folder) && !Within(folder, dirs.Home) || Within(folder, "/dev"):
 		return "it is inside a system tree"
-	case isProtected(folder, dirs.Home, false):
+	case isProtected(folder, false):
 		return "it holds credentials or settings"
 	case Within(folder, dirs.State) || dirs.Config != "" && Within(folder, path.Dir(dirs.Config)):
 		return "it is rein's own folder"

@@ -70,7 +70,7 @@ func (m *Map) zone(name string, effect *model.Effect) Zone {
 		return Settings
 	case effect.Place != model.Remote && m.isState(name):
 		return State
-	case isProtected(name, m.home(), effect.Pattern != "") || findsProtected(effect.Find):
+	case isProtected(name, effect.Pattern != "") || findsProtected(effect.Find):
 		return Protected
 	case Within(name, m.Workspace) && !isSystem(m.Workspace) || withinAny(name, m.Trusted):
 		return Routine

@@ -42,7 +42,7 @@ func optionsOf(program string) (options, bool) {
 		return options{secret: "NP"}, true
 	case "openssl":
 		return options{secret: "kK"}, true
-	case "secret": // gh secret set NAME -b X
+	case "secret", "secrets": // gh secret set NAME -b X
 		return options{secret: "b"}, true
 	case "curl":
 		return options{pair: "uU"}, true
@@ -52,7 +52,7 @@ func optionsOf(program string) (options, bool) {
 		return options{pair: "U"}, true
 	case "lftp":
 		return options{pair: "u"}, true
-	case "ssh", "scp", "sftp", "rsync", "sudo", "htpasswd": // here -p is no longer sshpass's
+	case "ssh", "scp", "sftp", "rsync", "sudo", "htpasswd", "sqlplus": // here -p is no longer sshpass's
 		return options{}, true
 	}
 	return options{}, false
@@ -173,10 +173,14 @@ func (c *command) operand(word string) (int, bool) {
 	switch {
 	case c.previous == "login" && c.earlier == "vault", c.previous == "add-authtoken", c.previous == "Bearer" && looksRandom(word):
 		return 0, true
+	case c.program == "secrets" && c.earlier == "set" && !strings.Contains(c.previous+word, "=") && c.previous != "" && c.previous[0] != '-':
+		return 0, true // doppler secrets set NAME X
+	case c.program == "sqlplus" && strings.Contains(word, "/") && word[0] != '@' && word[0] != '/': // user/X@database
+		return strings.IndexByte(word, '/') + 1, true
 	case c.program == "htpasswd": // htpasswd -b FILE USER X
 		return 0, !strings.HasPrefix(c.previous, "-") && !strings.HasPrefix(c.earlier, "-") && c.previous != "htpasswd"
 	case strings.EqualFold(c.previous, "password"):
-		return 0, c.isSQL() || c.first == "machine" || c.first == "nmcli"
+		return 0, c.isSQL() || c.first == "machine" || c.first == "nmcli" || strings.HasSuffix(c.program, "admin")
 	}
 	// IDENTIFIED BY X, or IDENTIFIED WITH mysql_native_password BY X
 	return 0, strings.EqualFold(c.previous, "by") && (strings.EqualFold(c.earlier, "identified") || hasSuffixFold(c.earlier, "_password"))

@@ -225,3 +225,11 @@ func BenchmarkText(b *testing.B) {
 		})
 	}
 }
+
+func TestPasswordsGivenAsOperands(t *testing.T) {
+	for _, line := range []string{"mysqladmin password S62zqxw", "sqlplus bob/S62zqxw@db", "doppler secrets set DB S62zqxw"} {
+		if got := Text(line); strings.Contains(got, "S62zqxw") {
+			t.Errorf("%q is recorded as %q", line, got)
+		}
+	}
+}

@@ -96,15 +96,7 @@ func Write(state string, pid int, note Note) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(file), paths.FolderMode); err != nil {
-		return err
-	}
-	next := file + "." + strconv.Itoa(os.Getpid())
-	defer os.Remove(next)
-	if err := os.WriteFile(next, data, paths.FileMode); err != nil {
-		return err
-	}
-	return os.Rename(next, file)
+	return paths.Replace(file, data)
 }
 
 func path(state string, pid int) string {

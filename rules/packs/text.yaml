@@ -26,7 +26,7 @@ syntax:
   - {programs: [uniq], values: [-f, -s, -w]}
   - {programs: [diff], values: [-C, -U, -I, -x, -X, -W, --exclude, --label]}
   - programs: [sort|shuf]
-    values: [-k, -o, -S, -t, -T, --key, --output, --buffer-size, --field-separator, --compress-program]
+    values: [-k, -o, -S, -t, -T, --key, --output, --buffer-size, --field-separator, --compress-program, --files0-from]
     long: [--reverse]
   - {programs: [shuf], values: [-n, -i]}
   - {programs: [iconv], values: [-f, -t, -o, --output]}
@@ -79,7 +79,7 @@ rules:
     category: readOnly
     class: routine
     reason: sorts or converts lines
-    acts: {read: 'flag("-e") ? [] : args', replace: 'value("-o", "--output")', script: value("--compress-program")}
+    acts: {read: '[flag("-e") ? [] : args, value("--files0-from")]', replace: 'value("-o", "--output")', script: value("--compress-program")}
     match: [sort -k2 README.md, sort -o sorted README.md]
   - id: text.grep
     programs: [grep|egrep|fgrep|zgrep|zegrep|bzgrep|xzgrep|rgrep|pcregrep]
@@ -88,6 +88,7 @@ rules:
     reason: searches files
     acts:
       # With -l, -L, -c or -q nothing of the content is shown.
+      read: values("-f", "--file")
       readTree: >-
         flag("-l", "-L", "-c", "-q") ? [] : [from(flag("-e", "-f", "--regexp", "--file") ? 0 : 1), filter(values("--include"), {# startsWith "."})]
     match: [grep -rn TODO src]
@@ -97,7 +98,10 @@ rules:
     class: routine
     reason: searches files
     acts:
-      readTree: 'flag("-l", "-c", "-q", "--files") ? [] : from(flag("-e", "-f", "--regexp", "--file") ? 0 : 1)'
+      read: values("-f", "--file")
+      readTree: >-
+        flag("-l", "-c", "-q", "--files") ? [] :
+        [from(flag("-e", "-f", "--regexp", "--file") ? 0 : 1), filter(values("-g", "--glob"), {# startsWith "."})]
       script: values("--pre", "--hostname-bin", "--pager")
     match: [rg -t go TODO]
 
@@ -173,6 +177,11 @@ rules:
     safer: ask the user to do it
     match: [date -s 12:00]
     skip: [date +%F, date -d yesterday]
+  - id: query.dates
+    also: true
+    programs: [date]
+    acts: {read: 'value("-f", "--file")'}
+    match: [date -f dates.txt]
   - id: query.set-hostname
     programs: [hostname]
     when: len(args) > 0

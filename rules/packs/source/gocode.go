@@ -26,7 +26,7 @@ func Generate(files []File) (map[string][]byte, error) {
 	code["all_gen.go"] = fmt.Sprintf(goHeader+"// All lists the built-in packs.\nvar All = []*Pack{\n%s,\n}\n",
 		"the list of packs", strings.Join(variables, ",\n"))
 
-	generated := map[string][]byte{}
+	generated := map[string][]byte{"../../docs/rules.md": page(files)}
 	for name, text := range code {
 		formatted, err := format.Source([]byte(text))
 		if err != nil {

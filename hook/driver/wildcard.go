@@ -1,0 +1,37 @@
+package driver
+
+import (
+	"path"
+
+	"rein/hook/effects"
+	"rein/hook/model"
+)
+
+// Past this many matches of one line's wildcards, the rest are judged by name and not followed through symlinks.
+const maxFollowed = 512
+
+// guarded appends an effect for each file behind a wildcard that is more guarded than the wildcard looks:
+// the .env in `cat .*`, or a symlink that leads out of the workspace.
+func (s *step) guarded(list []model.Effect, wide model.Effect) []model.Effect {
+	if wide.Pattern == "" || wide.Place != model.Local || wide.Op == model.Run || !s.budget.Leisurely() {
+		return list
+	}
+	matches, _ := s.world.Glob(wide.Pattern) // with too many to list, the pattern speaks for them
+	s.budget.Spend(1+len(matches)/8, 0)
+	reads := wide.Op == model.Read || wide.Op == model.Send
+	floor := s.zones.Zone(&wide)
+	if wide.Op == model.Delete || wide.Op == model.Move { // the look accounts for ordinary files
+		floor = max(floor, effects.Device)
+	}
+	for _, name := range matches {
+		resolve := path.Clean
+		if s.followed++; s.followed <= maxFollowed {
+			resolve = s.world.World.Resolve
+		}
+		one := effects.Lower(wide.Op, wide.Recursive, model.Word{Text: name}, "/", false, resolve)
+		if reads && s.zones.Secret(&one) || !reads && s.zones.Zone(&one) > floor {
+			list = append(list, one)
+		}
+	}
+	return list
+}
