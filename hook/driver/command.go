@@ -190,6 +190,7 @@ func (s *step) origin() {
 	} else if s.projectTool(&effect) {
 		return
 	}
+	s.Findings = slices.DeleteFunc(s.Findings, func(f model.Finding) bool { return f.Rule == "program.unknown" })
 	s.raise("program.script").Origin = model.FromPack
 }
 
