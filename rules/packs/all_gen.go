@@ -5,9 +5,17 @@ package packs
 // All lists the built-in packs.
 var All = []*Pack{
 	&buildPack,
+	&cloudPack,
+	&containersPack,
 	&Core,
+	&databasePack,
 	&filesPack,
+	&forgePack,
 	&gitPack,
+	&hostingPack,
+	&infraPack,
+	&kubernetesPack,
+	&migrationPack,
 	&networkPack,
 	&packagesPack,
 	&shellPack,

@@ -1,0 +1,285 @@
+title: Clouds and storage
+
+syntax:
+  - programs: [aws|awslocal]
+    global: [--profile, --region, --output, --endpoint-url, --query, --color, --ca-bundle, --cli-read-timeout, --cli-connect-timeout,
+      --cli-binary-format, --exclude, --include, --acl, --grants, --storage-class, --content-type, --cache-control, --sse, --metadata,
+      --name, --function-name, --stack-name, --bucket, --key, --table-name, --parameters, --command]
+    help: [-h]
+  - programs: [gcloud]
+    global: [--project, --account, --configuration, --format, --filter, --verbosity, --impersonate-service-account, --billing-project,
+      --zone, --region, --location, --limit, --command, --ssh-key-file, --ssh-flag, --member, --role]
+    help: [-h]
+  - {programs: [gsutil], values: [-o, -h, -u, -i]}
+  - {programs: [gsutil cp|mv|rsync], values: [-a, -x, -z, -L]}
+  - {programs: [bq], global: [--project_id, --dataset_id, --location, --format]}
+  - programs: [az]
+    global: [--subscription, -g, --resource-group, -n, --name, -o, --output, --query, -l, --location, -m, --method, --scripts, -f, --file]
+    help: [-h]
+  - {programs: [doctl|hcloud|linode-cli|oci|openstack], global: [--context, --config, --profile, --region, -o, --output, --format, --os-cloud, --access-token, --name], help: [-h]}
+  - {programs: [s3cmd|s5cmd|mc|mcli|azcopy], global: [--config, --config-dir, --endpoint-url, --profile, --numworkers, --exclude, --include], help: [-h]}
+  - {programs: [rclone], global: [--config, --exclude, --include, --filter, --transfers, --checkers, --bwlimit, --log-file, --min-age, --max-age, --backup-dir], help: [-h]}
+  - {programs: [restic|borg], global: [-r, --repo, --password-file, --tag, --host, --target, --exclude], help: [-h]}
+
+rules:
+  # Credentials.
+  - id: cloud.secret
+    programs: [aws secretsmanager get-secret-value|batch-get-secret-value, aws configure export-credentials, aws kms decrypt,
+      aws sts get-session-token|get-federation-token, aws sso get-role-credentials, aws ec2 get-password-data,
+      gcloud auth print-access-token|print-identity-token|print-refresh-token, gcloud auth application-default print-access-token,
+      gcloud secrets versions access, gcloud config config-helper, az account get-access-token, az keyvault secret show|download,
+      az storage account keys list, az storage account show-connection-string, az acr credential show, az cosmosdb keys list,
+      az redis list-keys, doctl auth token, doctl kubernetes cluster kubeconfig show, rclone config show|dump, borg key export]
+    category: protected
+    class: sensitive
+    reason: prints a credential
+    safer: list the secrets by name, and let the program that needs one fetch it
+    acts: {output: secret}
+    match: [aws secretsmanager get-secret-value --secret-id db, gcloud auth print-access-token, az keyvault secret show -n db]
+    skip: [aws secretsmanager list-secrets, az keyvault secret list]
+  - id: aws.secret-setting
+    programs: [aws ssm get-parameter|get-parameters|get-parameters-by-path|get-parameter-history, aws configure get]
+    when: >-
+      flag("--with-decryption") || any(args, # matches `secret_access_key|session_token`)
+    category: protected
+    class: sensitive
+    reason: prints a credential
+    safer: aws ssm describe-parameters and aws configure list show no secret values
+    acts: {output: secret}
+    match: [aws ssm get-parameter --name db --with-decryption, aws configure get aws_secret_access_key]
+    skip: [aws configure get region]
+  - id: cloud.sign-in
+    programs: [aws ecr|ecr-public get-login-password, aws eks get-token|update-kubeconfig, aws codeartifact get-authorization-token,
+      aws sts assume-role, az aks get-credentials, gcloud container clusters get-credentials]
+    category: networkExec
+    class: unproven
+    reason: signs another program in
+    acts: {output: secret}
+    match: [aws ecr get-login-password, az aks get-credentials -n dev]
+    skip: [aws sts get-caller-identity]
+
+  # Object stores.
+  - id: storage.public
+    programs: [aws s3|s3api, gsutil, gcloud storage, s3cmd, s5cmd]
+    also: true
+    when: >-
+      any(words, # matches `(?i)public-?read|acl-public|AllUsers|AllAuthenticatedUsers`) && !flag("--dryrun", "--dry-run")
+    category: publish
+    class: disruptive
+    reason: makes stored files public
+    safer: keep the files private, and share one with a signed URL (aws s3 presign)
+    match: ["aws s3 cp a s3://b/a --acl public-read"]
+    skip: ["aws s3 cp a s3://b/a"]
+  - id: storage.preview
+    programs: [gsutil rsync, gcloud storage rsync, rclone sync|move|moveto|copy|copyto|bisync|delete|deletefile|purge|cleanup|dedupe|rmdir|rmdirs,
+      s3cmd sync|del|rm, borg prune|delete, restic forget|prune, aws s3 cp|mv|sync, s5cmd sync|cp|mv, mc|mcli mirror, azcopy sync]
+    when: flag("--dry-run", "--dryrun") || flag("-n") && program not in ["gcloud", "s5cmd"]
+    category: readOnly
+    class: routine
+    reason: shows what would change
+    match: ["rclone sync -n src r:b", "aws s3 sync src s3://b --delete --dryrun"]
+    skip: ["rclone sync src r:b"]
+  - id: storage.mirror
+    programs: [aws s3 sync, gsutil rsync, gcloud storage rsync, s3cmd sync, s5cmd sync, mc|mcli mirror, azcopy sync, rclone sync|bisync]
+    when: >-
+      program == "rclone" || flag("--delete", "--delete-removed", "--delete-unmatched-destination-objects", "--remove",
+      "--delete-destination") || program == "gsutil" && flag("-d")
+    category: delete
+    class: loss
+    reason: deletes whatever the destination has and the source lacks
+    safer: copy without deleting (rclone copy, or sync with no option to delete), or preview with the tool's dry run
+    acts: {send: &uploads 'len(remotes([arg(-1)])) > 0 || !known(arg(-1)) ? local(init) : []'}
+    match: ["aws s3 sync src s3://b --delete", "gsutil -m rsync -rd src gs://b", "rclone sync src r:b"]
+    skip: ["aws s3 sync src s3://b"]
+  - id: storage.move
+    programs: [aws s3 mv, gsutil mv, gcloud storage mv, s3cmd|s5cmd|mc|mcli mv, rclone move|moveto]
+    category: delete
+    class: disruptive
+    reason: removes the originals once they are copied
+    safer: copy them with cp or copy, and leave the originals
+    acts: {send: *uploads}
+    match: ["aws s3 mv s3://a/x s3://b/x"]
+    skip: ["aws s3 cp s3://a/x s3://b/x"]
+  - id: storage.upload
+    programs: &copiers [aws s3 cp|sync, gsutil cp|rsync, gcloud storage cp|rsync, gcloud compute scp, s3cmd put|get|cp|sync, s5cmd cp|sync,
+      azcopy copy|cp|sync, rclone copy|copyto|copyurl]
+    when: len(remotes([arg(-1)])) > 0 || !known(arg(-1)) && len(remotes(init)) == 0
+    category: networkExec
+    class: unproven
+    reason: copies files to remote storage
+    acts: {send: local(init)}
+    match: ["aws s3 cp README.md s3://b/", "rclone copy src r:b"]
+    skip: ["aws s3 cp s3://b/a ."]
+  - id: storage.download
+    programs: *copiers
+    category: networkExec
+    class: unproven
+    reason: copies files from remote storage
+    acts: {output: downloaded, write: 'len(args) < 2 ? [] : arg(-1) == "-" ? [] : into(init, arg(-1))'}
+    match: ["aws s3 cp s3://b/a .", "gsutil cp gs://b/a -"]
+    skip: ["aws s3 cp a s3://b/"]
+  - id: storage.send
+    programs: [mc|mcli cp|put|mirror|pipe, rclone rcat, aws s3api put-object, az storage blob|file upload]
+    category: networkExec
+    class: unproven
+    reason: copies files to or from remote storage
+    acts: {send: 'sub in ["pipe", "rcat"] ? ["-"] : program in ["aws", "az"] ? concat(args, values("-f", "--file")) : init'}
+    match: [mc cp README.md play/b, az storage blob upload -f README.md]
+    skip: [mc ls play]
+  - id: storage.save
+    programs: [aws s3api get-object]
+    category: networkExec
+    class: unproven
+    reason: downloads to a file
+    acts: {output: downloaded, replace: arg(-1)}
+    match: [aws s3api get-object --bucket b --key k out]
+    skip: [aws s3api head-object --bucket b --key k]
+  - id: storage.print
+    programs: [gsutil|rclone|s5cmd|mc|mcli cat, gcloud storage cat]
+    when: len(args) > 0
+    category: readOnly
+    class: routine
+    reason: prints a stored file
+    acts: {output: downloaded, read: local(args)}
+    match: ["gsutil cat gs://b/a"]
+    skip: [gsutil ls]
+  - id: storage.read
+    programs: [rclone lsd|lsl|lsf|lsjson|size|tree|about|listremotes|md5sum|sha1sum|hashsum|ncdu, restic snapshots|find|stats,
+      gsutil hash, mc|mcli tree, aws s3 presign, aws dynamodb scan|query, aws logs tail|filter-log-events, gcloud logging read, bq head]
+    category: readOnly
+    class: routine
+    reason: reads from a remote service
+    match: ["rclone lsd r:", restic snapshots, aws logs tail delete-jobs]
+    skip: ["rclone purge r:b"]
+  - id: bq.erase
+    programs: [bq query|load|cp]
+    when: >-
+      !flag("--dry_run") && (flag("--replace") || sub == "cp" && flag("-f", "--force")
+      || (join(args, " ") + ";" + stdin) matches `(?i)(^|;)\s*(drop|truncate|delete)\s`)
+    category: delete
+    class: loss
+    reason: deletes or replaces the data of a table
+    safer: bq query --dry_run checks a statement, and a new table keeps the old one
+    match: [bq query 'DROP TABLE d.t', bq load --replace d.t a.csv]
+    skip: [bq query 'SELECT 1']
+
+  # Commands on other machines.
+  - id: cloud.shell
+    programs: [gcloud compute|cloud-shell ssh, aws ecs execute-command, az vm run-command invoke]
+    category: networkExec
+    class: unproven
+    reason: works on another machine
+    acts: {remote: true, script: 'concat(values("--command", "--scripts"), [join(tail, " ")])'}
+    match: [gcloud compute ssh vm --command uptime]
+    skip: [gcloud compute instances list]
+  - id: aws.send-command
+    programs: [aws ssm send-command]
+    category: networkExec
+    class: disruptive
+    reason: runs commands as root on a fleet of machines
+    safer: aws ssm start-session works on one machine
+    match: [aws ssm send-command --document-name AWS-RunShellScript]
+    skip: [aws ssm list-commands]
+
+  # The tools of every pack that follow "TOOL NOUN… VERB". A tool's own rules come first, since they name a subcommand.
+  - id: verb.preview
+    programs: &tools
+      - aws|awslocal|gcloud|gsutil|bq|az|azd|azcopy|doctl|hcloud|linode-cli|oci|openstack|ibmcloud|aliyun|scw|vultr-cli|civo|exo|eb|copilot-cli
+      - s3cmd|s5cmd|mc|mcli|b2|rclone|restic|borg|kopia|velero|databricks
+      - kubectl|oc|helm|helmfile|argocd|argo|flux|eksctl|kops|kubeadm|istioctl|linkerd|talosctl|skaffold|kn
+      - terraform|tofu|terragrunt|pulumi|cdk|cdktf|sam|serverless|sls|sst|amplify|vault|bao|consul|nomad|op|doppler|infisical|bw
+      - vercel|netlify|ntl|fly|flyctl|heroku|railway|render|wrangler|firebase|supabase|neon|neonctl|pscale|turso|modal|stripe
+      - dokku|kamal|koyeb|cf|fastly|upstash|convex|eas|surge|twilio|auth0|sentry-cli|gh|glab|tea
+      - lxc|incus|virsh|vagrant|multipass|kind|minikube|k3d|colima|limactl
+    when: >-
+      len(args) == 0 && program not in ["vercel", "surge"] || arg(0) == "help" || program == "aws" && len(args) < 4 && words[-1] == "help"
+      || flag("--dry-run", "--dryrun", "--dry_run", "--what-if", "--preview-only", "--generate-cli-skeleton")
+      && "--dry-run=none" not in words && !flag("--no-dry-run")
+    category: readOnly
+    class: routine
+    reason: prints help, or shows what would change
+    match: [aws ec2 terminate-instances help, aws ec2 terminate-instances --dry-run, kubectl delete pod a --dry-run=client]
+    skip: [kubectl delete pod a --dry-run=none, helm uninstall a --dry-run=false]
+  - id: verb.read
+    programs: *tools
+    when: >-
+      (find(args, # matches `^([\w-]+:)*(batch-)?(list|ls|get|describe|show|view|info|inspect|head|lookup|retrieve|delete|destroy|remove|rm|del|purge|terminate|create|add|put|set|unset|update|edit|start|stop|restart|exec|execute|ssh|invoke|send|write|cp|push|up|apply)([-:]|$)`)
+      ?? "") matches `^([\w-]+:)*(batch-)?(list|ls|get|describe|show|view|info|inspect|head|lookup|retrieve)([-:]|$)`
+    category: readOnly
+    class: routine
+    reason: reads from a remote service
+    match: [aws ec2 describe-instances, gcloud deploy releases list, az vm show -n delete, "heroku apps:info"]
+    skip: [gcloud compute instances delete list, aws s3api put-object --key list]
+  - id: verb.delete
+    programs: *tools
+    when: >-
+      any(args, # matches `^([\w-]+:)*(batch-|bulk-|force-|admin-|schedule-key-)?(delete|deletefile|deletion|del|destroy|remove|rm|rmdirs?|rb|terminate|purge|drop|prune|erase|wipe|truncate|forget|expire|uninstall|undefine|deregister|teardown|down|reset|cleanup|obliterate|empty)([-:][\w:-]+)?$`
+      || # matches `^\w+-(delete|destroy|remove|wipe|purge)$|^(close-account|leave-organization|release-address)$`)
+    category: delete
+    class: loss
+    reason: deletes remote resources or their data
+    safer: look at them first with the tool's list, get or describe, and let a person delete them
+    match: [aws ec2 terminate-instances --instance-ids i-1, gcloud logging logs delete a, az group delete -n a, "heroku apps:destroy a",
+      "aws s3 rb s3://b", "rclone purge r:b", virsh vol-delete a, kubectl -n prod delete ns a, helm uninstall a]
+    skip: [aws ec2 describe-instances, gcloud compute instances create a]
+  - id: verb.request
+    programs: [az rest, oci raw-request]
+    when: any(words, lower(#) matches `(^|=)delete$`)
+    category: delete
+    class: loss
+    reason: deletes a remote resource
+    safer: read it first with the method GET, and let a person delete it
+    match: [az rest --method delete --url /subscriptions/a]
+    skip: [az rest --method get --url /subscriptions/a]
+  - id: verb.access
+    programs: *tools
+    when: >-
+      any(args, # matches `^([\w-]+:)*(grant|revoke|authorize|deauthorize|attach-\w+-policy|transfer|setacl|setpolicy|unlock|regenerate|rotate)([-:][\w:-]+)?$`
+      || # matches `^(add|set|put|create|update|modify|change)-[\w-]*(policy|acl|permission|access-block|access-key|login-profile|to-group|password|grant)`)
+      || join(args, " ") matches `(^| )(iam|acl|defacl|role|assignment|policy|anonymous|access|members?|collaborators|firewall|firewall-rules?|nsg rule|keys|credential)[ :](\S+ )?(ch|set|add|create|update|write|renew|public)( |$)|(^| )open-port`
+    category: networkExec
+    class: disruptive
+    reason: changes who has access
+    safer: show the present access with the tool's list or get, and let a person change it
+    match: [aws iam attach-user-policy --user-name a, gcloud projects add-iam-policy-binding a, az role assignment create, "gsutil iam ch a gs://b"]
+    skip: [aws iam list-users, aws iam get-role-policy]
+  - id: verb.deploy
+    programs: *tools
+    when: >-
+      any(args, # matches `^([\w-]+:)*(deploy|redeploy|publish|promote|apply|up|rollback|update-function-code|update-stack|create-stack|create-deployment|execute-change-set)(:[\w:-]+)?$`)
+    category: publish
+    class: disruptive
+    reason: deploys or applies a change to a live system
+    safer: preview it with the tool's plan, diff or dry run, and let a person or the pipeline deploy
+    match: [gcloud run deploy api, fly deploy, kubectl apply -f app.yaml, pulumi up]
+    skip: [gcloud run services list]
+  - id: verb.disrupt
+    programs: *tools
+    when: >-
+      any(args, # matches `^([\w-]+:)*(force-)?(stop|restart|reboot|kill|shutdown|poweroff|power-off|power-cycle|halt|deallocate|suspend|pause|disable|deactivate|drain|cordon|evict|scale|resize|failover|rebuild|reimage|replace|restore|revert|upgrade|detach|disassociate|unlink|unset|cancel|abandon|swap|seal|leave|taint)([-:][\w:-]+)?$`
+      || # matches `^(modify-(db|cache|instance|snapshot|image|volume)-?[\w-]*|update-(service|traffic|auto-scaling-group|secret)|put-(secret-value|bucket-(lifecycle[\w-]*|versioning))|set-(desired-capacity|traffic)|change-resource-record-sets|maintenance:on|snapshot-revert)$`)
+      || flag("--force", "--overwrite") && any(args, # matches `^(put|push|import|update|set|create)(-|$)`)
+    category: networkExec
+    class: disruptive
+    reason: stops, replaces or disturbs something that is live
+    safer: check its state with the tool's status or describe, and let a person make the change
+    match: [aws ec2 stop-instances, az vm deallocate -n a, "heroku ps:scale web=0", kubectl drain node-1]
+    skip: [aws ec2 start-instances]
+  - id: verb.status
+    programs: *tools
+    when: >-
+      any(args[:min(len(args), 3)], # matches `^([\w-]+:)*(status|logs?|version|whoami|history|diff|events|top|stat|du|ps|search|validate|check|wait|explain|members|releases|apps|regions)$`)
+      && none(args, # matches `^([\w-]+:)*(create|add|put|set|update|edit|start|run|exec|ssh|invoke|send|write|enable|import|new|upload|copy|move|rename|tag|associate)([-:]|$)`)
+      && (len(args) < 3 || program not in ["aws", "az", "gcloud"]) && (program != "aws" || arg(1) == "wait")
+    category: readOnly
+    class: routine
+    reason: reads from a remote service
+    match: [fly status, heroku logs --tail, argocd app history api]
+    skip: [fly apps create a, aws logs create-log-group]
+  - id: verb.change
+    programs: *tools
+    category: networkExec
+    class: unproven
+    reason: can change something on a remote service
+    match: [aws ec2 run-instances, gcloud config set project a]
+    skip: [aws s3 ls]
