@@ -47,6 +47,11 @@ type environment struct {
 	Local   func(any) []string         `expr:"local"`
 	Remotes func(any) []string         `expr:"remotes"`
 	SedActs func(any) bool             `expr:"sedActs"`
+
+	SQL      func(any) string   `expr:"sql"`
+	SQLShell func(any) []string `expr:"sqlShell"`
+	Mongo    func(any) string   `expr:"mongo"`
+	Redis    func(any) string   `expr:"redis"`
 }
 
 // view binds an environment to one Call, as seen from one depth of subcommand.
@@ -72,6 +77,9 @@ func takeView() *view {
 		Local:   func(words any) []string { return slices.DeleteFunc(list(words), text.Remote) },
 		Remotes: func(words any) []string { return slices.DeleteFunc(list(words), isLocal) },
 		SedActs: func(scripts any) bool { return slices.ContainsFunc(list(scripts), text.SedActs) },
+		Mongo:   func(texts any) string { return impact(texts, text.Mongo) },
+		Redis:   func(texts any) string { return impact(texts, text.Redis) },
+		SQL:     v.sql, SQLShell: v.sqlShell,
 	}
 	return v
 }

@@ -9,6 +9,7 @@ var All = []*Pack{
 	&containersPack,
 	&Core,
 	&databasePack,
+	&disksPack,
 	&filesPack,
 	&forgePack,
 	&gitPack,
@@ -18,7 +19,9 @@ var All = []*Pack{
 	&migrationPack,
 	&networkPack,
 	&packagesPack,
+	&permissionsPack,
 	&shellPack,
+	&systemPack,
 	&textPack,
 	&wrappersPack,
 }
