@@ -145,7 +145,8 @@ rules:
     skip: [gsutil ls]
   - id: storage.read
     programs: [rclone lsd|lsl|lsf|lsjson|size|tree|about|listremotes|md5sum|sha1sum|hashsum|ncdu, restic snapshots|find|stats,
-      gsutil hash, mc|mcli tree, aws s3 presign, aws dynamodb scan|query, aws logs tail|filter-log-events, gcloud logging read, bq head]
+      gsutil hash, mc|mcli tree, aws s3 presign, aws dynamodb scan|query, aws logs tail|filter-log-events, gcloud logging read, bq head,
+      az deployment group|sub|mg|tenant what-if|validate]
     category: readOnly
     class: routine
     reason: reads from a remote service
@@ -162,6 +163,45 @@ rules:
     safer: bq query --dry_run checks a statement, and a new table keeps the old one
     match: [bq query 'DROP TABLE d.t', bq load --replace d.t a.csv]
     skip: [bq query 'SELECT 1']
+
+  - id: cloud.statement
+    programs: [aws rds-data|redshift-data|dynamodb execute-statement|batch-execute-statement, aws athena start-query-execution,
+      gcloud spanner databases execute-sql|ddl]
+    when: >-
+      any(words, # matches `(?i)(^|[;=])\s*(drop\s|truncate\s|delete\s+from\s+\S+\s*(;|$))`)
+    category: delete
+    class: loss
+    reason: deletes the data of a hosted database
+    safer: count the rows with SELECT first, and let a person delete them
+    match: [aws rds-data execute-statement --sql 'DROP TABLE a']
+    skip: [aws rds-data execute-statement --sql 'SELECT 1']
+  - id: storage.rewrite
+    programs: [rclone dedupe, borg recreate|compact, restic rewrite, gsutil lifecycle set]
+    when: '!flag("-n", "--dry-run")'
+    category: delete
+    class: loss
+    reason: discards stored files or old backups for good
+    safer: preview it with the tool's dry run, and let a person run it
+    match: ["rclone dedupe r:b", borg compact]
+    skip: [borg recreate --dry-run]
+
+  # Deployments and settings.
+  - id: az.deployment
+    programs: [az deployment group|sub|mg|tenant create]
+    when: '!flag("--what-if", "-w")'
+    category: publish
+    class: disruptive
+    reason: deploys a template, which can replace or delete resources
+    safer: az deployment group what-if shows the changes
+    match: [az deployment group create -g a --mode Complete]
+    skip: [az deployment group create -g a --what-if]
+  - id: cloud.settings
+    programs: [gcloud|az config unset, pulumi plugin rm, minikube addons disable]
+    category: fileEdit
+    class: unproven
+    reason: changes the tool's own settings
+    match: [gcloud config unset project]
+    skip: [gcloud config list]
 
   # Commands on other machines.
   - id: cloud.shell
@@ -203,25 +243,26 @@ rules:
   - id: verb.read
     programs: *tools
     when: >-
-      (find(args, # matches `^([\w-]+:)*(batch-)?(list|ls|get|describe|show|view|info|inspect|head|lookup|retrieve|delete|destroy|remove|rm|del|purge|terminate|create|add|put|set|unset|update|edit|start|stop|restart|exec|execute|ssh|invoke|send|write|cp|push|up|apply)([-:]|$)`)
+      (find(from(program in ["aws", "gcloud", "az"] ? 1 : 0), # matches `^(deploy|call|shell|enter|console|trigger|enable|disable|scale|upload|import|rename|move|copy|mv|run)$`
+      || # matches `^([\w-]+:)*(batch-)?(list|ls|get|describe|show|view|info|inspect|head|lookup|retrieve|delete|destroy|remove|rm|del|purge|terminate|create|add|put|set|unset|update|edit|start|stop|restart|exec|execute|ssh|invoke|send|write|cp|push|up|apply)([-:]|$)` || program == "aws")
       ?? "") matches `^([\w-]+:)*(batch-)?(list|ls|get|describe|show|view|info|inspect|head|lookup|retrieve)([-:]|$)`
     category: readOnly
     class: routine
     reason: reads from a remote service
     match: [aws ec2 describe-instances, gcloud deploy releases list, az vm show -n delete, "heroku apps:info"]
-    skip: [gcloud compute instances delete list, aws s3api put-object --key list]
+    skip: [gcloud compute instances delete list, gcloud functions deploy list-users, aws ec2 run-instances --user-data list, aws s3api put-object --key list]
   - id: verb.delete
     programs: *tools
     when: >-
-      any(args, # matches `^([\w-]+:)*(batch-|bulk-|force-|admin-|schedule-key-)?(delete|deletefile|deletion|del|destroy|remove|rm|rmdirs?|rb|terminate|purge|drop|prune|erase|wipe|truncate|forget|expire|uninstall|undefine|deregister|teardown|down|reset|cleanup|obliterate|empty)([-:][\w:-]+)?$`
-      || # matches `^\w+-(delete|destroy|remove|wipe|purge)$|^(close-account|leave-organization|release-address)$`)
+      (find(args, # == "create" || # matches `^([\w-]+:)*(batch-|bulk-|force-|admin-|schedule-key-)?(delete|deletefile|deletion|del|destroy|remove|rm|rmdirs?|rb|terminate|purge|drop|prune|erase|wipe|truncate|forget|expire|uninstall|undefine|deregister|teardown|down|reset|cleanup|obliterate|empty)([-:][\w:-]+)?$`
+      || # matches `^\w+-(delete|destroy|remove|wipe|purge)$|^(close-account|leave-organization|release-address)$`) ?? "create") != "create"
     category: delete
     class: loss
     reason: deletes remote resources or their data
     safer: look at them first with the tool's list, get or describe, and let a person delete them
     match: [aws ec2 terminate-instances --instance-ids i-1, gcloud logging logs delete a, az group delete -n a, "heroku apps:destroy a",
       "aws s3 rb s3://b", "rclone purge r:b", virsh vol-delete a, kubectl -n prod delete ns a, helm uninstall a]
-    skip: [aws ec2 describe-instances, gcloud compute instances create a]
+    skip: [aws ec2 describe-instances, gcloud compute instances create cleanup]
   - id: verb.request
     programs: [az rest, oci raw-request]
     when: any(words, lower(#) matches `(^|=)delete$`)
@@ -268,14 +309,15 @@ rules:
   - id: verb.status
     programs: *tools
     when: >-
-      any(args[:min(len(args), 3)], # matches `^([\w-]+:)*(status|logs?|version|whoami|history|diff|events|top|stat|du|ps|search|validate|check|wait|explain|members|releases|apps|regions)$`)
+      (any(args[:min(len(args), 3)], # matches `^([\w-]+:)*(status|logs?|version|whoami|history|diff|top|stat|du|search|validate|check|wait|explain)$`)
+      || len(args) == 1 && arg(0) in ["events", "ps", "members", "releases", "apps", "regions", "info", "tail"])
       && none(args, # matches `^([\w-]+:)*(create|add|put|set|update|edit|start|run|exec|ssh|invoke|send|write|enable|import|new|upload|copy|move|rename|tag|associate)([-:]|$)`)
-      && (len(args) < 3 || program not in ["aws", "az", "gcloud"]) && (program != "aws" || arg(1) == "wait")
+      && (program == "aws" ? arg(1) == "wait" : len(args) < 3 || program not in ["az", "gcloud"])
     category: readOnly
     class: routine
     reason: reads from a remote service
     match: [fly status, heroku logs --tail, argocd app history api]
-    skip: [fly apps create a, aws logs create-log-group]
+    skip: [fly apps create a, stripe events resend e, aws logs create-log-group]
   - id: verb.change
     programs: *tools
     category: networkExec

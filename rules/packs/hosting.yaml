@@ -20,6 +20,13 @@ rules:
     acts: {output: secret}
     match: ["heroku auth:token", fly auth token]
     skip: [fly auth whoami]
+  - id: hosting.read
+    programs: [fly|flyctl scale show, serverless|sls deploy list]
+    category: readOnly
+    class: routine
+    reason: reads from a hosting service
+    match: [fly scale show, serverless deploy list]
+    skip: [fly scale count 0]
   - id: hosting.run
     programs: ["heroku run|run:detached|ps:exec", fly|flyctl ssh console, fly|flyctl console, railway ssh]
     category: networkExec

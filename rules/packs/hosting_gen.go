@@ -4,7 +4,7 @@ package packs
 
 import "rein/rules/schema"
 
-var hostingPack = Pack{Programs: []string{"eas", "firebase", "fly", "flyctl", "heroku", "modal", "neon", "neonctl", "netlify", "ntl", "pscale", "railway", "render", "stripe", "supabase", "surge", "turso", "vercel", "wrangler"}, Pack: schema.Pack{
+var hostingPack = Pack{Programs: []string{"eas", "firebase", "fly", "flyctl", "heroku", "modal", "neon", "neonctl", "netlify", "ntl", "pscale", "railway", "render", "serverless", "sls", "stripe", "supabase", "surge", "turso", "vercel", "wrangler"}, Pack: schema.Pack{
 	Title: "Hosting",
 	Syntax: []schema.Syntax{
 		{Programs: []string{"vercel|netlify|ntl|railway|render|modal|stripe"}, Global: []string{"--token", "--scope", "--cwd", "--site", "--auth", "--service", "--environment", "--api-key", "--message"}, Help: []string{"-h"}},
@@ -14,6 +14,7 @@ var hostingPack = Pack{Programs: []string{"eas", "firebase", "fly", "flyctl", "h
 	},
 	Rules: []schema.Rule{
 		{ID: "hosting.secret", Programs: []string{"heroku auth:token|config:get|pg:credentials:url|redis:credentials", "fly|flyctl auth token", "turso auth token", "firebase functions:secrets:access", "supabase projects api-keys", "neon|neonctl connection-string", "netlify|ntl env:get"}, Category: "protected", Class: "sensitive", Reason: "prints a credential", Safer: "check who is signed in with the tool's whoami, and let the program that needs the credential fetch it", Acts: &schema.Acts{Output: "secret"}},
+		{ID: "hosting.read", Programs: []string{"fly|flyctl scale show", "serverless|sls deploy list"}, Category: "readOnly", Class: "routine", Reason: "reads from a hosting service"},
 		{ID: "hosting.run", Programs: []string{"heroku run|run:detached|ps:exec", "fly|flyctl ssh console", "fly|flyctl console", "railway ssh"}, Category: "networkExec", Class: "unproven", Reason: "runs a command beside the live app", Acts: &schema.Acts{Script: "flag(\"-C\", \"--command\") ? value(\"-C\", \"--command\") : join(args, \" \")", Remote: true}},
 		{ID: "hosting.erase", Programs: []string{"wrangler d1 execute", "turso db shell", "supabase db query", "heroku pg:psql"}, When: "any(concat(words, [stdin]), # matches `(?i)(^|[;=])\\s*(drop\\s|truncate\\s|delete\\s+from\\s+\\S+\\s*(;|$)|alter\\s+table\\s+\\S+\\s+drop\\s)`)", Category: "delete", Class: "loss", Reason: "deletes the data of a hosted database", Safer: "count the rows with SELECT first, and let a person delete them"},
 		{ID: "hosting.overwrite", Programs: []string{"heroku pg:backups:restore|pg:copy|pg:push", "firebase database:set", "supabase stop", "wrangler d1 time-travel restore"}, When: "sub != \"stop\" || flag(\"--no-backup\")", Category: "delete", Class: "loss", Reason: "replaces or discards the data of a database", Safer: "take a backup first, or work on a new database"},
