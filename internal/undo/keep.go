@@ -104,7 +104,7 @@ func (e *Entry) scan(ctx context.Context, tops []string, limit int64) (int64, er
 		top = filepath.Join(parent, filepath.Base(top))
 		before := len(e.items)
 		err = filepath.Walk(top, func(path string, info fs.FileInfo, err error) error {
-			if absent(err) || err == nil && (seen[path] || info.Mode().Type()&^(fs.ModeDir|fs.ModeSymlink) != 0) {
+			if absent(err) || err == nil && (seen[path] || special(info.Mode())) {
 				return nil
 			} else if err != nil {
 				return err
@@ -125,6 +125,8 @@ func (e *Entry) scan(ctx context.Context, tops []string, limit int64) (int64, er
 	}
 	return size, nil
 }
+
+func special(mode fs.FileMode) bool { return mode.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 }
 
 func describe(path string, info fs.FileInfo) (item, error) {
 	it := item{Path: Text(path), Mode: info.Mode(), Seconds: info.ModTime().Unix(), Nanos: info.ModTime().Nanosecond()}

@@ -76,6 +76,43 @@ rules:
     reason: shows what would change
     match: [rein install bash --dry-run]
     skip: [rein install bash]
+  - id: rein.undo-read
+    programs: [rein undo]
+    when: flag("--list", "--diff", "--json") || arg(0) in ["list", "diff"]
+    category: readOnly
+    class: routine
+    reason: shows the copies that rein has kept
+    match: [rein undo --list, rein undo diff 1a2b3c4d]
+    skip: [rein undo]
+  - id: rein.undo
+    programs: [rein undo]
+    category: fileEdit
+    class: unproven
+    reason: restores a copy, and keeps whatever is in its way
+    match: [rein undo, rein undo 1a2b3c4d]
+  - id: rein.trash-list
+    programs: [rein trash]
+    when: flag("--list") || len(words) > 1 && words[1] == "list"
+    category: readOnly
+    class: routine
+    reason: lists the trash
+    match: [rein trash --list, rein trash list]
+    skip: [rein trash -- list, rein trash -f list, rein trash -- --list]
+  - id: rein.trash-restore
+    programs: [rein trash]
+    when: flag("--restore") || len(words) > 1 && words[1] == "restore"
+    category: fileEdit
+    class: unproven
+    reason: moves files back from the trash
+    match: [rein trash --restore notes.txt, rein trash restore notes.txt]
+    skip: [rein trash -- restore README.md, rein trash -r restore README.md]
+  - id: rein.trash
+    programs: [rein trash]
+    category: fileEdit
+    class: routine
+    reason: moves files to the trash
+    acts: {move: args}
+    match: [rein trash README.md, rein trash -rf docs]
   - id: rein.control
     programs: [rein|rein-hook]
     when: len(args) > 0

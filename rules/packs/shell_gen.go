@@ -21,6 +21,11 @@ var shellPack = Pack{Programs: []string{".", ":", "[", "alias", "bg", "bind", "b
 		{ID: "rein.read", Programs: []string{"rein check|try|doctor|status|init|pairs|ledger|replay|report|help|completion"}, Category: "readOnly", Class: "routine", Reason: "shows what rein knows"},
 		{ID: "rein.log", Programs: []string{"rein log"}, When: "!flag(\"--clear\")", Category: "readOnly", Class: "routine", Reason: "shows rein's journal"},
 		{ID: "rein.preview", Programs: []string{"rein install|uninstall"}, When: "flag(\"--dry-run\")", Category: "readOnly", Class: "routine", Reason: "shows what would change"},
+		{ID: "rein.undo-read", Programs: []string{"rein undo"}, When: "flag(\"--list\", \"--diff\", \"--json\") || arg(0) in [\"list\", \"diff\"]", Category: "readOnly", Class: "routine", Reason: "shows the copies that rein has kept"},
+		{ID: "rein.undo", Programs: []string{"rein undo"}, Category: "fileEdit", Class: "unproven", Reason: "restores a copy, and keeps whatever is in its way"},
+		{ID: "rein.trash-list", Programs: []string{"rein trash"}, When: "flag(\"--list\") || len(words) > 1 && words[1] == \"list\"", Category: "readOnly", Class: "routine", Reason: "lists the trash"},
+		{ID: "rein.trash-restore", Programs: []string{"rein trash"}, When: "flag(\"--restore\") || len(words) > 1 && words[1] == \"restore\"", Category: "fileEdit", Class: "unproven", Reason: "moves files back from the trash"},
+		{ID: "rein.trash", Programs: []string{"rein trash"}, Category: "fileEdit", Class: "routine", Reason: "moves files to the trash", Acts: &schema.Acts{Move: "args"}},
 		{ID: "rein.control", Programs: []string{"rein|rein-hook"}, When: "len(args) > 0", Category: "protected", Class: "sensitive", Reason: "changes rein's configuration, mode or installation", Safer: "ask the user to run it"},
 	},
 }}

@@ -1,0 +1,96 @@
+package trash
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// A stored name leaves room for a number and the info file's suffix.
+const maxName = 220
+
+// Put moves a file, link or folder to the trash of its filesystem.
+func (t *Trash) Put(path string) error {
+	err := t.put(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = errors.New("there is no such file or folder")
+	}
+	if err != nil {
+		return fmt.Errorf("%s was not moved to the trash: %w", path, err)
+	}
+	return nil
+}
+
+func (t *Trash) put(path string) error {
+	path, err := locate(path)
+	if err != nil {
+		return err
+	}
+	if _, err := os.Lstat(path); err != nil {
+		return err
+	}
+	if err := t.home.put(path); !errors.Is(err, syscall.EXDEV) {
+		return err
+	}
+	top := ""
+	for _, volume := range t.volumes {
+		if within(path, volume) && len(volume) > len(top) {
+			top = volume
+		}
+	}
+	err = errors.New("it is a mount point, or on an unknown one")
+	if top != "" && top != path {
+		for _, c := range cansOn(top) {
+			if err = c.put(path); err == nil {
+				return nil
+			}
+		}
+	}
+	return fmt.Errorf("its filesystem has no trash that can take it (%w); move it to your home folder first", err)
+}
+
+func (c can) put(path string) error {
+	if err := c.check(true); err != nil {
+		return err
+	}
+	if dir, _ := filepath.EvalSymlinks(c.dir); dir != "" && (within(path, dir) || within(dir, path)) {
+		return errors.New("it is in the trash, or holds it")
+	}
+	origin := path
+	if !c.atHome {
+		origin, _ = filepath.Rel(c.top, path) // both are absolute
+	}
+	base := filepath.Base(path)
+	if len(base) > maxName {
+		base = strings.ToValidUTF8(base[:maxName], "")
+	}
+	for name := base; ; name = fmt.Sprintf("%s_%d", base, rand.N(1_000_000)) {
+		if err := c.putAs(name, path, origin); !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+}
+
+// putAs claims a name by making its info file, and only then moves the item.
+func (c can) putAs(name, path, origin string) error {
+	info, err := os.OpenFile(c.info(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(info, "%s\nPath=%s\nDeletionDate=%s\n", infoHeader, escape(origin), time.Now().Format(dateLayout))
+	if err = errors.Join(err, info.Close()); err == nil {
+		err = move(path, c.file(name))
+	}
+	if err != nil {
+		os.Remove(c.info(name))
+		return err
+	}
+	c.updateSizes(name)
+	return nil
+}
