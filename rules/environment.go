@@ -25,6 +25,7 @@ type environment struct {
 	Tail    []string `expr:"tail"`
 	Stdin   string   `expr:"stdin"`
 	Piped   bool     `expr:"piped"`
+	Many    bool     `expr:"many"`
 	Actor   string   `expr:"actor"`
 	Remote  bool     `expr:"remote"`
 
@@ -100,6 +101,7 @@ func (v *view) focus(call *Call, depth int) {
 		env.Tail = call.Operands[call.Dashes:]
 	}
 	env.Stdin, env.Piped = call.command.Stdin, call.command.Stdin != ""
+	env.Many = slices.ContainsFunc(call.command.Words, standsForMany)
 	env.Actor, env.Remote = string(call.Actor), call.command.Remote
 }
 
@@ -111,6 +113,8 @@ func list(argument any) []string {
 	}
 	return words
 }
+
+func standsForMany(word model.Word) bool { return word.Pattern != "" && !model.Known(word.Text) }
 
 func isLocal(word string) bool { return !text.Remote(word) }
 

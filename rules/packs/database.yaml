@@ -16,6 +16,7 @@ syntax:
     optionsEnd: 1
   - {programs: [mongosh|mongo], values: [--eval, -f, --file, --host, --port, -u, -p, --username, --password, --authenticationDatabase]}
   - {programs: [pg_dump|pg_dumpall|pg_restore], values: [-d, -f, -h, -p, -U, -F, -t, -n, -j, --file]}
+  - {programs: [dropdb|dropuser|pg_resetwal], values: [-h, -p, -U], help: [-V, '-?']}
   - {programs: [pg_ctl], global: [-D, -m, -l, -o]}
   - {programs: [etcdctl], global: [--endpoints, --cacert, --cert, --key, --user]}
   - {programs: [rabbitmqctl], global: [-n, -p, --node, --vhost]}
@@ -156,18 +157,17 @@ rules:
     skip: ['snowsql -q ''select 1''']
   - id: db.redis-many
     programs: [redis-cli|valkey-cli|keydb-cli]
-    when: >-
-      upper(arg(0)) in ["DEL", "UNLINK"] && any(from(1), !known(#) && len(#) == 1 || # == "*")
+    when: upper(arg(0)) in ["DEL", "UNLINK"] && (many || "*" in args)
     category: delete
     class: loss
     reason: deletes a list of keys that is only known at run time
     safer: list the keys first with --scan --pattern, then name them
     match: [redis-cli --scan | xargs redis-cli del]
-    skip: [redis-cli del a]
+    skip: [redis-cli del a, 'redis-cli del "$UNSET"']
   - id: db.redis-destroy
     programs: [redis-cli|valkey-cli|keydb-cli]
     when: >-
-      redis(len(args) > 0 ? join(args, " ") : stdin) == "destroy"
+      redis(len(args) > 0 ? join(flag("--cluster") ? from(1) : args, " ") : stdin) == "destroy"
     category: delete
     class: loss
     reason: drops data, or deletes or overwrites all of it
@@ -177,7 +177,7 @@ rules:
   - id: db.redis-disrupt
     programs: [redis-cli|valkey-cli|keydb-cli]
     when: >-
-      redis(len(args) > 0 ? join(args, " ") : stdin) == "disrupt"
+      redis(len(args) > 0 ? join(flag("--cluster") ? from(1) : args, " ") : stdin) == "disrupt"
     category: publish
     class: disruptive
     reason: changes a database's access or settings, or stops it
@@ -187,7 +187,7 @@ rules:
   - id: db.redis-read
     programs: [redis-cli|valkey-cli|keydb-cli]
     when: >-
-      redis(len(args) > 0 ? join(args, " ") : stdin) == (flag("--scan", "--bigkeys", "--stat") ? "none" : "read")
+      redis(len(args) > 0 ? join(flag("--cluster") ? from(1) : args, " ") : stdin) == (flag("--scan", "--bigkeys", "--stat") ? "none" : "read")
       && !flag("--eval", "--cluster", "--rdb")
     category: readOnly
     class: routine

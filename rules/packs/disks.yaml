@@ -2,16 +2,25 @@ title: Disks and volumes
 
 syntax:
   - {programs: [mkfs|mkfs.*|mkfs.ext2|mkfs.ext3|mkfs.ext4|mkfs.xfs|mke2fs|mkswap|mkdosfs|mkntfs], values: [-t, -L, -b, -U, -E, -O, -T, --type, --label]}
+  - {programs: [sgdisk|e2fsck|resize2fs|grub-install], help: ['-?']}
   - {programs: [wipefs], values: [-t, -O, --types, --output], long: [--all, --offset, --no-act], help: [-h, -V]}
   - {programs: [fdisk|sfdisk|cfdisk|parted|lvremove|vgremove|pvremove|blkdiscard|losetup|mdadm], help: [-h]}
   - {programs: [cryptsetup], global: [-d, --key-file, --type, -c, --cipher, -s, --key-size, --header]}
-  - {programs: [mount|umount], values: [-t, -o, -L, -U, --types, --options], help: [-h, -V]}
+  - {programs: [mount|umount], values: [-t, -o, -L, -U, --types, --options], help: [-V]}
 
 rules:
+  - id: disk.version
+    programs: [mkfs|mkfs.*|mkfs.ext2|mkfs.ext3|mkfs.ext4|mkfs.xfs|mke2fs|mkswap|mkdosfs|mkntfs|mkexfatfs|newfs|newfs_apfs|newfs_hfs|newfs_msdos|fdisk|sfdisk|sgdisk|blkdiscard|fsck|e2fsck]
+    when: words == ["-V"] || words == ["-h"]
+    category: readOnly
+    class: routine
+    reason: prints its version or its help
+    match: [mkfs -V]
+    skip: [mkfs -V /dev/sdb1, mkfs.vfat -h 0 /dev/sdb1]
   - id: disk.format-preview
     programs: [mke2fs|mkfs.ext2|mkfs.ext3|mkfs.ext4|mkfs.xfs|newfs]
     when: >-
-      flag(program in ["mkfs.xfs", "newfs"] ? "-N" : "-n") || flag("-V") && len(args) == 0
+      flag(program in ["mkfs.xfs", "newfs"] ? "-N" : "-n")
     category: readOnly
     class: routine
     reason: only shows what it would do

@@ -8,13 +8,15 @@ var disksPack = Pack{Programs: []string{"asr", "badblocks", "blkdiscard", "blkid
 	Title: "Disks and volumes",
 	Syntax: []schema.Syntax{
 		{Programs: []string{"mkfs|mkfs.*|mkfs.ext2|mkfs.ext3|mkfs.ext4|mkfs.xfs|mke2fs|mkswap|mkdosfs|mkntfs"}, Values: []string{"-t", "-L", "-b", "-U", "-E", "-O", "-T", "--type", "--label"}},
+		{Programs: []string{"sgdisk|e2fsck|resize2fs|grub-install"}, Help: []string{"-?"}},
 		{Programs: []string{"wipefs"}, Values: []string{"-t", "-O", "--types", "--output"}, Long: []string{"--all", "--offset", "--no-act"}, Help: []string{"-h", "-V"}},
 		{Programs: []string{"fdisk|sfdisk|cfdisk|parted|lvremove|vgremove|pvremove|blkdiscard|losetup|mdadm"}, Help: []string{"-h"}},
 		{Programs: []string{"cryptsetup"}, Global: []string{"-d", "--key-file", "--type", "-c", "--cipher", "-s", "--key-size", "--header"}},
-		{Programs: []string{"mount|umount"}, Values: []string{"-t", "-o", "-L", "-U", "--types", "--options"}, Help: []string{"-h", "-V"}},
+		{Programs: []string{"mount|umount"}, Values: []string{"-t", "-o", "-L", "-U", "--types", "--options"}, Help: []string{"-V"}},
 	},
 	Rules: []schema.Rule{
-		{ID: "disk.format-preview", Programs: []string{"mke2fs|mkfs.ext2|mkfs.ext3|mkfs.ext4|mkfs.xfs|newfs"}, When: "flag(program in [\"mkfs.xfs\", \"newfs\"] ? \"-N\" : \"-n\") || flag(\"-V\") && len(args) == 0", Category: "readOnly", Class: "routine", Reason: "only shows what it would do"},
+		{ID: "disk.version", Programs: []string{"mkfs|mkfs.*|mkfs.ext2|mkfs.ext3|mkfs.ext4|mkfs.xfs|mke2fs|mkswap|mkdosfs|mkntfs|mkexfatfs|newfs|newfs_apfs|newfs_hfs|newfs_msdos|fdisk|sfdisk|sgdisk|blkdiscard|fsck|e2fsck"}, When: "words == [\"-V\"] || words == [\"-h\"]", Category: "readOnly", Class: "routine", Reason: "prints its version or its help"},
+		{ID: "disk.format-preview", Programs: []string{"mke2fs|mkfs.ext2|mkfs.ext3|mkfs.ext4|mkfs.xfs|newfs"}, When: "flag(program in [\"mkfs.xfs\", \"newfs\"] ? \"-N\" : \"-n\")", Category: "readOnly", Class: "routine", Reason: "only shows what it would do"},
 		{ID: "disk.list-partitions", Programs: []string{"fdisk|sfdisk|cfdisk|gdisk|cgdisk|sgdisk|parted|gparted|fixparts"}, When: "program == \"parted\" ? (flag(\"-l\", \"--list\") || \"print\" in args || \"p\" in args) && all(from(1), # matches `^(p|print|free|all|list|devices|unit|[sB%]|[kKMGT]i?B)$`) : program == \"sgdisk\" ? all(words, # in [\"-p\", \"--print\", \"-v\", \"--verify\", \"-L\", \"-i\"] || !(# startsWith \"-\")) || flag(\"-P\", \"--pretend\") : flag(\"-l\", \"--list\") || program == \"sfdisk\" && flag(\"-d\", \"--dump\", \"-J\", \"--json\", \"-s\", \"-F\", \"-V\", \"-n\", \"--no-act\")", Category: "readOnly", Class: "routine", Reason: "lists partitions"},
 		{ID: "disk.list-signatures", Programs: []string{"wipefs"}, When: "flag(\"-n\", \"--no-act\") || !flag(\"-a\", \"--all\", \"-o\", \"--offset\")", Category: "readOnly", Class: "routine", Reason: "lists a disk's signatures"},
 		{ID: "disk.check-only", Programs: []string{"fsck|fsck.*|e2fsck|dosfsck|xfs_repair|ntfsfix|xfs_growfs|fstrim"}, When: "flag(\"-n\", \"-N\", \"--dry-run\")", Category: "readOnly", Class: "routine", Reason: "checks a file system without changing it"},

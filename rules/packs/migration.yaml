@@ -71,6 +71,28 @@ rules:
     safer: look at the migration status first, and take a dump that you can restore
     match: [bin/rails db:drop db:create, bundle exec rake db:reset]
     skip: [rails db:migrate, RAILS_ENV=test rails db:reset]
+  - id: migrate.reset-script
+    programs: [npm|pnpm|yarn|bun run, pnpm|yarn|make|just|task]
+    also: true
+    when: >-
+      any(args, # matches `^((db|database|migrate|prisma)[-_:](drop|reset|wipe|nuke|fresh)|(drop|reset|wipe|nuke)[-_:](db|database))$`)
+      && !flag("-n", "--dry-run")
+    category: delete
+    class: disruptive
+    reason: runs a script that is named for dropping a database
+    safer: read the script first, and take a dump that you can restore
+    match: [npm run db:reset, make drop-db]
+    skip: [npm run db:migrate]
+  - id: migrate.reset-plugin
+    programs: [mvn|mvnw|gradle|gradlew]
+    also: true
+    when: any(args, lower(#) matches `(^|:)(flyway:?(clean|undo)|liquibase:?(dropall|rollback))$`) && !flag("--dry-run", "-m")
+    category: delete
+    class: loss
+    reason: drops, empties or rolls back a database
+    safer: look at the migration status first, and take a dump that you can restore
+    match: [mvn flyway:clean, gradle flywayClean]
+    skip: [gradle flywayInfo]
   - id: migrate.reset-word
     programs: [flyway|liquibase|goose]
     when: >-

@@ -41,6 +41,14 @@ rules:
       - mix hex.publish
       - pod trunk push
       - goreleaser release
+      - cargo workspaces publish
+      - choco push
+      - conan|luarocks upload
+      - rebar3 hex publish
+      - gleam|elm|opam|wasm-pack|rush|spago|pixi publish
+      - ansible-galaxy collection publish
+      - swift package-registry publish
+      - snapcraft upload|release
       - semantic-release|release-it
     when: flag("--dry-run", "--snapshot") || program in ["cargo", "dart", "flutter"] && flag("-n")
     category: build
@@ -67,7 +75,7 @@ rules:
     match: [python setup.py sdist upload]
     skip: [python setup.py sdist]
   - id: package.unpublish
-    programs: [npm|pnpm|vsce unpublish, cargo|gem yank, nuget delete, dotnet nuget delete, pod trunk delete, mix hex.retire]
+    programs: [npm|pnpm|yarn|vsce unpublish, cargo|gem yank, nuget delete, dotnet nuget delete, pod trunk delete, mix hex.retire]
     when: '!flag("--dry-run", "--undo")'
     category: publish
     class: loss
@@ -80,7 +88,11 @@ rules:
       - npm|pnpm deprecate
       - npm|pnpm|yarn owner|dist-tag|tag|team|org add|rm|remove|set|create|destroy
       - npm access set|grant|revoke|public|restricted
-      - npm token create|revoke
+      - npm token create|revoke|delete|rm
+      - npm dist-tags add|rm|remove|set
+      - yarn npm tag add|remove
+      - pod trunk deprecate|add-owner|remove-owner
+      - mix hex.owner add|remove|transfer
       - cargo|gem owner
     when: '!flag("--dry-run") && (sub != "owner" || flag("-a", "--add", "-r", "--remove"))'
     category: publish

@@ -6,6 +6,7 @@ syntax:
     help: [-h]
   - {programs: [kill], singleDash: true, values: [-s, -n, -signal]}
   - {programs: [pkill|killall], singleDash: true, values: [-signal]}
+  - {programs: [modprobe|rmmod|insmod|dmesg|journalctl], help: [-h, -V]}
   - {programs: [crontab], values: [-u]}
   - {programs: [supervisorctl], global: [-c, -s, -u, -p]}
   - {programs: [nginx], values: [-s, -c, -p, -g], help: [-h, -v, -V]}
@@ -97,7 +98,7 @@ rules:
     skip: [service nginx status]
   - id: service.signal
     programs: [nginx|apachectl|apache2ctl|httpd]
-    when: value("-s", "-k") in ["stop", "quit", "reload", "restart", "graceful-stop"]
+    when: value("-s", "-k") in ["stop", "quit", "reload", "restart", "graceful-stop"] || arg(0) in ["stop", "restart"]
     category: publish
     class: disruptive
     reason: stops or reloads a web server
@@ -149,6 +150,15 @@ rules:
     safer: end the one process that you mean by its id
     match: [kill -9 1, kill 0]
     skip: [kill 123]
+  - id: process.kill-computed
+    programs: [kill]
+    when: many
+    category: publish
+    class: disruptive
+    reason: ends a list of processes that is only known at run time
+    safer: find the process with pgrep -a, and end it by its id
+    match: ['kill $(pgrep node)', lsof -ti :80 | xargs kill -KILL]
+    skip: [kill -9 123, 'kill $!', 'kill $UNSET', 'kill -9 "$UNSET"']
   - id: process.kill
     programs: [kill]
     category: unknown

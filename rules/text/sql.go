@@ -286,8 +286,11 @@ func trivial(term []token) bool {
 func number(word string) bool { return strings.Trim(word, "0123456789") == "" }
 
 func query(tokens []token) Impact {
+	impact := Reads
 	for i, t := range tokens {
 		switch {
+		case at(tokens, i+1) == literal && among(t.word, " FROM JOIN "): // DuckDB reads a file or a URL
+			impact = Changes
 		case at(tokens, i+1) != group:
 		case among(t.word, " PG_DROP_REPLICATION_SLOT DROP_CHUNKS "):
 			return Destroys
@@ -298,7 +301,7 @@ func query(tokens []token) Impact {
 	if has(tokens, " INTO INSERT UPDATE DELETE ALTER CREATE EXEC EXECUTE GRANT SHUTDOWN ") || callsUnknown(tokens) {
 		return Changes
 	}
-	return Reads
+	return impact
 }
 
 // callsUnknown reports a call of a function that is not known to leave the database alone.

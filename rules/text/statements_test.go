@@ -35,7 +35,7 @@ func TestSQL(t *testing.T) {
 			"explain delete from a", "with b as (select count(*) from a) select * from b", `select E'\'; drop table a'`,
 		},
 		text.Changes: {
-			"delete from a where id = 1", "update a set b = 1 where 1=1 and c = 2", "select wipe()", `\i a.sql`, "select 1 into b",
+			"delete from a where id = 1", "update a set b = 1 where 1=1 and c = 2", "select wipe()", `\i a.sql`, "select 1 into b", "from 'a.csv'",
 			"alter table a alter b drop not null", "insert into a values (1) on conflict (id) do update set b = 1",
 			"create table a (b int references c on delete cascade)",
 		},
