@@ -102,7 +102,9 @@ func listTrash(bin *trash.Trash) error {
 		fmt.Fprintln(os.Stderr, "rein:", plain.Line(fault.Error()))
 	}
 	if len(items) == 0 {
-		fmt.Println("The trash is empty.")
+		if len(faults) == 0 {
+			fmt.Println("The trash is empty.")
+		}
 		return nil
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)

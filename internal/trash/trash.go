@@ -80,7 +80,7 @@ func within(path, dir string) bool {
 
 // locate makes a path absolute as the system would read it, and follows every link but the last.
 func locate(path string) (string, error) {
-	dir, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	dir, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 	if name == "" || name == "." || name == ".." {
 		return "", errors.New("give a file or folder by its name")
 	}

@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -144,12 +143,9 @@ func describe(path string, info fs.FileInfo) (item, error) {
 
 // twin returns the id of a fresh entry that holds just what this one would, or "".
 func (s *Store) twin(of slot) string {
-	names, _ := os.ReadDir(s.dir) // reserve reports a store that cannot be read
-	for _, each := range names {
-		if !strings.HasSuffix(each.Name(), of.print) {
-			continue
-		}
-		if at, ok := parseSlot(each.Name()); ok && of.at.Sub(at.at) < sameLine {
+	slots, _ := s.slots() // reserve reports a store that cannot be read
+	for _, at := range slots {
+		if at.print == of.print && !at.partial && of.at.Sub(at.at) < sameLine {
 			if entry, err := s.read(at); err == nil && !entry.Restored && s.matchesDisk(entry) {
 				return at.id
 			}

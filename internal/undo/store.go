@@ -82,24 +82,29 @@ func (s *Store) path(at slot, file string) string { return filepath.Join(s.dir, 
 
 func (s *Store) expired(at slot) bool { return s.now().Sub(at.at) > lifetime }
 
-// slots lists the store, newest first.
+// slots lists the store, in no order.
 func (s *Store) slots() ([]slot, error) {
-	found, err := os.ReadDir(s.dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	dir, err := os.Open(s.dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
+	defer dir.Close()
+	found, err := dir.Readdirnames(0)
 	slots := make([]slot, 0, len(found))
 	for _, each := range found {
-		if at, ok := parseSlot(each.Name()); ok {
+		if at, ok := parseSlot(each); ok {
 			slots = append(slots, at)
 		}
 	}
-	slices.SortFunc(slots, func(a, b slot) int { return b.at.Compare(a.at) })
-	return slots, nil
+	return slots, err
 }
 
+// live lists the whole entries that have not expired, newest first.
 func (s *Store) live() ([]slot, error) {
 	slots, err := s.slots()
+	slices.SortFunc(slots, func(a, b slot) int { return b.at.Compare(a.at) })
 	return slices.DeleteFunc(slots, func(at slot) bool { return at.partial || s.expired(at) }), err
 }
 
