@@ -15,21 +15,33 @@ import (
 // A finding's detail names at most this many targets.
 const maxNamed = 3
 
+// needsLook stands in for the rule of a local delete, which depends on what would be lost.
+const needsLook = "look"
+
 // assessor turns effects into findings, by where their targets are.
 type assessor struct {
-	zones      *effects.Map
-	world      *driver.Witness
-	aggressive bool
+	zones   *effects.Map
+	world   *driver.Witness
+	policy  *rules.Policy
+	request *model.Request
+
+	earlier
+	keep model.Keep
 }
 
 // assess adds one finding to a segment for each core rule that its effects meet.
 func (a *assessor) assess(segment *model.Segment) {
 	first := len(segment.Findings)
 	var counts []int
+	var doomed []model.Effect
+	overwrites := lookOf(segment, model.LookOverwrite) != nil
 	for i := range segment.Effects {
 		effect := &segment.Effects[i]
 		rule := a.rule(effect, &segment.Command)
-		if rule == "" {
+		if rule == needsLook || overwrites && effect.Op == model.Replace && strings.HasPrefix(rule, "path.write") {
+			doomed = append(doomed, *effect)
+		}
+		if rule == "" || rule == needsLook {
 			continue
 		}
 		at := slices.IndexFunc(segment.Findings[first:], func(f model.Finding) bool { return f.Rule == rule })
@@ -40,6 +52,11 @@ func (a *assessor) assess(segment *model.Segment) {
 		counts[at]++
 		a.describe(&segment.Findings[first+at], effect, counts[at])
 	}
+	if !a.assessStrict(segment) {
+		a.assessDeletes(segment, doomed)
+		a.assessGit(segment)
+	}
+	a.remember(segment)
 	if segment.Command.Remote && slices.ContainsFunc(segment.Findings, changes) {
 		segment.Findings = append(segment.Findings, rules.Core("remote.change"))
 	}
@@ -129,7 +146,7 @@ func (a *assessor) rule(effect *model.Effect, command *model.Command) string {
 		return "remote.change"
 	case effect.Place == model.Nowhere:
 		return "path.unknown"
-	case zone == effects.Routine && !strings.Contains(effect.Path+"/", "/.git/") || a.aggressive:
+	case zone == effects.Routine && !strings.Contains(effect.Path+"/", "/.git/") || a.policy.Aggressive:
 		return "path.write"
 	}
 	return "path.write-elsewhere"
@@ -177,8 +194,6 @@ func deleteRule(effect *model.Effect, command *model.Command) string {
 		return "delete.remote"
 	case effect.Place == model.Nowhere:
 		return "delete.unknown"
-	case wide:
-		return "delete.tree"
 	}
-	return "delete.file"
+	return needsLook
 }

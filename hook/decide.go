@@ -2,9 +2,9 @@
 //
 //	lex → effects → floor → the user's policy → built-in asks → allows
 //
-// The driver reads the line into segments. Each effect is then assessed by where its target is, which
-// adds findings to those of the rules. The chain gives every finding a verdict, and the strictest is
-// the line's. Asking, keeping copies and recording come after, in packages guard and prompt.
+// The driver reads the line into segments. Each effect is then assessed by where its target is and by what
+// it would lose, which adds findings to those of the rules. The chain gives every finding a verdict, and
+// the strictest is the line's. Asking, keeping copies and recording come after, in packages guard and prompt.
 package hook
 
 import (
@@ -38,7 +38,7 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{rules.Core("secret.on-line")}})
 	}
 
-	assessor := assessor{zones: zones, world: witness, aggressive: policy.Aggressive}
+	assessor := assessor{zones: zones, world: witness, policy: policy, request: &request}
 	chain := chain{policy: policy, actor: request.Actor}
 	decision = model.Decision{Parsed: line.Parsed, Needs: line.Needs, Segments: line.Segments, Directive: model.Inherit}
 	for i := range line.Segments {
@@ -47,6 +47,9 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 	}
 	if decision.Category == "" {
 		decision.Category = model.ReadOnly
+	}
+	if decision.Verdict != model.Deny {
+		decision.Keep = assessor.kept()
 	}
 	decision.Facts = witness.Facts
 	return decision

@@ -30,13 +30,13 @@ var acts = [...]act{
 	{"move", model.Move, true},
 	{"delete", model.Delete, false}, {"deleteTree", model.Delete, true},
 	{"run", model.Run, false}, {"send", model.Send, true},
-	{key: "command"}, {key: "script"}, {key: "params"}, {key: "code"},
+	{key: "command"}, {key: "script"}, {key: "params"}, {key: "code"}, {key: "lookAt"}, {key: "lookWith"},
 }
 
 func actSources(a *schema.Acts) [len(acts)]string {
 	return [...]string{
 		a.Read, a.ReadTree, a.Write, a.Replace, a.Alter, a.AlterTree, a.Move, a.Delete, a.DeleteTree, a.Run, a.Send,
-		a.Command, a.Script, a.Params, a.Code,
+		a.Command, a.Script, a.Params, a.Code, a.LookAt, a.LookWith,
 	}
 }
 
@@ -92,6 +92,7 @@ func (v *view) try(rule *entry, origin model.Origin) (Match, bool, error) {
 		return match, true, nil
 	}
 	match.Language, match.Remote, match.Output = rule.Acts.Language, rule.Acts.Remote, rule.Acts.Output
+	match.Look = rule.Acts.Look
 	for i, source := range actSources(rule.Acts) {
 		if source == "" {
 			continue
@@ -115,6 +116,10 @@ func (m *Match) set(act act, words []string) {
 		m.Params = words
 	case "code":
 		m.Code = words
+	case "lookAt":
+		m.LookAt = words
+	case "lookWith":
+		m.LookWith = words
 	default:
 		m.Targets = append(m.Targets, Target{act.op, act.recursive, words})
 	}

@@ -60,6 +60,9 @@ type Match struct {
 	Language                       string
 	Remote                         bool
 	Output                         schema.Output
+
+	Look             model.LookKind
+	LookAt, LookWith []string
 }
 
 // Target is the words that a rule gives for one operation.

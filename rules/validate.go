@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"rein/hook/model"
 	"rein/rules/schema"
 )
 
@@ -59,6 +60,9 @@ func notProgram(entry string) bool {
 func validateActs(given *schema.Acts) error {
 	if !slices.Contains([]schema.Output{"", schema.Downloaded, schema.Decoded, schema.Secret, schema.Copied}, given.Output) {
 		return &FieldError{"output", fmt.Errorf("%q is not downloaded, decoded, secret or copied", given.Output)}
+	}
+	if given.Look != "" && !slices.Contains(model.LookKinds, given.Look) {
+		return &FieldError{"look", fmt.Errorf("%q is not one of %v", given.Look, model.LookKinds)}
 	}
 	for i, source := range actSources(given) {
 		if source == "" {

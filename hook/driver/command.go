@@ -117,6 +117,7 @@ func (s *step) program() string {
 	s.collectFindings()
 	s.origin()
 	s.collectEffects()
+	s.collectLooks()
 	output := s.output()
 	s.remember(output)
 	s.finish()

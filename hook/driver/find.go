@@ -32,16 +32,24 @@ func (d *driver) listing(text string) *listing {
 
 // list records the command's listing, and returns its hole.
 func (s *step) list() string {
-	words := s.Command.Words[1:]
+	words, followsRoots := s.Command.Words[1:], false
 	for len(words) > 0 && slices.Contains([]string{"-H", "-L", "-P", "-E", "-X", "-x", "-s", "-O1", "-O2", "-O3", "--"}, words[0].Text) {
 		if words[0].Text == "-L" {
 			return model.Hole // it may follow links to anywhere
 		}
+		followsRoots = followsRoots || words[0].Text == "-H"
 		words = words[1:]
 	}
 	found := listing{command: *s.command}
 	for len(words) > 0 && !strings.HasPrefix(words[0].Text, "-") && words[0].Text != "(" && words[0].Text != "!" {
 		found.roots, words = append(found.roots, words[0]), words[1:]
+	}
+	for i := range found.roots {
+		if root := &found.roots[i]; followsRoots && !strings.HasSuffix(root.Text, "/") {
+			if root.Text += "/"; root.Pattern != "" {
+				root.Pattern += "/"
+			}
+		}
 	}
 	if len(found.roots) == 0 {
 		found.roots = []model.Word{{Text: "."}}

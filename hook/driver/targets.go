@@ -22,7 +22,9 @@ func (s *step) targets(list []model.Effect, op model.Op, recursive bool, word mo
 	}
 	for _, root := range found.roots {
 		effect := s.lower(op, recursive, root, &found.command)
-		effect.Find = found.expression
+		if effect.Find = found.expression; root.Pattern == "" {
+			effect.FindRoot = root.Text
+		}
 		list = append(list, effect)
 	}
 	return list

@@ -12,6 +12,7 @@ type Witness struct {
 	Facts model.Facts
 
 	resolved map[string]string
+	looker   model.Looker
 }
 
 // Resolve implements model.World.
@@ -35,6 +36,18 @@ func (w *Witness) Kind(name string) model.FileKind {
 		note(&w.Facts.Kinds, name, kind)
 	}
 	return kind
+}
+
+// Look asks what a command would lose.
+func (w *Witness) Look(look *model.Look) model.Stake {
+	if w.looker == nil {
+		w.looker = w.Looker()
+	}
+	stake := w.looker(look)
+	summary := stake
+	summary.Keep = model.Keep{}
+	w.Facts.Stakes = append(w.Facts.Stakes, summary)
+	return stake
 }
 
 func (w *Witness) sawVar(name string, value model.Var) { note(&w.Facts.Vars, name, value.Values) }

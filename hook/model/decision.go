@@ -36,6 +36,8 @@ type Segment struct {
 	Command  Command
 	Effects  []Effect
 	Findings []Finding
+	// Looks lists the looks that the command's rules ask for.
+	Looks []Look
 	// Silent lists the rules that matched only to add effects, and so have no finding.
 	Silent []string
 }

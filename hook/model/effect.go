@@ -37,6 +37,10 @@ type Effect struct {
 	Pattern string `json:"pattern,omitempty"`
 	// Find is set if the targets are what this find expression selects beneath Path.
 	Find []string `json:"find,omitempty"`
+	// FindRoot is Path as the find names it, if that is known.
+	FindRoot string `json:"-"`
+	// Spared is a folder whose files are not deleted from Path: the source of a mirror.
+	Spared string `json:"-"`
 	// Recursive says that everything beneath a target is included.
 	Recursive bool `json:"recursive,omitempty"`
 }
@@ -50,6 +54,8 @@ type Facts struct {
 	Links map[string]string `json:"links,omitempty"`
 	// Kinds holds the answer for each path whose kind mattered.
 	Kinds map[string]FileKind `json:"kinds,omitempty"`
+	// Stakes holds the answer to each look at what would be lost, in the order of asking.
+	Stakes []Stake `json:"stakes,omitempty"`
 }
 
 // FileKind is what stands at a path, following symlinks.

@@ -8,6 +8,8 @@ type World interface {
 	Kind(path string) FileKind
 	// Glob returns the paths that an absolute shell pattern matches. It is false if there are too many to list.
 	Glob(pattern string) ([]string, bool)
+	// Looker starts the looks of one line at what it would lose.
+	Looker() Looker
 }
 
 // Layout holds the places that are the same for every line, with symlinks resolved. Any may be empty.

@@ -14,6 +14,7 @@ const (
 	maxCommand  = 128 << 10
 	maxField    = 4 << 10
 	maxEvidence = 128 << 10 // commands and facts together
+	stakeCost   = 256       // charged for each answer of the look, which holds no names
 	itemCost    = 16        // charged for each string of the evidence, for the JSON around it
 )
 
@@ -82,6 +83,10 @@ func (c *cleaner) facts(facts model.Facts) model.Facts {
 		}),
 		Links: cleanEntries(c, facts.Links, func(path, target string) (string, string) { return c.text(path), c.text(target) }),
 		Kinds: cleanEntries(c, facts.Kinds, func(path string, kind model.FileKind) (string, model.FileKind) { return c.text(path), kind }),
+		Stakes: cleanEach(c, facts.Stakes, func(stake model.Stake) model.Stake {
+			c.room -= stakeCost
+			return stake
+		}),
 	}
 }
 

@@ -105,14 +105,22 @@ rules:
      match: ["rm -r ~/.local/state/rein", "sed -i /x/d ~/.local/state/rein/decisions/*.jsonl", ": > ~/.local/state/rein/x"],
      skip: ["cat ~/.local/state/rein/decisions/*.jsonl"]}
 
-  - {id: delete.file, category: delete, class: unproven, reason: deletes a file, match: [rm README.md], skip: [rm -r src]}
+  - {id: delete.nothing, category: delete, class: unproven, reason: "deletes only what is absent, temporary, committed or a known cache",
+     match: [rm gone.txt, rm -r /tmp/x, "mkdir d && rm -r d"], skip: [rm README.md, "mv README.md /tmp/x && rm -r /tmp/x"]}
+  - {id: delete.strict, category: delete, class: sensitive, reason: "deletes for good, which deleteGuard: strict forbids",
+     safer: "move it to the trash with `rein trash PATH`", skip: [rm README.md]}
+  - {id: move.over, category: fileEdit, class: unproven, reason: "moves something over a file, of which rein keeps a copy",
+     match: [mv new.md README.md], skip: [mv README.md new.md, cp new.md README.md]}
+  - {id: move.loss, category: delete, class: loss, reason: moves something over a file of which rein can keep no copy,
+     safer: "mv --backup keeps the old file", match: ["mv README.md a && mv b a"], skip: [mv new.md README.md]}
+  - {id: delete.file, category: delete, class: unproven, reason: "deletes files, of which rein keeps a copy", match: [rm README.md], skip: [rm -r src]}
   - {id: delete.tree, category: delete, class: loss, reason: deletes whole folders or everything that matches a pattern,
-     safer: list the targets first with ls and delete them by name, match: [rm -r src, "rm *.md", "find . -name '*.md' -delete"], skip: [rm README.md]}
+     safer: "delete files by name, or move them to the trash with `rein trash PATH`", match: [rm -r src, "rm *.md", "find . -name '*.md' -delete"], skip: [rm README.md]}
   - {id: delete.unknown, category: delete, class: loss, reason: deletes folders or a list of files that are only known at run time,
      safer: print the paths first and delete them by name, match: ['rm -rf "$(cat list)"', 'cd "$UNSET" && rm -r out', "ls -t | tail -n +4 | xargs rm", "rm $(cat list)",
        'ls | while read f; do rm "$f"; done'], skip: ['D=out; rm -r "$D"', 'rm "$(date +%F).log"']}
   - {id: delete.unkept, category: delete, class: unkept, reason: deletes files of which rein can keep no copy,
-     safer: name each file inside the workspace, match: ['rm "$UNSET"', ssh host rm app.log], skip: [rm README.md]}
+     safer: "name each file, or move it to the trash with `rein trash PATH`", match: [rm ../notes.txt, 'rm "$UNSET"', ssh host rm app.log], skip: [rm README.md]}
   - {id: delete.remote, category: delete, class: loss, reason: deletes folders on another machine or in a container,
      safer: list the targets there first and delete them by name, match: [ssh host rm -r /srv/app], skip: [ssh host ls /srv/app]}
   - {id: remote.change, category: networkExec, class: unproven, reason: changes something on another machine or in a container,

@@ -44,6 +44,13 @@ rules:
     reason: deletes files and folders
     acts: {deleteTree: args}
     match: [rm -rf src, /bin/rm -R src]
+  - id: files.wildcard-options
+    programs: [shopt]
+    also: true
+    when: any(args, {# contains "glob"})
+    acts: {look: changes, lookAt: '"wildcards"'}
+    match: [shopt -s dotglob]
+    skip: [shopt -s histappend]
   - id: files.unlink
     programs: [unlink]
     category: delete
@@ -63,7 +70,7 @@ rules:
     class: loss
     reason: destroys files beyond recovery
     safer: use rm if an ordinary delete will do
-    acts: {delete: args}
+    acts: {delete: args, look: shred}
     match: [shred -u README.md]
   - id: files.trash
     programs: [trash|trash-put, gio trash]
@@ -115,7 +122,7 @@ rules:
     category: fileEdit
     class: routine
     reason: moves files
-    acts: {move: *sources, replace: *destination}
+    acts: {move: *sources, replace: *destination, look: overwrite}
     match: [mv README.md docs/]
   - id: files.ln-over
     programs: [ln]

@@ -137,6 +137,52 @@ rules:
     match: [git mergetool, git difftool -x cmp]
     skip: [git diff]
 
+  # What a command changes for the looks at loss that come after it on the line.
+  - id: git.other-repository
+    programs: [git]
+    also: true
+    when: >-
+      len(leading("--git-dir", "--work-tree", "--namespace", "--config-env")) > 0 || "--icase-pathspecs" in words
+      || any(leading("-c"), split(lower(#), ".")[0] not in ["user", "color", "advice", "log", "init"])
+    acts: {look: changes, lookAt: '"repository"'}
+    match: [git --work-tree=../other checkout .]
+    skip: [git -C src checkout .]
+  - id: git.changes-index
+    programs: [git add|stage|reset|rm|update-index|read-tree|switch|checkout|restore|merge|rebase|pull|cherry-pick|revert|am]
+    also: true
+    when: >-
+      sub == "reset" ? !flag("--hard") || arg(0) not in ["", "HEAD"] : sub == "rm" ? flag("--cached") : sub == "restore" ? flag("-S", "--staged") :
+      sub != "checkout" || len(tail) == 0 && len(args) < 2 && !exists(arg(0))
+    acts: {look: changes, lookAt: '"index"'}
+    match: [git reset HEAD~1, git checkout main, git add .]
+    skip: [git reset --hard, git checkout README.md]
+  - id: git.changes-files
+    programs: [git apply, git stash pop|apply|branch]
+    also: true
+    acts: {look: changes, lookAt: '["files", "stashes"]'}
+    match: [git stash pop]
+    skip: [git stash]
+  - id: git.changes-stashes
+    programs: [git stash]
+    also: true
+    when: arg(0) not in ["list", "show"]
+    acts: {look: changes, lookAt: '"stashes"'}
+    match: [git stash, git stash drop]
+    skip: [git stash list]
+  - id: git.changes-commits
+    programs: [git commit|rebase|cherry-pick|revert|am|update-ref|filter-branch|filter-repo|branch|tag]
+    also: true
+    when: sub not in ["branch", "tag"] || flag("-d", "-D", "--delete", "-m", "-M", "--move", "-f", "--force")
+    acts: {look: changes, lookAt: '"commits"'}
+    match: [git commit -m x, git branch -D topic]
+    skip: [git branch -a]
+  - id: git.changes-remotes
+    programs: [git fetch|pull|remote]
+    also: true
+    acts: {look: changes, lookAt: '"remotes"'}
+    match: [git fetch]
+    skip: [git status]
+
   # Reads.
   - id: git.read
     programs:
@@ -245,6 +291,12 @@ rules:
     class: loss
     reason: rewrites history on the remote
     safer: git pull --rebase and push again, or push to a new branch
+    acts:
+      look: push
+      lookAt: args
+      lookWith: >-
+        [flag("--all", "--branches", "--tags", "--repo") || sub != "push" ? "blind" : "",
+        flag("-f", "--force", "--no-force-with-lease") || any(args, # startsWith "+") || any(words, # startsWith "--force-w" && # contains "=") ? "" : "lease"]
     match: [git push -f, git push -uf origin main, git push origin +main, git push --force-with-lease=main:abc, git -C src push origin main --force]
     skip: [git push --follow-tags, git push -o -f, git push -fn]
   - id: git.push
@@ -272,6 +324,9 @@ rules:
     class: loss
     reason: discards uncommitted changes
     safer: git stash first, or use git reset --keep
+    acts:
+      look: edits
+      lookWith: '["from=" + (len(args) > 0 ? arg(0) : "HEAD"), "moves", flag("--recurse-submodules") ? "submodules" : ""]'
     match: [git reset --hard, git reset HEAD~1 --hard, git reset --merge, git reset --har]
     skip: [git reset --soft HEAD~1, git reset README.md, git reset --keep main]
   - id: git.pick-discards
@@ -288,15 +343,26 @@ rules:
     class: loss
     reason: deletes untracked files
     safer: git clean -n lists them, and git stash -u keeps them
+    acts:
+      look: untracked
+      lookAt: args
+      lookWith: >-
+        [flag("-d") ? "folders" : "", flag("-x") ? "ignored" : "", flag("-X") ? "onlyIgnored" : "", map(values("-e", "--exclude"), "exclude=" + #),
+        sum(map(words, # startsWith "--f" ? 1 : # startsWith "-" ? len(split(#, "f")) - 1 : 0)) > 1 ? "repositories" : ""]
     match: [git clean -fd, git clean -xdf src, git clean --force]
     skip: [git clean -nd, git clean -i, git clean -h]
   - id: git.checkout-force
     programs: [git checkout|switch]
-    when: flag("-f", "--force", "--discard-changes")
+    when: flag("-f", "--force", "--discard-changes") && (sub == "switch" || len(tail) == 0 && len(args) < 2 && !exists(arg(0)))
     category: gitLocal
     class: loss
     reason: switches branch and discards uncommitted changes
     safer: git stash first, then switch without force
+    acts:
+      look: edits
+      lookWith: >-
+        ["from=" + (len(args) == 0 ? "HEAD" : arg(0) == "-" ? "@{-1}" : arg(0)), "guess", flag("--pathspec-from-file") ? "blind" : "",
+        flag("--recurse-submodules") ? "submodules" : ""]
     match: [git checkout -f main, git switch --discard-changes main, git checkout --force]
     skip: [git checkout main, git checkout -b fix, git switch --force-create topic]
   - id: git.checkout-paths
@@ -308,6 +374,12 @@ rules:
     class: loss
     reason: discards uncommitted changes to files
     safer: git stash push -- FILE keeps them
+    acts:
+      look: edits
+      lookAt: 'dashes ? tail : len(args) > 1 && !exists(arg(0)) ? from(1) : args'
+      lookWith: >-
+        [dashes ? (len(args) > len(tail) ? "from=" + arg(0) : "") : len(args) > 1 ? (exists(arg(0)) ? "from=HEAD" : "maybeFrom=" + arg(0)) : "",
+        flag("--pathspec-from-file") ? "blind" : "", flag("--recurse-submodules") ? "submodules" : ""]
     match: [git checkout ., git checkout README.md, git checkout -- gone.txt, git checkout main src/a.go, "git checkout '*.go'"]
     skip: [git checkout main, git checkout -, git checkout -b docs origin/docs, git checkout main --]
   - id: git.checkout-unknown
@@ -325,6 +397,12 @@ rules:
     class: loss
     reason: discards uncommitted changes to files
     safer: git stash push -- FILE keeps them
+    acts:
+      look: edits
+      lookAt: args
+      lookWith: >-
+        ["from=" + (flag("-s", "--source") ? value("-s", "--source") : flag("-S", "--staged") ? "HEAD" : ""),
+        flag("--pathspec-from-file") ? "blind" : "", flag("--recurse-submodules") ? "submodules" : ""]
     match: [git restore ., git restore -SW README.md, git restore --source HEAD~2 src]
     skip: [git restore --staged ., git restore -S README.md]
   - id: git.stash-drop
@@ -333,6 +411,7 @@ rules:
     class: loss
     reason: discards a stash
     safer: git stash show -p shows it, and git stash branch NAME keeps it
+    acts: {look: stashes, lookAt: 'len(args) > 0 ? arg(0) : "0"'}
     match: [git stash drop, "git stash drop 'stash@{1}'"]
     skip: [git stash pop, git stash -m drop]
   - id: git.stash-clear
@@ -340,7 +419,8 @@ rules:
     category: gitLocal
     class: loss
     reason: discards every stash
-    safer: git stash list, then drop them one by one
+    safer: git stash list shows them, and git stash branch NAME keeps one
+    acts: {look: stashes}
     match: [git stash clear]
     skip: [git stash list]
   - id: git.branch-force-delete
@@ -350,6 +430,7 @@ rules:
     class: loss
     reason: deletes a branch even if it is not merged
     safer: git branch -d deletes it only if it is merged
+    acts: {look: branches, lookAt: args}
     match: [git branch -D topic, git branch -df topic, git branch --delete --force topic]
     skip: [git branch -d topic, git branch -Dr origin/topic]
   - id: git.worktree-force-remove
@@ -359,6 +440,7 @@ rules:
     class: loss
     reason: deletes a worktree with its uncommitted files
     safer: without --force, git removes it only if it is clean
+    acts: {look: worktree, lookAt: args}
     match: [git worktree remove --force ../wt]
     skip: [git worktree remove ../wt]
   - id: git.submodule-force-deinit
@@ -386,8 +468,18 @@ rules:
     class: loss
     reason: deletes files with their uncommitted changes
     safer: git rm --cached keeps the files, and without -f git refuses to lose changes
+    acts: {look: remove, lookAt: args, lookWith: '["from=HEAD", flag("--pathspec-from-file") ? "blind" : ""]'}
     match: [git rm -f README.md, git rm -rf src]
     skip: [git rm README.md, git rm -rf --cached .]
+  - id: git.rm
+    programs: [git rm]
+    when: '!flag("--cached")'
+    category: gitLocal
+    class: routine
+    reason: deletes files that are committed
+    acts: {look: remove}
+    match: [git rm README.md]
+    skip: [git rm --cached README.md, git rm -f README.md]
   - id: git.overwrite-worktree
     programs: [git read-tree|checkout-index]
     when: 'sub == "read-tree" ? flag("--reset") && flag("-u") : flag("-f", "--force") && !flag("--prefix")'
@@ -511,7 +603,11 @@ rules:
     category: gitLocal
     class: routine
     reason: moves tracked files
-    acts: {replace: 'flag("-f", "--force") ? into(init, arg(-1)) : []'}
+    acts:
+      move: init
+      write: 'flag("-f", "--force") ? [] : into(init, arg(-1))'
+      replace: 'flag("-f", "--force") ? into(init, arg(-1)) : []'
+      look: overwrite
     match: [git mv README.md docs]
     skip: [git mv -n README.md docs]
   - id: git.export

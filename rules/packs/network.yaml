@@ -396,7 +396,9 @@ rules:
     acts:
       # A source with a trailing slash is mirrored onto the destination itself, and any other into a folder of its name.
       deleteTree: >-
-        map(map(init, last(split(last(split(#, ":")), "/"))), # in ["", "."] ? arg(-1) : trimSuffix(arg(-1), "/") + "/" + #)
+        map(map(init, last(split(last(split(#, ":")), "/"))), # in ["", "."] ? trimSuffix(arg(-1), "/") + "/" : trimSuffix(arg(-1), "/") + "/" + #)
+      look: mirror
+      lookAt: 'len(init) > 1 || flag("--delete-excluded", "-R", "--relative", "--files-from") ? [] : local(init)'
     match: [rsync -a --delete src/ docs, rsync -a --del host:app src]
     skip: [rsync -a src/ docs, rsync -an --delete src/ docs]
   - id: rsync.download

@@ -62,10 +62,14 @@ type Acts struct {
 	Params  string `yaml:"params"`
 	Code    string `yaml:"code"`
 
+	LookAt   string `yaml:"lookAt"`
+	LookWith string `yaml:"lookWith"`
+
 	// The remaining fields are plain values.
-	Language string `yaml:"language"`
-	Remote   bool   `yaml:"remote"`
-	Output   Output `yaml:"output"`
+	Look     model.LookKind `yaml:"look"`
+	Language string         `yaml:"language"`
+	Remote   bool           `yaml:"remote"`
+	Output   Output         `yaml:"output"`
 }
 
 // Output says where the text that a command prints or writes comes from.

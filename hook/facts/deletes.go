@@ -1,0 +1,294 @@
+package facts
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"rein/hook/effects"
+	"rein/hook/model"
+)
+
+var (
+	errWildcard   = errors.New("rein cannot list what the wildcard matches")
+	errUnreadable = errors.New("part of it cannot be read")
+)
+
+// target is one file or tree that a command deletes.
+type target struct {
+	name string
+	// named is set for a file that is named on the line, and for a folder of this session.
+	named bool
+	// spared is the folder whose files are not deleted from this one.
+	spared string
+	files  []file
+	// repositories are the git folders in it.
+	repositories []string
+	bytes        int64
+	// partial is set if a copy of the whole would hold more than was counted, or a secret.
+	partial bool
+}
+
+type file struct {
+	name string
+	info fs.FileInfo
+}
+
+// deletes finds the files that effects would take, and then asks git about those that may matter.
+func (l *look) deletes(all []model.Effect) error {
+	l.stake.Caches = true
+	var targets []*target
+	for i := range all {
+		found, err := l.expand(&all[i])
+		if err != nil {
+			l.stake.Caches = false
+			return err
+		}
+		targets = append(targets, found...)
+	}
+	return l.weigh(targets)
+}
+
+func (l *look) expand(effect *model.Effect) ([]*target, error) {
+	query := parseFind(effect.Find)
+	if effect.Find != nil && query.onlyCaches() || l.inCache(filepath.Clean(effect.Path)) && !strings.Contains(effect.Path, "/../") {
+		return nil, nil
+	}
+	l.stake.Caches = false
+	names, err := l.matches(effect)
+	if err != nil {
+		return nil, err
+	}
+	var targets []*target
+	for _, name := range names {
+		info, err := lstat(name)
+		switch {
+		case err != nil:
+			return nil, err
+		case info == nil:
+		case effect.Find != nil:
+			walk := findWalk{look: l, query: query, recursive: effect.Recursive}
+			if err := walk.visit(&candidate{name: name, written: effect.FindRoot, kind: info.Mode().Type()}); err != nil {
+				return nil, err
+			}
+			targets = append(targets, walk.targets...)
+		case !info.IsDir():
+			targets = append(targets, &target{name: name, named: effect.Pattern == ""})
+		case effect.Recursive:
+			isNew := effect.Pattern == "" && !l.Since.IsZero() && !bornAt(name).Before(l.Since)
+			targets = append(targets, &target{name: name, named: isNew, spared: effect.Spared})
+		}
+	}
+	return targets, nil
+}
+
+// matches returns the paths that an effect stands for. A wildcard that matches nothing is taken as it is written.
+func (l *look) matches(effect *model.Effect) ([]string, error) {
+	if effect.Pattern == "" {
+		return []string{effect.Path}, nil
+	}
+	for _, beyond := range []string{"**", "[:", "[]", "[!]", "[^]", "-]", "[-", "!(", "@(", "+(", "*(", "?("} {
+		if strings.Contains(effect.Pattern, beyond) {
+			return nil, errWildcard
+		}
+	}
+	found, complete := l.Glob(effect.Pattern)
+	if !complete {
+		return nil, errWildcard
+	}
+	if len(found) == 0 {
+		return []string{filepath.Clean(effect.Path)}, nil
+	}
+	var names []string
+	for _, name := range found {
+		if !strings.HasSuffix(effect.Pattern, "/") {
+			names = append(names, filepath.Join(resolve(filepath.Dir(name)), filepath.Base(name)))
+		} else if l.disk.Kind(name) == model.Folder {
+			names = append(names, resolve(name))
+		}
+	}
+	return names, nil
+}
+
+// lstat gives nil for what is not there.
+func lstat(name string) (fs.FileInfo, error) {
+	info, err := os.Lstat(name)
+	switch {
+	case err == nil:
+		return info, nil
+	case os.IsNotExist(err) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG):
+		return nil, nil
+	}
+	return nil, errUnreadable
+}
+
+// each visits a folder's entries as they are read, so that a huge one can be left when the time is up.
+func (l *look) each(folder string, visit func(name string, kind fs.FileMode) error) error {
+	dir, err := os.Open(folder)
+	if err != nil {
+		return errUnreadable
+	}
+	defer func() { _ = dir.Close() }()
+	for {
+		entries, err := dir.ReadDir(256)
+		for _, entry := range entries {
+			if l.ctx.Err() != nil {
+				return errLate
+			}
+			if err := visit(filepath.Join(folder, entry.Name()), entry.Type()); err != nil {
+				return err
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return errUnreadable
+		}
+	}
+}
+
+// gather lists a target's files, but for the disposable ones.
+func (l *look) gather(t *target) error {
+	if l.ctx.Err() != nil {
+		return errLate
+	}
+	if l.inCache(t.name) {
+		return nil
+	}
+	info, err := lstat(t.name)
+	if info == nil {
+		return err
+	}
+	if l.root(t.name) != t.name {
+		if output, err := l.inOutput(filepath.Dir(t.name)); output || err != nil {
+			return err
+		}
+	}
+	return l.descend(t, t.name, info.Mode().Type(), false)
+}
+
+// descend only measures what is inside a git folder: its commits speak for it.
+func (l *look) descend(t *target, name string, kind fs.FileMode, inGit bool) error {
+	base := filepath.Base(name)
+	if !kind.IsDir() {
+		if !inGit && (base == ".git" || isCacheFile(base) || l.temporary(name) || t.spares(name)) {
+			t.partial = t.partial || t.spared != ""
+			return nil
+		}
+		info, err := lstat(name)
+		if info == nil || kind&^fs.ModeSymlink != 0 { // a socket or a pipe has no content
+			return err
+		}
+		if t.bytes += info.Size(); !inGit {
+			t.files = append(t.files, file{name, info})
+		}
+		return nil
+	}
+	switch {
+	case (base == ".git" && !t.spares(name) || inGit) && isRepository(name):
+		inGit, t.repositories = true, append(t.repositories, name)
+	case !inGit && l.root(name) != name && !slices.Contains(l.Lasting, name):
+		output, err := l.isOutput(name)
+		if output || err != nil || isCacheFolder(name) {
+			t.partial = true
+			return err
+		}
+	}
+	return l.each(name, func(name string, kind fs.FileMode) error { return l.descend(t, name, kind, inGit) })
+}
+
+func (t *target) spares(name string) bool {
+	if t.spared == "" {
+		return false
+	}
+	_, err := os.Lstat(t.spared + strings.TrimPrefix(name, t.name))
+	return err == nil
+}
+
+func isRepository(folder string) bool {
+	_, err := os.Stat(filepath.Join(folder, "objects"))
+	return err == nil && firstBytes(filepath.Join(folder, "HEAD")) != ""
+}
+
+// weigh counts what the targets would lose.
+func (l *look) weigh(targets []*target) error {
+	asked := map[string][]string{}
+	seen := map[string]bool{}
+	for _, t := range targets {
+		if err := l.gather(t); err != nil {
+			return err
+		}
+		t.files = slices.DeleteFunc(t.files, func(f file) bool { return seen[f.name] })
+		for _, f := range t.files {
+			seen[f.name] = true
+			root, part := l.root(filepath.Dir(f.name)), t.name
+			if effects.Within(root, part) {
+				part = root
+			}
+			if parts := asked[root]; root != "" && (len(parts) == 0 || parts[len(parts)-1] != part) {
+				asked[root] = append(parts, part)
+			}
+		}
+	}
+	indexes := map[string]*index{}
+	for root, parts := range asked {
+		var err error
+		if indexes[root], err = l.indexOf(l.repo(root), parts); err != nil {
+			return err
+		}
+	}
+	for _, t := range targets {
+		if err := l.weighOne(t, indexes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// weighOne has a folder kept whole if that is cheap, so that undo gives back the same tree.
+func (l *look) weighOne(t *target, indexes map[string]*index) error {
+	keep := &l.stake.Keep
+	first, before := len(keep.Paths), keep.Bytes
+	for _, f := range t.files {
+		if l.ctx.Err() != nil {
+			return errLate
+		}
+		t.partial = t.partial || l.secret(f.name)
+		root := l.root(filepath.Dir(f.name))
+		if root == "" {
+			l.lose(&l.stake.Files, f.name, f.info.Size(), t.named)
+			continue
+		}
+		r := l.repo(root)
+		e, tracked := indexes[root].entries[r.relative(f.name)]
+		l.stake.Tracked = l.stake.Tracked || tracked
+		if !tracked {
+			l.lose(&l.stake.Untracked, f.name, f.info.Size(), t.named)
+		} else if indexes[root].staged[r.relative(f.name)] || !l.unchanged(r, f.name, f.info, e) {
+			l.lose(&l.stake.Edits, f.name, f.info.Size(), t.named)
+		}
+	}
+	history := false
+	for _, gitDir := range t.repositories {
+		lost, err := l.history(gitDir)
+		if err != nil {
+			return err
+		}
+		if lost {
+			history, l.stake.Wide = true, l.stake.Wide || !t.named
+			keep.Paths = append(keep.Paths, gitDir)
+		}
+	}
+	if history {
+		keep.Bytes = before + t.bytes
+	}
+	if len(keep.Paths) > first && !t.partial && before+t.bytes <= model.MaxKeptBytes {
+		keep.Paths, keep.Bytes = append(keep.Paths[:first], t.name), before+t.bytes
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package facts
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"rein/hook/effects"
+	"rein/hook/model"
+)
+
+const (
+	defaultBudget = 150 * time.Millisecond
+	// windUp is the end of the budget, which is left for stopping git and handing over what was counted.
+	windUp = 10 * time.Millisecond
+)
+
+var errLate = errors.New("the look ran out of time")
+
+// budget is the time that the looks of one line may take together.
+func budget() time.Duration {
+	if set, err := time.ParseDuration(os.Getenv("REIN_LOOK_BUDGET")); err == nil {
+		return set
+	}
+	return defaultBudget
+}
+
+// survey is what the looks of one line share.
+type survey struct {
+	*disk
+	deadline time.Time
+	repos    map[string]*repo
+	// roots maps a folder to the checkout that it is in, or to "".
+	roots map[string]string
+}
+
+// look is one question on its way to an answer.
+type look struct {
+	*survey
+	*model.Look
+	ctx   context.Context
+	zones effects.Map
+	stake model.Stake
+}
+
+// Looker implements model.World. The clock starts now.
+func (d *disk) Looker() model.Looker {
+	s := &survey{disk: d, deadline: time.Now().Add(budget() - windUp), repos: map[string]*repo{}, roots: map[string]string{}}
+	return s.answer
+}
+
+// answer looks in a goroutine, because a stalled disk blocks a call for as long as it likes.
+// One that is left behind shares nothing, since no look starts after the deadline.
+func (s *survey) answer(question *model.Look) model.Stake {
+	late := model.Stake{Kind: question.Kind, Unfinished: errLate.Error()}
+	if !time.Now().Before(s.deadline) {
+		return late
+	}
+	ctx, cancel := context.WithDeadline(context.Background(), s.deadline)
+	defer cancel()
+	asked := *question
+	l := &look{survey: s, Look: &asked, ctx: ctx, zones: effects.Map{Layout: s.Layout()}, stake: model.Stake{Kind: question.Kind}}
+	done := make(chan model.Stake, 1)
+	go func() {
+		if err := l.run(); err != nil {
+			if ctx.Err() != nil {
+				err = errLate
+			}
+			l.stake.Unfinished = err.Error()
+		}
+		done <- l.stake
+	}()
+	select {
+	case stake := <-done:
+		return stake
+	case <-time.After(time.Until(s.deadline) + windUp/2):
+		return late
+	}
+}
+
+func (l *look) run() (err error) {
+	defer func() {
+		if recover() != nil {
+			err = errors.New("the look failed")
+		}
+	}()
+	if l.Kind == model.LookFiles {
+		return l.deletes(l.Effects)
+	}
+	l.Dir = resolve(l.Dir)
+	root := l.root(l.Dir)
+	if root == "" {
+		return errors.New("no checkout was found there")
+	}
+	r := l.repo(root)
+	switch l.Kind {
+	case model.LookEdits, model.LookRemove:
+		return l.edits(r)
+	case model.LookUntracked:
+		return l.untracked(r)
+	case model.LookWorktree:
+		return l.worktree(r)
+	case model.LookStashes:
+		return l.stashes(r)
+	case model.LookBranches:
+		return l.branches(r)
+	case model.LookPush:
+		return l.push(r)
+	}
+	return fmt.Errorf("there is no look at %s", l.Kind)
+}
+
+// lose counts one file, and has it kept unless it is a secret.
+func (l *look) lose(count *int, name string, size int64, named bool) {
+	*count++
+	l.stake.Bytes += size
+	l.stake.Wide = l.stake.Wide || !named
+	if l.secret(name) {
+		l.stake.Secrets++
+		return
+	}
+	l.stake.Keep.Paths = append(l.stake.Keep.Paths, name)
+	l.stake.Keep.Bytes += size
+}
+
+func (l *look) secret(name string) bool {
+	return l.zones.Secret(&model.Effect{Op: model.Read, Place: model.Local, Path: name})
+}

@@ -1,0 +1,96 @@
+package model
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// MaxKeptBytes is the most that one line may lose and still pass because of a copy.
+const MaxKeptBytes = 32 << 20
+
+// LookKind says what a command would discard. A rule names one in its `look` act.
+type LookKind string
+
+// The kinds. docs/writing-rules.md gives the words that each takes.
+const (
+	LookFiles     LookKind = "files"     // the targets of deletes; no rule has to ask for it
+	LookOverwrite LookKind = "overwrite" // the files that a move replaces
+	LookMirror    LookKind = "mirror"    // the targets of deletes, but for what the source has too
+	LookShred     LookKind = "shred"     // the targets of deletes, of which no copy is wanted
+	LookEdits     LookKind = "edits"     // uncommitted changes to tracked files
+	LookRemove    LookKind = "remove"    // tracked files, with their uncommitted changes
+	LookUntracked LookKind = "untracked" // files that git does not track
+	LookWorktree  LookKind = "worktree"  // a linked worktree
+	LookStashes   LookKind = "stashes"
+	LookBranches  LookKind = "branches"
+	LookPush      LookKind = "push"    // the commits that a forced push takes from the remote
+	LookChanges   LookKind = "changes" // no look: the command changes what later looks would rest on
+)
+
+// LookKinds lists the kinds that a rule may name.
+var LookKinds = []LookKind{
+	LookOverwrite, LookMirror, LookShred, LookEdits, LookRemove, LookUntracked, LookWorktree, LookStashes, LookBranches, LookPush, LookChanges,
+}
+
+// Look is a question to the World: what would this lose?
+type Look struct {
+	Kind LookKind
+	// Rule is the id of the rule that asks, and Dir the command's working folder.
+	Rule, Dir string
+	// At and With are the words of the rule's lookAt and lookWith.
+	At, With []string
+	// Effects are the local targets of LookFiles.
+	Effects []Effect
+	// Since is when the session began, or zero.
+	Since time.Time
+	// Lasting lists folders whose files are not temporary, even inside a temp folder.
+	Lasting []string
+}
+
+// Has reports whether a word is among With.
+func (l *Look) Has(word string) bool { return slices.Contains(l.With, word) }
+
+// Values returns the values of the key=value words among With, but for empty ones.
+func (l *Look) Values(key string) []string {
+	var values []string
+	for _, word := range l.With {
+		if value, ok := strings.CutPrefix(word, key+"="); ok && value != "" {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// Looker answers the looks of one line, which share one time budget.
+type Looker func(*Look) Stake
+
+// Stake is the answer to a Look. The part that is recorded holds no names.
+type Stake struct {
+	Kind LookKind `json:"kind"`
+	// The files that would be lost: outside any checkout, untracked, and edited since their commit.
+	Files     int   `json:"files,omitempty"`
+	Untracked int   `json:"untracked,omitempty"`
+	Edits     int   `json:"edits,omitempty"`
+	Bytes     int64 `json:"bytes,omitempty"`
+	// Secrets counts the secrets among them, which are never copied.
+	Secrets int `json:"secrets,omitempty"`
+	// Staged counts versions that only git's index has, which cannot be copied.
+	Staged  int `json:"staged,omitempty"`
+	Commits int `json:"commits,omitempty"`
+	Stashes int `json:"stashes,omitempty"`
+	// Wide is set if something would be lost that is neither named nor in a folder of this session.
+	Wide bool `json:"wide,omitempty"`
+	// Tracked is set if git tracks any of the targets, and Caches if they are all known caches.
+	Tracked bool `json:"tracked,omitempty"`
+	Caches  bool `json:"caches,omitempty"`
+	// Unfinished says why the look did not come to its end. The counts are then a lower bound.
+	Unfinished string `json:"unfinished,omitempty"`
+
+	Keep Keep `json:"-"`
+}
+
+// Nothing reports whether the look came to its end and found no loss.
+func (s *Stake) Nothing() bool {
+	return s.Unfinished == "" && s.Files+s.Untracked+s.Edits+s.Staged+s.Commits+s.Stashes == 0
+}
