@@ -169,6 +169,7 @@ func TestRecordKeepsWhatIsNeededToJudgeAgain(t *testing.T) {
 
 func TestLeadingSpace(t *testing.T) {
 	s := newSite(t)
+	s.write(filepath.Join(s.workspace, "src", "private", "work"), "work")
 	for _, c := range []struct {
 		actor  model.Actor
 		line   string

@@ -80,9 +80,7 @@ func (s *server) answer(req *request) error {
 	default:
 		answer := consult(judged)
 		if answer == guard.Yes {
-			if s.keep(judged); judged.NotKept != nil {
-				r.notices = append(r.notices, "no copy was kept for `rein undo`: "+judged.NotKept.Error())
-			}
+			s.keep(judged)
 			return s.letThrough(req, r, judged, answer, note)
 		}
 		r.verb = refuse
@@ -165,6 +163,9 @@ func consult(judged *guard.Judgement) guard.Answer {
 func (s *server) letThrough(req *request, r *reply, judged *guard.Judgement, answer guard.Answer, note session.Note) error {
 	s.leaveNote(req, judged, note)
 	r.verb = run
+	if judged.NotKept != nil {
+		r.notices = append(r.notices, "no copy was kept for `rein undo`: "+judged.NotKept.Error())
+	}
 	if s.journalWorks && judged.Decision.Verdict == model.Allow && req.Actor == model.Person {
 		defer s.record(judged, answer)
 		defer s.standBack()
