@@ -149,7 +149,11 @@ func (a *assessor) assessTargets(segment *model.Segment, targets []model.Effect,
 	if rule == "" {
 		return
 	}
-	a.hold(&stake, result == keptFirst && (a.request.Actor != model.Person || !named || overwrites))
+	if a.request.Actor != model.Person || !named || overwrites {
+		a.hold(&stake, result == keptFirst)
+	} else if a.keep.Bytes+stake.Keep.Bytes <= model.MaxKeptBytes { // a person needs no copy, and is not kept waiting for a big one
+		a.hold(&stake, false)
+	}
 	finding := rules.Core(rule)
 	finding.Detail = a.detail(&finding, targets, &stake, doubt)
 	if !inside && finding.Class != model.Unproven {

@@ -89,13 +89,12 @@ func (l *look) expand(effect *model.Effect) ([]*target, error) {
 
 // matches returns the paths that an effect stands for. A wildcard that matches nothing is taken as it is written.
 func (l *look) matches(effect *model.Effect) ([]string, error) {
+	if containsAny(effect.Path, "!(", "@(", "+(", "*(", "?(") && l.disk.Kind(effect.Path) == model.Absent ||
+		containsAny(effect.Pattern, "**", "[:", "[]", "[!]", "[^]", "-]", "[-") {
+		return nil, errWildcard
+	}
 	if effect.Pattern == "" {
 		return []string{effect.Path}, nil
-	}
-	for _, beyond := range []string{"**", "[:", "[]", "[!]", "[^]", "-]", "[-", "!(", "@(", "+(", "*(", "?("} {
-		if strings.Contains(effect.Pattern, beyond) {
-			return nil, errWildcard
-		}
 	}
 	found, complete := l.Glob(effect.Pattern)
 	if !complete {
@@ -113,6 +112,10 @@ func (l *look) matches(effect *model.Effect) ([]string, error) {
 		}
 	}
 	return names, nil
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // lstat gives nil for what is not there.

@@ -1,7 +1,7 @@
 package facts
 
 import (
-	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,11 +18,13 @@ var (
 	}
 	cacheFiles      = []string{".DS_Store", "Thumbs.db", ".eslintcache", ".stylelintcache", ".coverage"}
 	cacheExtensions = []string{".pyc", ".pyo", ".tsbuildinfo"}
-	// outputFolders are also names that people give to their own work, so git has to agree.
+	// outputFolders are also names that people give to their own work, so in a checkout git has to ignore all of one.
 	outputFolders = []string{
-		"build", "_build", "dist", "target", "out", "obj", "bin", "coverage", "htmlcov", "_site", ".next", ".nuxt", ".svelte-kit", ".output",
-		".angular", ".gradle", ".dart_tool", ".eggs", ".venv", "venv", "vendor", "Pods", "zig-out", "cmake-build-debug", "cmake-build-release",
+		"build", "_build", "dist", "target", "out", "htmlcov", "_site", ".next", ".nuxt", ".svelte-kit", ".output", ".angular", ".dart_tool",
+		".eggs", ".venv", "venv", "zig-out", "cmake-build-debug", "cmake-build-release",
 	}
+	// ignoredOutputFolders are output only on git's word.
+	ignoredOutputFolders = []string{"bin", "obj", "coverage", "vendor", "Pods", ".gradle"}
 )
 
 func isCacheFile(base string) bool {
@@ -32,10 +34,6 @@ func isCacheFile(base string) bool {
 func isCacheFolder(name string) bool {
 	return slices.Contains(cacheFolders, filepath.Base(name)) ||
 		strings.HasPrefix(firstBytes(filepath.Join(name, "CACHEDIR.TAG")), "Signature: 8a477f597d28d172789f06886806bc55")
-}
-
-func isOutputFolder(name string) bool {
-	return slices.Contains(outputFolders, filepath.Base(name)) || filepath.Ext(name) == ".egg-info"
 }
 
 // above returns a folder and those above it, up to a checkout, a workspace or a home, whose own names mean nothing.
@@ -62,32 +60,33 @@ func (l *look) inCache(name string) bool {
 	return slices.ContainsFunc(l.above(name), isCacheFolder)
 }
 
-// isOutput reports whether a folder is build output: in a checkout, one that git ignores and tracks nothing in.
+// isOutput reports whether a folder is build output with no secret at its top.
 func (l *look) isOutput(folder string) (bool, error) {
-	if !isOutputFolder(folder) {
+	base := filepath.Base(folder)
+	certain := slices.Contains(outputFolders, base) || filepath.Ext(base) == ".egg-info"
+	if !certain && !slices.Contains(ignoredOutputFolders, base) {
 		return false, nil
 	}
-	root := l.root(folder)
-	if root == "" || root == folder {
-		return root == "" && slices.ContainsFunc(l.Lasting, func(place string) bool {
-			return place != l.zones.Home && place != folder && effects.Within(folder, place)
-		}), nil
-	}
-	r := l.repo(root)
-	output, seen := r.outputs[folder]
+	output, seen := l.outputs[folder]
 	if seen {
 		return output, nil
 	}
-	tracked, err := l.git(root, "ls-files", "-z", "--", ":(literal)"+r.relative(folder))
-	if err == nil && tracked == "" {
-		_, err = l.gitFed("./"+r.relative(folder)+"\x00", root, "check-ignore", "-z", "--stdin", "--no-index")
-		output = err == nil
+	if root := l.root(folder); root == "" {
+		output = certain && slices.ContainsFunc(l.Lasting, func(place string) bool { return place != l.zones.Home && effects.Within(folder, place) })
+	} else if root != folder {
+		seenByGit, err := l.git(root, "ls-files", "--cached", "--others", "--exclude-standard", "--directory", "--no-empty-directory",
+			"--", ":(literal)"+l.repo(root).relative(folder))
+		if err != nil {
+			return false, err
+		}
+		output = seenByGit == ""
 	}
-	if err != nil && !errors.Is(err, errGitsNo) {
-		return false, err
-	}
-	r.outputs[folder] = output
-	return output, nil
+	err := l.each(folder, func(name string, _ fs.FileMode) error {
+		output = output && !l.secret(name)
+		return nil
+	})
+	l.outputs[folder] = output
+	return output, err
 }
 
 func (l *look) inOutput(folder string) (bool, error) {

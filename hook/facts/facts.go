@@ -1,4 +1,7 @@
 // Package facts is the real machine, as a decision sees it. It only ever reads.
+//
+// Its larger part is the look at what a command would lose. A look lists the files that are in reach, leaves out
+// the disposable ones, and only then asks git which of the rest are committed. It counts; package hook judges.
 package facts
 
 import (

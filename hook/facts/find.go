@@ -254,7 +254,7 @@ func amountTest(test, amount string) findTest {
 		switch {
 		case measure > float64(n)+1:
 			return truthOf(amount[0] == '+')
-		case measure < float64(n)-1:
+		case measure < float64(n)-1 || amount[0] == '+' && measure <= float64(n):
 			return truthOf(amount[0] == '-')
 		}
 		return maybe

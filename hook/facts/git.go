@@ -31,9 +31,7 @@ func gitProgram() (string, error) {
 	return "", errNoGit
 }
 
-func (l *look) git(dir string, args ...string) (string, error) { return l.gitFed("", dir, args...) }
-
-func (l *look) gitFed(input, dir string, args ...string) (string, error) {
+func (l *look) git(dir string, args ...string) (string, error) {
 	program, err := gitProgram()
 	if err != nil {
 		return "", err
@@ -43,9 +41,6 @@ func (l *look) gitFed(input, dir string, args ...string) (string, error) {
 	command.Dir, command.WaitDelay = dir, time.Second
 	command.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") }),
 		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
-	if input != "" {
-		command.Stdin = strings.NewReader(input)
-	}
 	var out strings.Builder
 	command.Stdout = &out
 	switch err := command.Run(); {

@@ -34,6 +34,8 @@ type survey struct {
 	repos    map[string]*repo
 	// roots maps a folder to the checkout that it is in, or to "".
 	roots map[string]string
+	// outputs holds the answers of isOutput.
+	outputs map[string]bool
 }
 
 // look is one question on its way to an answer.
@@ -47,7 +49,10 @@ type look struct {
 
 // Looker implements model.World. The clock starts now.
 func (d *disk) Looker() model.Looker {
-	s := &survey{disk: d, deadline: time.Now().Add(budget() - windUp), repos: map[string]*repo{}, roots: map[string]string{}}
+	s := &survey{
+		disk: d, deadline: time.Now().Add(budget() - windUp),
+		repos: map[string]*repo{}, roots: map[string]string{}, outputs: map[string]bool{},
+	}
 	return s.answer
 }
 

@@ -31,8 +31,6 @@ type repo struct {
 	indexed time.Time
 	reads   int
 	whole   *index
-	// outputs holds the answers of isOutput.
-	outputs map[string]bool
 	// recurse is the setting submodule.recurse as git prints it, once it was needed.
 	recurse string
 }
@@ -68,7 +66,7 @@ func (s *survey) root(folder string) string {
 
 func (s *survey) repo(root string) *repo {
 	if s.repos[root] == nil {
-		r := &repo{root: root, outputs: map[string]bool{}}
+		r := &repo{root: root}
 		gitDir := filepath.Join(root, ".git")
 		if link, linked := strings.CutPrefix(firstBytes(gitDir), "gitdir: "); linked {
 			if gitDir = strings.TrimSpace(link); !filepath.IsAbs(gitDir) {

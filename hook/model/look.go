@@ -12,7 +12,7 @@ const MaxKeptBytes = 32 << 20
 // LookKind says what a command would discard. A rule names one in its `look` act.
 type LookKind string
 
-// The kinds. docs/writing-rules.md gives the words that each takes.
+// The kinds. docs/loss.md gives the words that each takes.
 const (
 	LookFiles     LookKind = "files"     // the targets of deletes; no rule has to ask for it
 	LookOverwrite LookKind = "overwrite" // the files that a move replaces

@@ -85,6 +85,8 @@ func (c *cleaner) facts(facts model.Facts) model.Facts {
 		Kinds: cleanEntries(c, facts.Kinds, func(path string, kind model.FileKind) (string, model.FileKind) { return c.text(path), kind }),
 		Stakes: cleanEach(c, facts.Stakes, func(stake model.Stake) model.Stake {
 			c.room -= stakeCost
+			stake.Keep = model.Keep{}
+			stake.Kind, stake.Unfinished = model.LookKind(c.text(string(stake.Kind))), c.text(stake.Unfinished)
 			return stake
 		}),
 	}

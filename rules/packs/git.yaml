@@ -353,7 +353,7 @@ rules:
     skip: [git clean -nd, git clean -i, git clean -h]
   - id: git.checkout-force
     programs: [git checkout|switch]
-    when: flag("-f", "--force", "--discard-changes") && (sub == "switch" || len(tail) == 0 && len(args) < 2 && !exists(arg(0)))
+    when: flag("-f", "--force", "--discard-changes") && (sub == "switch" || len(tail) == 0 && len(args) < 2)
     category: gitLocal
     class: loss
     reason: switches branch and discards uncommitted changes
@@ -361,7 +361,8 @@ rules:
     acts:
       look: edits
       lookWith: >-
-        ["from=" + (len(args) == 0 ? "HEAD" : arg(0) == "-" ? "@{-1}" : arg(0)), "guess", flag("--pathspec-from-file") ? "blind" : "",
+        [(sub == "checkout" && exists(arg(0)) ? "maybeFrom=" : "from=") + (len(args) == 0 ? "HEAD" : arg(0) == "-" ? "@{-1}" : arg(0)),
+        "guess", flag("--pathspec-from-file") ? "blind" : "",
         flag("--recurse-submodules") ? "submodules" : ""]
     match: [git checkout -f main, git switch --discard-changes main, git checkout --force]
     skip: [git checkout main, git checkout -b fix, git switch --force-create topic]

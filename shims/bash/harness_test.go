@@ -64,7 +64,7 @@ func newShell(t *testing.T, program string) *shell {
 	}
 	check(t, os.Symlink(program, filepath.Join(tools, "bash")))
 	s.env = []string{
-		"HOME=" + s.home, "TMPDIR=" + s.temp, "TERM=xterm", "LANG=C.UTF-8", "INPUTRC=/dev/null",
+		"HOME=" + s.home, "TMPDIR=" + s.temp, "TERM=xterm", "LANG=C.UTF-8", "INPUTRC=/dev/null", "REIN_LOOK_BUDGET=1m",
 		"PATH=" + tools + ":" + testbin.Dir(t) + ":/usr/bin:/bin",
 	}
 	s.write("victim/file", "precious")
