@@ -116,6 +116,7 @@ func TestAFunctionsInnerWorkingsRaiseNoAlarm(t *testing.T) {
 }
 
 func TestSymlinksAreResolved(t *testing.T) {
+	t.Setenv("REIN_LOOK_BUDGET", "1m")
 	home, _ := filepath.EvalSymlinks(t.TempDir())
 	project := filepath.Join(home, "project")
 	for _, folder := range []string{"project/sub", "trusted", "other/deep", "dotfiles"} {

@@ -16,8 +16,10 @@ const (
 	doubtMoved   = "an earlier command on the line moves files there"
 	doubtGit     = "an earlier command on the line changes the repository"
 
-	// Past this many writes, comparing each with each target would be slow, and every target is in doubt.
-	maxArrivals = 2000
+	doubtCrowded = "the line changes more files than rein will follow"
+
+	// Each target is compared with each earlier write. Past this many comparisons, every target is in doubt.
+	maxComparisons = 200_000
 )
 
 // earlier is what the segments so far would have done.
@@ -26,7 +28,21 @@ type earlier struct {
 	// taken holds the targets that were deleted or moved away.
 	taken []model.Effect
 	// changed holds the words of the `changes` looks.
-	changed map[string]bool
+	changed     map[string]bool
+	comparisons int
+}
+
+// afford charges for n comparisons, and reports whether they may be made.
+func (e *earlier) afford(n int) bool {
+	e.comparisons += n
+	return !e.crowded()
+}
+
+func (e *earlier) crowded() bool { return e.comparisons > maxComparisons }
+
+// anyArrival reports whether a test holds for some earlier write. It is false once the line is crowded.
+func (e *earlier) anyArrival(test func(arrival) bool) bool {
+	return e.afford(len(e.arrivals)) && slices.ContainsFunc(e.arrivals, test)
 }
 
 // arrival is a write. If it is the end of a move, sources holds what may have been there before the line.
@@ -62,12 +78,12 @@ func (a *assessor) remember(segment *model.Segment) {
 		if effect.Op == model.Move && !a.madeByLine(effect) {
 			sources = append(sources, *effect)
 		}
-		if (effect.Op == model.Move || effect.Op == model.Delete) && len(a.taken) <= maxArrivals {
+		if effect.Op == model.Move || effect.Op == model.Delete {
 			a.taken = append(a.taken, *effect)
 		}
 	}
 	for _, effect := range segment.Effects {
-		if (effect.Op == model.Write || effect.Op == model.Replace) && !effects.IsSink(effect.Path) && len(a.arrivals) <= maxArrivals {
+		if (effect.Op == model.Write || effect.Op == model.Replace) && !effects.IsSink(effect.Path) {
 			a.arrivals = append(a.arrivals, arrival{effect, sources})
 		}
 	}
@@ -103,15 +119,14 @@ func overlap(x, y *model.Effect) bool {
 }
 
 func (a *assessor) movedInto(target *model.Effect) bool {
-	return len(a.arrivals) > maxArrivals ||
-		slices.ContainsFunc(a.arrivals, func(w arrival) bool { return len(w.sources) > 0 && overlap(target, &w.Effect) })
+	return a.anyArrival(func(w arrival) bool { return len(w.sources) > 0 && overlap(target, &w.Effect) }) || a.crowded()
 }
 
 // movedSources returns what was moved into a target, so that it is counted and kept where it is now.
 func (a *assessor) movedSources(target *model.Effect) []model.Effect {
 	var sources []model.Effect
-	for i := range a.arrivals {
-		if w := &a.arrivals[i]; len(w.sources) > 0 && len(sources) < maxArrivals && overlap(target, &w.Effect) {
+	for i := 0; i < len(a.arrivals) && a.afford(1); i++ {
+		if w := &a.arrivals[i]; len(w.sources) > 0 && overlap(target, &w.Effect) && a.afford(len(w.sources)) {
 			sources = append(sources, w.sources...)
 		}
 	}
@@ -119,20 +134,22 @@ func (a *assessor) movedSources(target *model.Effect) []model.Effect {
 }
 
 func (a *assessor) takenFrom(folder string) bool {
-	return folder != "" && (len(a.taken) > maxArrivals ||
+	return folder != "" && (!a.afford(len(a.taken)) ||
 		slices.ContainsFunc(a.taken, func(taken model.Effect) bool { return overlap(&taken, &model.Effect{Place: model.Local, Path: folder}) }))
 }
 
 // madeByLine reports whether the line itself creates a target from nothing.
 func (a *assessor) madeByLine(target *model.Effect) bool {
 	return target.Place == model.Local && target.Pattern == "" &&
-		slices.ContainsFunc(a.arrivals, func(w arrival) bool { return effects.Within(w.Path, target.Path) }) &&
+		a.anyArrival(func(w arrival) bool { return effects.Within(w.Path, target.Path) }) &&
 		a.world.Kind(target.Path) == model.Absent && !a.movedInto(target)
 }
 
 // disturbed says why a target may hold more than the look sees, if it may.
 func (a *assessor) disturbed(target *model.Effect) string {
 	switch {
+	case a.crowded():
+		return doubtCrowded
 	case a.movedInto(target):
 		return doubtMoved
 	case target.Pattern != "" && a.changed["wildcards"]:
@@ -146,7 +163,7 @@ func (a *assessor) disturbed(target *model.Effect) string {
 // written reports whether the line writes to a file that is there already and that a target holds.
 // Making a folder that is there changes nothing, and what is written to a temporary file is temporary too.
 func (a *assessor) written(target *model.Effect) bool {
-	return slices.ContainsFunc(a.arrivals, func(w arrival) bool {
+	return a.anyArrival(func(w arrival) bool {
 		if w.Place != model.Local || !overlap(target, &w.Effect) || a.zones.Temporary(w.Path, a.lasting()) {
 			return false
 		}
@@ -155,7 +172,7 @@ func (a *assessor) written(target *model.Effect) bool {
 		}
 		kind := a.world.Kind(w.Path)
 		return kind == model.File || kind == model.Absent && a.isFolder(target)
-	})
+	}) || a.crowded()
 }
 
 func (a *assessor) isFolder(target *model.Effect) bool {

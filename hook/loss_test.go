@@ -3,6 +3,7 @@
 package hook
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -76,7 +77,7 @@ func TestElsewhere(t *testing.T) {
 	s.expect("ask", "rm ~/a", "rm -r ~/gone", "rm -r ../other/build", "rm ~/*.gone", "mv README.md ~/a", `rm -r "$T"`, `rm -r "$T/clone"`)
 	s.expect("kept", `rm "$T/clone/work"`)
 	s.expectOf(model.Person, "pass", "rm ~/a", "rm -rf ~/a")
-	s.expectOf(model.Person, "ask", "rm -r ../other")
+	s.expectOf(model.Person, "ask", "rm -r ../other", "rm ~/!(a)")
 	s.policy.TrustedDirs = []string{s.home + "/other"}
 	s.expect("pass", "rm -r ../other/build", "rm -r ../other/gone")
 }
@@ -119,6 +120,15 @@ func TestEarlierCommandsOnTheLine(t *testing.T) {
 		"git stash; git clean -fd", "git stash pop; git checkout README.md", "git reset HEAD~1; rm -r docs", "git checkout other; git checkout docs",
 		"shopt -s dotglob; rm -r docs/*")
 	s.keeps("mv notes.txt build && rm -rf build", "notes.txt")
+}
+
+func TestACrowdedLineAsks(t *testing.T) {
+	s := newScene(t, cleanCheckout)
+	s.expect("pass", "touch a{1..50}; rm a{1..50}")
+	got := s.decide(model.Agent, strings.Repeat("touch a;", 1000)+"rm"+strings.Repeat(" b", 1000))
+	if got.Verdict != model.Ask || got.Rule != "delete.unkept" {
+		t.Errorf("got %s by %s", got.Verdict, got.Rule)
+	}
 }
 
 func TestStrictDelete(t *testing.T) {

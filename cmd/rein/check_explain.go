@@ -19,6 +19,7 @@ type explanation struct {
 	Actor     model.Actor        `json:"actor"`
 	Workspace string             `json:"workspace"`
 	Segments  []explainedSegment `json:"segments"`
+	Keeps     []string           `json:"keeps,omitempty"`
 	Notices   []string           `json:"notices,omitempty"`
 }
 
@@ -52,6 +53,12 @@ func explain(j *guard.Judgement) explanation {
 		Workspace:        j.Request.Workspace,
 		Segments:         []explainedSegment{},
 		Notices:          j.Notices,
+	}
+	for _, name := range j.Decision.Keep.Paths {
+		e.Keeps = append(e.Keeps, disclosed(name))
+	}
+	for _, ref := range j.Decision.Keep.Refs {
+		e.Keeps = append(e.Keeps, disclosed(ref.Name))
 	}
 	for _, segment := range j.Decision.Segments {
 		shown := explainedSegment{
@@ -118,6 +125,7 @@ func (e explanation) text() string {
 	row("reason", e.Reason)
 	row("detail", e.Detail)
 	row("safer", e.Safer)
+	row("keeps", strings.Join(e.Keeps, ", "))
 	row("verdict", string(e.Verdict))
 	return out.String()
 }

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"path/filepath"
@@ -24,7 +25,7 @@ func (l *look) absolute(word string) string {
 
 // source returns the revision that the files are taken from, or "" for the index.
 func (l *look) source() (string, error) {
-	for _, word := range l.Values("maybeFrom") {
+	if word := cmp.Or(l.Values("maybeFrom")...); word != "" {
 		id, err := l.object(l.Dir, word)
 		if !errors.Is(err, errGitsNo) {
 			return id, err
@@ -32,7 +33,7 @@ func (l *look) source() (string, error) {
 		l.At = append(slices.Clip(l.At), word)
 		return "HEAD", nil
 	}
-	for _, word := range l.Values("from") {
+	if word := cmp.Or(l.Values("from")...); word != "" {
 		if word == "HEAD" {
 			return word, nil
 		}

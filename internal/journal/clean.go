@@ -37,7 +37,7 @@ func clean(r *Record) *Record {
 	// A password that happens to spell a label must not take the label with it.
 	for _, label := range [...]*string{
 		&out.ID, &out.Host, &out.SessionID, &out.CallID, &out.Tool, &out.Source, &out.Rule, &out.Mode, &out.Reason,
-		&out.PolicyHash, (*string)(&out.Shell),
+		&out.PolicyHash, &out.Undo, (*string)(&out.Shell),
 	} {
 		*label = c.limit(redact.Text(*label), maxField)
 	}
