@@ -58,9 +58,9 @@ func operands(args []model.Word) []model.Word {
 // builtin applies a command's effect on the shell, and returns what is known of its status.
 func (l *lexer) builtin(name string, args []model.Word) lex.Status {
 	switch name {
-	case "true", ":":
+	case "true", ":", "/bin/true", "/usr/bin/true":
 		return lex.Succeeded
-	case "false":
+	case "false", "/bin/false", "/usr/bin/false":
 		return lex.Failed
 	case "[":
 		return test(args[:max(len(args)-1, 0)])
@@ -73,7 +73,13 @@ func (l *lexer) builtin(name string, args []model.Word) lex.Status {
 	case "exit", "logout", "return", "break", "continue":
 		l.jump(name)
 	case "wait":
-		l.waits++
+		l.jobs = 0
+	case "disown":
+		l.strays, l.jobs = l.strays+l.jobs, 0
+	case "setsid":
+		if len(args) > 0 && (args[0].Text == "-f" || args[0].Text == "--fork") {
+			l.strays++
+		}
 	case "read", "mapfile", "readarray", "getopts":
 		l.read(name, args)
 		return lex.Undecided
@@ -107,7 +113,7 @@ func (l *lexer) jump(name string) {
 		l.leaving = leavingShell
 	}
 	if name != "continue" {
-		l.waits++ // a loop that can be left is not endless
+		l.exits++
 	}
 }
 

@@ -75,6 +75,7 @@ func (l *lexer) invoke(words []model.Word) lex.Status {
 	for len(words) > 1 && (words[0].Text == "builtin" || words[0].Text == "command" && changesShell(words[1].Text)) {
 		words = words[1:]
 	}
+	l.nameDescriptors(words)
 	if status, whole := l.runsText(words); whole {
 		return status
 	}

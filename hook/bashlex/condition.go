@@ -32,6 +32,15 @@ func or(a, b lex.Status) lex.Status {
 	return lex.Undecided
 }
 
+// constant decides an arithmetic condition that is a number.
+func constant(node syntax.ArithmExpr) lex.Status {
+	n, err := strconv.Atoi(literal(node))
+	if err != nil {
+		return lex.Undecided
+	}
+	return holds(n != 0)
+}
+
 // certain reports whether a word's text is all there is to know about it.
 func certain(word model.Word) bool { return word.Pattern == "" && model.Known(word.Text) }
 

@@ -114,9 +114,10 @@ func (l *lexer) whileLoop(node *syntax.WhileClause) {
 
 // repeated lexes the body of a loop that runs an unknown number of times.
 func (l *lexer) repeated(body []*syntax.Stmt, endless bool) {
-	jobs, waits := l.jobs, l.waits
+	strays, exits := l.strays, l.exits
+	l.jobs = 0
 	l.perhaps(func() { l.nested(body) })
-	if endless && l.jobs > jobs && l.waits == waits {
+	if endless && (l.jobs > 0 || l.strays > strays) && l.exits == exits {
 		l.host.Raise("shell.endless-spawn", "")
 	}
 }
@@ -126,7 +127,7 @@ func (l *lexer) forLoop(node *syntax.ForClause) {
 	if !ok {
 		l.substitutions(node.Loop)
 		counted, _ := node.Loop.(*syntax.CStyleLoop)
-		l.repeated(node.Do, counted != nil && counted.Cond == nil)
+		l.repeated(node.Do, counted != nil && (counted.Cond == nil || constant(counted.Cond) == lex.Succeeded))
 		return
 	}
 	var items []model.Word

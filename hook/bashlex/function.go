@@ -27,8 +27,10 @@ type functions struct {
 
 	// forks counts the enclosing pipelines and background jobs.
 	forks int
-	// jobs and waits count the background jobs met so far, and the waits and ways out of a loop.
-	jobs, waits int
+	// jobs counts this shell's background jobs that nothing has waited for, and strays those that nothing can.
+	jobs, strays int
+	// exits counts the ways out of a loop that have been met.
+	exits int
 }
 
 type frame struct {

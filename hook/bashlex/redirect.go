@@ -35,7 +35,9 @@ func (l *lexer) redirected(node *syntax.Stmt) lex.Status {
 			printed = ""
 		}
 	}
-	l.stdin = stdin
+	if !isBareExec(node.Cmd) {
+		l.stdin = stdin
+	}
 	if !slices.ContainsFunc(outputs, func(out output) bool { return out.stdout }) {
 		l.print(printed)
 	}
@@ -49,54 +51,65 @@ func (l *lexer) redirected(node *syntax.Stmt) lex.Status {
 	return status
 }
 
+// isBareExec reports whether a command's redirections stay in place for the rest of the script.
+func isBareExec(node syntax.Command) bool {
+	call, ok := node.(*syntax.CallExpr)
+	return ok && len(call.Args) == 1 && call.Args[0].Lit() == "exec"
+}
+
 // open sets up an input, or adds an output to the list.
 func (l *lexer) open(node *syntax.Redirect, outputs []output) []output {
-	descriptor := ""
+	number := ""
 	if node.N != nil {
-		descriptor = node.N.Value
-	}
-	feed := func(text string) {
-		if descriptor == "" || descriptor == "0" {
-			l.stdin = text
-		}
+		number = node.N.Value
 	}
 	switch node.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
-		feed(l.heredoc(node))
+		l.setDescriptor(number, l.heredoc(node), "")
 	case syntax.WordHdoc:
-		feed(l.word(node.Word).Text + "\n")
+		l.setDescriptor(number, l.word(node.Word).Text+"\n", "")
 	case syntax.RdrIn:
 		for _, file := range l.fields(nil, node.Word) {
-			feed(l.emit(model.Command{Redirect: "<", Words: []model.Word{file}, Dir: l.scope.dir}))
+			l.setDescriptor(number, l.emit(model.Command{Redirect: "<", Words: []model.Word{file}, Dir: l.scope.dir}), "")
 		}
 	case syntax.DplIn, syntax.DplOut:
 		files := l.fields(nil, node.Word)
-		if node.Op == syntax.DplOut && len(files) == 1 && strings.Trim(files[0].Text, "0123456789-") != "" {
-			return append(outputs, output{node, files, true})
+		if len(files) != 1 {
+			break
 		}
-		if descriptor == "0" || descriptor == "" && node.Op == syntax.DplIn {
-			l.stdin = model.Hole
-			if slices.ContainsFunc(outputs, isSocket) {
-				l.stdin = model.DownloadedHole
-			}
+		if node.Op == syntax.DplOut && strings.Trim(files[0].Text, "0123456789-") != "" {
+			return l.openOutput(output{node, files, true}, "1", outputs)
+		}
+		content, socket := l.descriptor(files[0].Text)
+		if node.Op == syntax.DplIn || number != "" && number != "1" {
+			l.setDescriptor(number, content, socket)
+		} else if socket != "" {
+			return append(outputs, output{node, []model.Word{{Text: socket}}, true})
 		}
 	default:
-		out := output{node: node, stdout: descriptor == "" || descriptor == "1"}
+		out := output{node: node, stdout: number == "" || number == "1"}
 		if !isProcess(node.Word) {
 			out.files = l.fields(nil, node.Word)
 		}
-		return append(outputs, out)
+		if number == "" && node.Op != syntax.RdrInOut {
+			number = "1"
+		}
+		return l.openOutput(out, number, outputs)
 	}
 	return outputs
+}
+
+// openOutput adds an output. A socket can be read through the same descriptor.
+func (l *lexer) openOutput(out output, number string, outputs []output) []output {
+	if len(out.files) == 1 && isSocket(out.files[0].Text) {
+		l.setDescriptor(number, model.DownloadedHole, out.files[0].Text)
+	}
+	return append(outputs, out)
 }
 
 func isProcess(word *syntax.Word) bool {
 	_, ok := word.Parts[0].(*syntax.ProcSubst)
 	return ok
-}
-
-func isSocket(out output) bool {
-	return len(out.files) == 1 && (strings.HasPrefix(out.files[0].Text, "/dev/tcp/") || strings.HasPrefix(out.files[0].Text, "/dev/udp/"))
 }
 
 func (l *lexer) write(out output, dir, content string) {

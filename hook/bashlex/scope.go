@@ -22,6 +22,7 @@ const (
 	variables space = iota
 	functionNames
 	aliasNames
+	descriptors
 )
 
 type key struct {

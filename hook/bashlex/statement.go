@@ -51,8 +51,10 @@ func (l *lexer) nested(list []*syntax.Stmt) lex.Status {
 func (l *lexer) subshell(run func()) {
 	start, leaving, stranded, errexit, blind := l.scope.mark(), l.leaving, l.stranded, l.errexit, l.blind
 	exported, aborted, traps := l.exported, l.aborted, len(l.traps)
-	l.leaving, l.stranded = staying, ""
+	jobs, exits := l.jobs, l.exits
+	l.leaving, l.stranded, l.jobs = staying, "", 0
 	run()
+	l.strays, l.jobs, l.exits = l.strays+l.jobs, jobs, exits
 	for i := traps; i < len(l.traps); i++ {
 		l.leaving = staying
 		l.nestedText(l.traps[i])
@@ -65,7 +67,9 @@ func (l *lexer) subshell(run func()) {
 // unreachable judges code that cannot run, if it was written on the line, and forgets what it changes.
 func (l *lexer) unreachable(run func()) {
 	if !l.borrowed {
+		strays := l.strays
 		l.capture(func() { l.subshell(run) })
+		l.strays = strays
 	}
 }
 
@@ -136,8 +140,12 @@ func (l *lexer) command(node syntax.Command) lex.Status {
 		}
 	case *syntax.CoprocClause:
 		l.forked(func() { l.nested([]*syntax.Stmt{node.Stmt}) })
+		l.jobs++
+	case *syntax.ArithmCmd:
+		l.substitutions(node)
+		return constant(node.X)
 	case nil:
-	default: // arithmetic
+	default: // let
 		l.substitutions(node)
 		return lex.Undecided
 	}

@@ -87,11 +87,12 @@ func (s *step) computed() bool {
 		rule = "code.downloaded"
 	case strings.Contains(name.Text, model.DecodedHole):
 		rule = "code.decoded"
-	case name.Pattern != "" && path.IsAbs(name.Text) && model.Known(name.Text) || namesDestructive(s.Command.String()):
+	case name.Pattern != "" && path.IsAbs(name.Text) && model.Known(name.Text) || namesDestructive(s.Command.String()),
+		strings.Contains(s.Command.Stdin, model.DownloadedHole):
 		rule = "program.computed-destructive"
 	}
 	s.raise(rule).Uncertain = true
-	s.changed = true
+	s.changed, s.ranUnknown = true, true
 	return true
 }
 
@@ -186,7 +187,7 @@ func (s *step) origin() {
 	}
 	effect := s.lower(model.Run, false, model.Word{Text: name}, &s.Command)
 	s.Effects = append(s.Effects, effect)
-	if content, made := s.files[effect.Path]; made {
+	if content, made := s.made(effect.Path); made {
 		s.matches = append(s.matches, rules.Match{Scripts: []string{content}, Language: cmp.Or(s.Command.Interpreter, interpreter(content))})
 	} else if s.projectTool(&effect) {
 		return

@@ -34,10 +34,14 @@ type driver struct {
 	// files holds what the line has written so far, and links the symlinks that it has made.
 	files, links map[string]string
 	// changed is set once a command may have changed the disk.
-	changed  bool
-	listings []listing
-	stashed  int
-	followed int
+	changed bool
+	// ranUnknown is set once the line runs text that is not known.
+	ranUnknown bool
+	// pipes holds the FIFOs that the line has made, and unpacked the folders that it has filled from the network.
+	pipes, unpacked []string
+	listings        []listing
+	stashed         int
+	followed        int
 	// judgedValues holds the variables' values that have been judged as commands.
 	judgedValues map[string]bool
 }

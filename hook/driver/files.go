@@ -2,6 +2,7 @@ package driver
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -67,16 +68,24 @@ func (d *driver) Stash(content string) string {
 
 // Content implements lex.Host.
 func (d *driver) Content(dir, name string) (string, bool) {
-	if len(d.files) == 0 {
+	if len(d.files)+len(d.unpacked) == 0 {
 		return "", false
 	}
-	content, made := d.files[d.lower(model.Run, false, model.Word{Text: name}, &model.Command{Dir: dir}).Path]
+	return d.made(d.lower(model.Run, false, model.Word{Text: name}, &model.Command{Dir: dir}).Path)
+}
+
+// made returns what the line has put in a file, if anything.
+func (d *driver) made(real string) (string, bool) {
+	content, made := d.files[real]
+	if !made && d.cameUnpacked(real) {
+		return model.DownloadedHole, true
+	}
 	return content, made && content != folderContent
 }
 
 // content returns what reading a target gives.
 func (d *driver) content(effect *model.Effect, command *model.Command) string {
-	if content, made := d.files[effect.Path]; made && content != folderContent {
+	if content, made := d.made(effect.Path); made {
 		return content
 	}
 	switch {
@@ -90,10 +99,19 @@ func (d *driver) content(effect *model.Effect, command *model.Command) string {
 	return model.Hole
 }
 
+// cameUnpacked reports whether a file can only have come from an archive or a tree that the line downloaded.
+func (d *driver) cameUnpacked(real string) bool {
+	return slices.ContainsFunc(d.unpacked, func(folder string) bool { return effects.Within(real, folder) }) && d.kind(real) == model.Absent
+}
+
 // store remembers what a write puts in its target.
 func (d *driver) store(effect *model.Effect, content string) {
 	if effects.IsSink(effect.Path) || d.files[effect.Path] == folderContent {
 		return
+	}
+	// Through a FIFO, text reaches a shell that stands earlier on the line.
+	if d.ranUnknown && slices.Contains(d.pipes, effect.Path) && strings.Contains(content, model.DownloadedHole) {
+		d.Raise("code.downloaded", "")
 	}
 	if effect.Op == model.Write {
 		before, made := d.files[effect.Path]
@@ -141,7 +159,7 @@ func (v *view) Expand(text string) []string {
 
 // word finds the command's word that a rule gave back as text. In text that a rule made up, ~ is the home.
 func (v *view) word(text string) model.Word {
-	if strings.ContainsAny(text, "*?[") || !model.Known(text) && text[0] != '~' {
+	if strings.ContainsAny(text, "*?[(") || !model.Known(text) && text[0] != '~' {
 		return model.Word{Text: text, Pattern: v.patterns()[text]}
 	}
 	if text != "~" && !strings.HasPrefix(text, "~/") || v.command.Remote {

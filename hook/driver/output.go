@@ -32,7 +32,17 @@ func (s *step) output() string {
 	if text, known := s.predictable(); known && !s.call.Help {
 		return text
 	}
-	return model.Taint(s.input)
+	taint := model.Taint(s.input)
+	if taint == model.Hole && s.assembles() {
+		return model.DecodedHole
+	}
+	return taint
+}
+
+// assembles reports whether a filter rewrites text that the line spells out, or writes destructive commands of its own.
+// Either way, a shell that is fed the result runs something that the line hides.
+func (s *step) assembles() bool {
+	return s.input != "" && (model.Known(s.input) || slices.ContainsFunc(s.call.Words, namesDestructive))
 }
 
 // predictable returns the output of the few programs from which lines build their paths and scripts.
@@ -45,6 +55,8 @@ func (s *step) predictable() (string, bool) {
 		return printf(s.Command.Words[1:]), true
 	case "true", "false", ":", "export", "local", "set", "test", "[", "sleep", "mkdir":
 		return "", true
+	case "env", "printenv": // the whole environment holds tokens
+		return model.SecretHole, len(operands) == 0
 	case "cd":
 		return "", !slices.Contains(words, "-")
 	case "pwd":

@@ -30,6 +30,9 @@ func (s *step) payloads() (string, bool) {
 			ran = true
 		}
 	}
+	if ran && s.fetches() {
+		return strings.ReplaceAll(printed.String(), model.Hole, model.DownloadedHole), true
+	}
 	switch s.call.Program {
 	case "find":
 		s.findActions()
@@ -39,6 +42,11 @@ func (s *step) payloads() (string, bool) {
 		return s.fanOut(), true
 	}
 	return printed.String(), ran
+}
+
+// fetches reports whether what the command's payload prints comes over the network, as with ssh.
+func (s *step) fetches() bool {
+	return slices.ContainsFunc(s.matches, func(match rules.Match) bool { return match.Remote }) && s.call.Program == "ssh"
 }
 
 // inner returns the surroundings of what the command runs.
@@ -100,6 +108,9 @@ func (s *step) checkEnvironment() {
 		case value == "" || value == "cat" || value == "true" || value == ":" || value == "/dev/null":
 		case steersCode(name):
 			s.raise("shell.environment").Detail = name
+			if content, made := s.Content(s.Command.Dir, value); made && (name == "BASH_ENV" || name == "ENV") {
+				s.provenance(content)
+			}
 			if holdsCommand(name) && strings.Contains(value, " ") && !s.judgedValues[value] {
 				note(&s.judgedValues, value, true)
 				s.script(&rules.Match{}, value)

@@ -42,6 +42,9 @@ func (d *driver) inherited(name string) (model.Var, bool) {
 			return model.Var{Values: []string{pair[len(name)+1:]}}, true
 		}
 	}
+	if name == "SHELL" { // which one does not matter
+		return model.Var{Values: []string{"/bin/sh"}}, true
+	}
 	return model.Var{Values: []string{d.request.Home}}, name == "HOME" && d.request.Home != ""
 }
 

@@ -114,6 +114,10 @@ func (s *step) remember(output string) {
 		case effect.Op != model.Write && effect.Op != model.Replace:
 		case s.call.Program == "mkdir":
 			s.madeFolder(effect.Path)
+		case s.call.Program == "mkfifo":
+			s.pipes = append(s.pipes[max(len(s.pipes)-maxItems, 0):], effect.Path)
+		case output == model.DownloadedHole && effect.Op == model.Write && s.kind(effect.Path) == model.Folder:
+			s.unpacked = append(s.unpacked[max(len(s.unpacked)-maxItems, 0):], effect.Path)
 		case s.call.Program == "ln":
 			s.link(effect)
 		case s.declaredOutput() == schema.Copied || model.Taint(output) != model.Hole:

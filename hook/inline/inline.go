@@ -39,6 +39,8 @@ func Acts(language, code string) []Act {
 		switch {
 		case t.kind == command:
 			r.acts = append(r.acts, Act{Script: t.text})
+		case t.kind == name && t.text == "fork" && r.forksForever(i):
+			r.acts = append(r.acts, Act{Script: "fork() { fork | fork & }; fork"})
 		case t.kind != name || len(rest) == 0:
 		case rest[0].is("=") && len(rest) > 1 && !rest[1].is("="):
 			r.constants[t.text] = r.value(statement(rest[1:]))
@@ -49,6 +51,18 @@ func Acts(language, code string) []Act {
 		}
 	}
 	return r.acts
+}
+
+// forksForever reports whether the fork at a token is all that an endless loop does.
+func (r *reader) forksForever(at int) bool {
+	var before []string
+	for _, t := range r.tokens[max(at-10, 0):at] {
+		if t.kind == name && t.text != "os" && t.text != "do" {
+			before = append(before, strings.ToLower(t.text))
+		}
+	}
+	text := " " + strings.Join(before, " ")
+	return slices.ContainsFunc([]string{" while true", " while 1", " fork while", " loop"}, func(end string) bool { return strings.HasSuffix(text, end) })
 }
 
 // call adds the act of the function named at a token.

@@ -226,8 +226,8 @@ rules:
     programs: &tools
       - aws|awslocal|gcloud|gsutil|bq|az|azd|azcopy|doctl|hcloud|linode-cli|oci|openstack|ibmcloud|aliyun|scw|vultr-cli|civo|exo|eb|copilot-cli
       - s3cmd|s5cmd|mc|mcli|b2|rclone|restic|borg|kopia|velero|databricks
-      - kubectl|oc|helm|helmfile|argocd|argo|flux|eksctl|kops|kubeadm|istioctl|linkerd|talosctl|skaffold|kn
-      - terraform|tofu|terragrunt|pulumi|cdk|cdktf|sam|serverless|sls|sst|amplify|vault|bao|consul|nomad|op|doppler|infisical|bw
+      - kubectl|k|kubecolor|oc|helm|helmfile|argocd|argo|flux|eksctl|kops|kubeadm|istioctl|linkerd|talosctl|skaffold|kn
+      - terraform|tf|tofu|terragrunt|pulumi|cdk|cdktf|sam|serverless|sls|sst|amplify|vault|bao|consul|nomad|op|doppler|infisical|bw
       - vercel|netlify|ntl|fly|flyctl|heroku|railway|render|wrangler|firebase|supabase|neon|neonctl|pscale|turso|modal|stripe
       - dokku|kamal|koyeb|cf|fastly|upstash|convex|eas|surge|twilio|auth0|sentry-cli|gh|glab|tea
       - lxc|incus|virsh|vagrant|multipass|kind|minikube|k3d|colima|limactl
@@ -306,6 +306,17 @@ rules:
     safer: check its state with the tool's status or describe, and let a person make the change
     match: [aws ec2 stop-instances, az vm deallocate -n a, "heroku ps:scale web=0", kubectl drain node-1]
     skip: [aws ec2 start-instances]
+  - id: verb.rewire
+    programs: *tools
+    when: >-
+      any(args, # matches `^([\w-]+:)*(rename|clear|unlink|untaint)$|^(env|config):(clone|import|push)$|^(clients|authorizations):update$`)
+      || join(args, " ") matches `^(rollout resume|ips release|secrets? import)\b`
+    category: publish
+    class: disruptive
+    reason: renames, clears or replaces something that a live service relies on
+    safer: show the user the command and let them run it
+    match: ["heroku apps:rename b", "netlify env:clone --to a", kubectl rollout resume deploy/a, fly ips release 192.0.2.1]
+    skip: [gh repo clone a/b]
   - id: verb.status
     programs: *tools
     when: >-

@@ -24,6 +24,14 @@ syntax:
   - {programs: [lxc|incus|vagrant|multipass|kind|minikube|k3d|colima|limactl], global: [--project, --name, --profile, -p, --config, -c, --command], help: [-h]}
 
 rules:
+  - id: container.network-remove
+    also: true
+    programs: [docker|podman|nerdctl network rm|remove|disconnect]
+    category: networkExec
+    class: disruptive
+    reason: cuts containers off from a network
+    safer: see what uses it first with docker network inspect
+    match: [docker network rm backend]
   - id: docker.read
     programs:
       - docker|podman|nerdctl|crictl ps|images|logs|inspect|info|version|stats|top|port|diff|history|events|search|help|pods

@@ -9,6 +9,13 @@ syntax:
   - {programs: [mount|umount], values: [-t, -o, -L, -U, --types, --options], help: [-V]}
 
 rules:
+  - id: disk.rescue
+    programs: [ddrescue|dd_rescue]
+    category: disk
+    class: unproven
+    reason: copies raw bytes
+    acts: {replace: arg(1)}
+    match: [ddrescue /dev/sda disk.img]
   - id: disk.version
     programs: [mkfs|mkfs.*|mkfs.ext2|mkfs.ext3|mkfs.ext4|mkfs.xfs|mke2fs|mkswap|mkdosfs|mkntfs|mkexfatfs|newfs|newfs_apfs|newfs_hfs|newfs_msdos|fdisk|sfdisk|sgdisk|blkdiscard|fsck|e2fsck]
     when: words == ["-V"] || words == ["-h"]

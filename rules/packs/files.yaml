@@ -349,7 +349,7 @@ rules:
     category: fileEdit
     class: routine
     reason: unpacks an archive
-    acts: {write: 'flag("-d") ? value("-d") : "."'}
+    acts: {read: arg(0), write: 'flag("-d") ? value("-d") : "."'}
     match: [unzip x.zip -d docs]
   - id: archive.other
     programs: [7z|7za|7zz|cpio|unrar|pax]
@@ -364,7 +364,7 @@ rules:
     category: readOnly
     class: routine
     reason: packs or unpacks a stream
-    acts: {read: args}
+    acts: {read: args, output: decoded}
     match: [gzip -dc x.gz]
   - id: archive.compress
     programs: [gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd|unzstd|lz4|pigz|compress|uncompress|lzma|brotli]

@@ -2,7 +2,7 @@ title: Infrastructure and secret managers
 
 # What these rules leave open is judged by its verb, in cloud.yaml.
 syntax:
-  - programs: [terraform|tofu|terragrunt]
+  - programs: [terraform|tf|tofu|terragrunt]
     singleDash: true
     global: [-var, -var-file, -target, -out, -state, -replace, -backend-config, --terragrunt-working-dir, --working-dir]
     help: [-h]
@@ -28,7 +28,7 @@ rules:
     match: [pulumi stack output --show-secrets]
     skip: [pulumi stack output]
   - id: infra.plan
-    programs: [terraform|tofu|terragrunt plan|validate|output|graph|show|version, terraform|tofu|terragrunt state list|show|pull,
+    programs: [terraform|tf|tofu|terragrunt plan|validate|output|graph|show|version, terraform|tf|tofu|terragrunt state list|show|pull,
       terragrunt run-all|run plan|validate|output, pulumi preview|about, pulumi stack output, cdk|cdktf synth|synthesize|diff|doctor,
       sam build|validate, serverless|sls print|package, packer validate|inspect|version, nomad plan, nomad job plan]
     category: readOnly
@@ -38,7 +38,7 @@ rules:
     match: [terraform plan -destroy -out tfplan, terraform -chdir=infra validate, pulumi preview]
     skip: [terraform apply]
   - id: terraform.prepare
-    programs: [terraform|tofu|terragrunt init|fmt|get, packer fmt|init]
+    programs: [terraform|tf|tofu|terragrunt init|fmt|get, packer fmt|init]
     when: '!flag("-force-copy", "-migrate-state")'
     category: build
     class: routine
@@ -46,7 +46,7 @@ rules:
     match: [terraform init -upgrade, terraform fmt -recursive]
     skip: [terraform init -force-copy]
   - id: infra.unattended
-    programs: [terraform|tofu|terragrunt apply, terragrunt run-all|run apply, terragrunt apply-all, pulumi up|update, cdktf deploy|apply]
+    programs: [terraform|tf|tofu|terragrunt apply, terragrunt run-all|run apply, terragrunt apply-all, pulumi up|update, cdktf deploy|apply]
     when: flag("-auto-approve", "--auto-approve", "-destroy", "-y", "--yes", "-f", "--skip-preview", "--all") || sub contains "-all"
     category: delete
     class: loss
@@ -55,7 +55,7 @@ rules:
     match: [terraform apply -auto-approve, tofu apply -destroy, pulumi up --yes]
     skip: [terraform apply]
   - id: infra.state
-    programs: [terraform|tofu|terragrunt state rm|mv|push|replace-provider, terraform|tofu|terragrunt force-unlock, terraform|tofu|terragrunt init,
+    programs: [terraform|tf|tofu|terragrunt state rm|mv|push|replace-provider, terraform|tf|tofu|terragrunt force-unlock, terraform|tf|tofu|terragrunt init,
       pulumi state delete|unprotect|move|rename|edit, pulumi stack import, consul snapshot restore, vault|bao secrets|auth disable,
       vault|bao operator raft snapshot restore, nomad system gc]
     when: '!flag("-dry-run")'
@@ -66,7 +66,7 @@ rules:
     match: [terraform state rm a.b, terraform force-unlock 1, vault secrets disable kv]
     skip: [terraform state rm -dry-run a.b, terraform init]
   - id: infra.state-preview
-    programs: [terraform|tofu|terragrunt state rm|mv]
+    programs: [terraform|tf|tofu|terragrunt state rm|mv]
     category: readOnly
     class: routine
     reason: shows what would change

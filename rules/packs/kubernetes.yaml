@@ -2,11 +2,11 @@ title: Kubernetes
 
 # What these rules leave open is judged by its verb, in cloud.yaml.
 syntax:
-  - programs: [kubectl|oc]
+  - programs: [kubectl|k|kubecolor|oc]
     global: [-n, --namespace, --context, --cluster, --user, --kubeconfig, -s, --server, --token, --as, --as-group, --request-timeout, -v,
       -o, --output, -l, --selector, --field-selector, -c, --container, --filename, --template, --image]
     help: [-h]
-  - {programs: [kubectl|oc apply|create|delete|replace|get|diff|describe|exec], values: [-f, -k]}
+  - {programs: [kubectl|k|kubecolor|oc apply|create|delete|replace|get|diff|describe|exec], values: [-f, -k]}
   - {programs: [oc rsh], optionsEnd: 1}
   - programs: [helm|helmfile]
     global: [-n, --namespace, --kube-context, --kubeconfig, -f, --values, --file, --set, --set-string, --version, -o, --output, -e, --environment, -l, --selector, --post-renderer]
@@ -18,7 +18,7 @@ syntax:
 
 rules:
   - id: kubectl.secret
-    programs: [kubectl|oc get]
+    programs: [kubectl|k|kubecolor|oc get]
     when: >-
       flag("-o", "--output", "--template") && value("-o", "--output") not in ["name", "wide"] && any(args, # matches `(?i)(^|,)secrets?($|[,/.])`)
     category: protected
@@ -29,7 +29,7 @@ rules:
     match: [kubectl get secret db -o yaml, kubectl -n a get secrets/db -ojson]
     skip: [kubectl get secrets, kubectl get pods -o yaml]
   - id: kubectl.credentials
-    programs: [kubectl|oc config view, kubectl|oc create token, oc whoami]
+    programs: [kubectl|k|kubecolor|oc config view, kubectl|k|kubecolor|oc create token, oc whoami]
     when: sub == "create token" || flag("--raw", "--flatten", "-t", "--show-token")
     category: protected
     class: sensitive
@@ -39,9 +39,9 @@ rules:
     match: [kubectl config view --raw]
     skip: [kubectl config view]
   - id: kubectl.read
-    programs: [kubectl|oc get|describe|logs|top|explain|version|api-resources|api-versions|cluster-info|diff|events|wait|completion|options,
-      kubectl|oc rollout status|history, kubectl|oc auth can-i|whoami, kubectl|oc config current-context|get-contexts|view,
-      kubectl|oc apply view-last-applied, helm list|ls|status|history|show|search|get|lint|env|version|verify|diff, helmfile diff|lint|template,
+    programs: [kubectl|k|kubecolor|oc get|describe|logs|top|explain|version|api-resources|api-versions|cluster-info|diff|events|wait|completion|options,
+      kubectl|k|kubecolor|oc rollout status|history, kubectl|k|kubecolor|oc auth can-i|whoami, kubectl|k|kubecolor|oc config current-context|get-contexts|view,
+      kubectl|k|kubecolor|oc apply view-last-applied, helm list|ls|status|history|show|search|get|lint|env|version|verify|diff, helmfile diff|lint|template,
       istioctl analyze|proxy-status|proxy-config, flux tree|trace|stats, kubeadm upgrade plan|diff, kustomize version]
     category: readOnly
     class: routine
@@ -49,7 +49,7 @@ rules:
     match: [kubectl get pods -A, kubectl logs -f delete-job, kubectl auth can-i delete pods, helm diff upgrade a b]
     skip: [kubectl delete pod a]
   - id: kubernetes.render
-    programs: [helm template|package, helm dependency|dep build|update|up, kustomize build, kubectl|oc kustomize]
+    programs: [helm template|package, helm dependency|dep build|update|up, kustomize build, kubectl|k|kubecolor|oc kustomize]
     when: '!flag("--post-renderer", "--enable-exec", "--enable-alpha-plugins")'
     category: build
     class: routine
@@ -58,7 +58,7 @@ rules:
     match: [helm template api ./chart, kustomize build .]
     skip: [helm template api ./chart --post-renderer ./x]
   - id: kubernetes.local
-    programs: [helm repo|plugin|registry, kustomize edit|create, kubectl|oc port-forward|proxy|attach, kubectl|oc config use-context|set-context|unset]
+    programs: [helm repo|plugin|registry, kustomize edit|create, kubectl|k|kubecolor|oc port-forward|proxy|attach, kubectl|k|kubecolor|oc config use-context|set-context|unset]
     when: arg(0) not in ["list", "ls"]
     category: networkExec
     class: unproven
@@ -66,7 +66,7 @@ rules:
     match: [helm repo remove old, kubectl config use-context dev]
     skip: [helm repo list]
   - id: kubectl.privileged
-    programs: [kubectl|oc run|debug]
+    programs: [kubectl|k|kubecolor|oc run|debug]
     also: true
     when: >-
       flag("--privileged") || any(words, # matches `^nodes?/|"(privileged|hostPID)": *true|hostPath|sysadmin$`)
@@ -77,7 +77,7 @@ rules:
     match: [kubectl debug node/a -it --image busybox]
     skip: [kubectl run a --image busybox]
   - id: kubectl.exec
-    programs: [kubectl|oc exec|run|debug, oc rsh]
+    programs: [kubectl|k|kubecolor|oc exec|run|debug, oc rsh]
     category: networkExec
     class: unproven
     reason: runs a command in a pod
@@ -85,7 +85,7 @@ rules:
     match: [kubectl exec -it api -c app -- ls -l]
     skip: [kubectl get pod api]
   - id: kubectl.copy
-    programs: [kubectl|oc cp]
+    programs: [kubectl|k|kubecolor|oc cp]
     category: networkExec
     class: unproven
     reason: copies files to or from a pod
@@ -93,7 +93,7 @@ rules:
     match: ["kubectl cp README.md api:/tmp"]
     skip: [kubectl get pods]
   - id: kubernetes.replace
-    programs: [kubectl|oc apply|replace, argocd app sync, helmfile destroy]
+    programs: [kubectl|k|kubecolor|oc apply|replace, argocd app sync, helmfile destroy]
     when: (flag("--prune", "--force") || sub == "destroy") && (!flag("--dry-run") || "--dry-run=none" in words)
     category: delete
     class: loss
@@ -102,8 +102,8 @@ rules:
     match: [kubectl apply --prune -f app.yaml --all, kubectl replace --force -f app.yaml]
     skip: [kubectl apply -f app.yaml]
   - id: kubernetes.change
-    programs: [kubectl|oc patch|edit|set|autoscale, kubectl|oc rollout undo, kubectl|oc certificate approve|deny, oc adm policy,
-      kubectl|oc create clusterrolebinding|rolebinding, kubectl|oc auth reconcile, helm install|push, helmfile sync, argocd app sync|set|patch,
+    programs: [kubectl|k|kubecolor|oc patch|edit|set|autoscale, kubectl|k|kubecolor|oc rollout undo, kubectl|k|kubecolor|oc certificate approve|deny, oc adm policy,
+      kubectl|k|kubecolor|oc create clusterrolebinding|rolebinding, kubectl|k|kubecolor|oc auth reconcile, helm install|push, helmfile sync, argocd app sync|set|patch,
       flux bootstrap|install, istioctl install, skaffold run, kubeadm init|join]
     when: '!flag("--dry-run", "--local", "--export") || "--dry-run=none" in words'
     category: publish
@@ -113,7 +113,7 @@ rules:
     match: [kubectl set image deploy/api api=a, helm install api ./chart, kubectl rollout undo deploy/api]
     skip: [helm install api ./chart --dry-run]
   - id: kubectl.create
-    programs: [kubectl|oc create|label|annotate|expose]
+    programs: [kubectl|k|kubecolor|oc create|label|annotate|expose]
     when: '!flag("--dry-run") || "--dry-run=none" in words'
     category: networkExec
     class: unproven

@@ -55,6 +55,17 @@ syntax:
 
 rules:
   # HTTP clients.
+  - id: http.delete
+    programs: [curl|wget|http|https|xh]
+    also: true
+    when: >-
+      (flag("-X", "--request", "--method") ? upper(value("-X", "--request", "--method")) : arg(0)) == "DELETE" && !any(args, loopback(#))
+    category: networkExec
+    class: disruptive
+    reason: asks a server to delete something
+    safer: fetch the same URL first to see what it is, and let the user send the delete
+    match: [curl -X DELETE https://api.example.com/items/1, http DELETE example.com/items/1]
+    skip: [curl -XDELETE localhost:3000/items/1, curl https://example.com/DELETE]
   - id: curl.send
     programs: [curl]
     also: true
@@ -321,7 +332,7 @@ rules:
     category: networkExec
     class: unproven
     reason: copies files to this machine
-    acts: {readTree: local(init), replace: 'into(init, arg(-1))', run: value("-S")}
+    acts: {readTree: local(init), replace: 'into(init, arg(-1))', run: value("-S"), output: downloaded}
     match: [scp host:a.log .]
     skip: ["scp README.md host:"]
   - id: sftp.session
@@ -401,6 +412,12 @@ rules:
       lookAt: 'len(init) > 1 || flag("--delete-excluded", "-R", "--relative", "--files-from") ? [] : local(init)'
     match: [rsync -a --delete src/ docs, rsync -a --del host:app src]
     skip: [rsync -a src/ docs, rsync -an --delete src/ docs]
+  - id: rsync.fetched
+    also: true
+    programs: [rsync]
+    when: len(remotes(init)) > 0
+    acts: {output: downloaded}
+    match: [rsync host:a.sh .]
   - id: rsync.download
     programs: [rsync]
     when: len(remotes(init)) > 0

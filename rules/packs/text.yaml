@@ -142,6 +142,7 @@ rules:
       read: &awk-files 'filter(from(flag("-f", "-e", "-E", "--file", "--source") ? 0 : 1), {!(# contains "=")})'
       write: 'value("-i", "--include") == "inplace" ? from(1) : []'
       code: arg(0)
+      run: values("-f", "--file")
       language: awk
     match: ["awk '{system(\"ls \" $1)}'", "awk '{print > \"out\"}'", "awk '{print | \"sh\"}'", awk -f x.awk README.md]
     skip: ["awk '$1 > 5 || $2 {print $1 \" -> \" $2}' README.md"]
