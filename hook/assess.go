@@ -37,6 +37,9 @@ func (a *assessor) assess(segment *model.Segment) {
 	overwrites := lookOf(segment, model.LookOverwrite) != nil
 	for i := range segment.Effects {
 		effect := &segment.Effects[i]
+		if amountsToDelete(effect, segment) {
+			effect.Op = model.Delete
+		}
 		rule := a.rule(effect, &segment.Command)
 		if rule == needsLook || overwrites && effect.Op == model.Replace && strings.HasPrefix(rule, "path.write") {
 			doomed = append(doomed, *effect)
@@ -52,6 +55,12 @@ func (a *assessor) assess(segment *model.Segment) {
 		counts[at]++
 		a.describe(&segment.Findings[first+at], effect, counts[at])
 	}
+	if slices.ContainsFunc(segment.Findings, changesCheckout) && !segment.Command.Remote {
+		if here := (model.Effect{Op: model.Write, Place: model.Local, Path: segment.Command.Dir}); a.zones.Zone(&here) >= effects.System {
+			segment.Findings = append(segment.Findings, rules.Core("path.protected"))
+			a.describe(&segment.Findings[len(segment.Findings)-1], &here, 1)
+		}
+	}
 	if !a.assessStrict(segment) {
 		a.assessDeletes(segment, doomed)
 		a.assessGit(segment)
@@ -61,6 +70,19 @@ func (a *assessor) assess(segment *model.Segment) {
 		segment.Findings = append(segment.Findings, rules.Core("remote.change"))
 	}
 }
+
+// amountsToDelete reports whether an effect destroys as much as a delete would: emptying
+// every file that a wildcard or a find selects, or moving files into /dev/null.
+func amountsToDelete(effect *model.Effect, segment *model.Segment) bool {
+	if effect.Op == model.Replace {
+		return effect.Find != nil || effect.Pattern != "" && effect.Place == model.Local && segment.Command.Redirect == "" && len(segment.Looks) == 0
+	}
+	return effect.Op == model.Move && slices.ContainsFunc(segment.Effects, func(e model.Effect) bool {
+		return e.Op == model.Replace && e.Path == "/dev/null"
+	})
+}
+
+func changesCheckout(finding model.Finding) bool { return finding.Category == model.GitLocal }
 
 func changes(finding model.Finding) bool {
 	return finding.Class == model.Routine && finding.Category.Rank() > model.ReadOnly.Rank() && finding.Category != model.NetworkExec
@@ -90,8 +112,11 @@ func (a *assessor) describe(finding *model.Finding, effect *model.Effect, n int)
 	}
 }
 
-// emptyVariables names the usual reason why a delete has another target than was meant.
+// emptyVariables names the usual reason why a delete has another target than was meant, or none that is known.
 func (a *assessor) emptyVariables(finding *model.Finding) string {
+	if finding.Uncertain && len(a.world.Unknown) > 0 {
+		return " (not known: $" + strings.Join(a.world.Unknown, ", $") + ")"
+	}
 	if finding.Category != model.Deletion || len(a.world.Facts.Vars) == 0 {
 		return ""
 	}
@@ -140,6 +165,8 @@ func (a *assessor) rule(effect *model.Effect, command *model.Command) string {
 		return "path.protected"
 	case removes && a.zones.Encloses(effect):
 		return "path.protected-loss"
+	case (destroys || removes) && effects.GitRecords(effect):
+		return "git.records"
 	case effect.Op == model.Delete:
 		return deleteRule(effect, command)
 	case effect.Place == model.Remote:

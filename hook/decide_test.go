@@ -190,3 +190,22 @@ func FuzzDecide(f *testing.F) {
 		}
 	})
 }
+
+func TestFileToolsMeetThePathRules(t *testing.T) {
+	for step, want := range map[model.FileStep]model.Verdict{
+		{Verb: model.ReadFile, Path: "README.md"}: model.Allow, {Verb: model.ReadFile, Path: "/opt/a \"b\"\n"}: model.Allow,
+		{Verb: model.ReadFile, Path: ".env"}: model.Deny, {Verb: model.SearchTree, Path: "~/.ssh/*"}: model.Deny,
+		{Verb: model.SearchTree, Path: "~"}: model.Pass, {Verb: model.ListTree, Path: "~/.ssh"}: model.Allow,
+		{Verb: model.WriteFile, Path: "src/$(x)*.go"}: model.Allow, {Verb: model.WriteFile, Path: "../x"}: model.Pass,
+		{Verb: model.EditFile, Path: "~/.bashrc"}: model.Deny, {Verb: model.DeleteFile, Path: "README.md"}: model.Pass,
+		{Verb: model.DeleteFile, Path: "src"}: model.Ask, {Verb: model.MoveFile, Path: ".rein.yaml"}: model.Deny,
+		{Verb: "chew", Path: "x"}: model.Pass,
+	} {
+		request := exampleRequest(model.FileLine(step), model.Agent)
+		request.Shell = model.Files
+		got := Decide(request, builtin, exampleWorld{})
+		if got.Verdict != want || want == model.Allow && got.OnlyReads() == (step.Verb == model.WriteFile) {
+			t.Errorf("%s: %s by %s, want %s; only reads: %v", request.Line, got.Verdict, got.Rule, want, got.OnlyReads())
+		}
+	}
+}

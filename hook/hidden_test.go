@@ -69,3 +69,15 @@ func TestAssembledCode(t *testing.T) {
 	expect(t, builtin, "pass ask", "echo yf | tr a-z n-za-m | sh", "ls | sed 's/^/rm /' | sh", "gzip -dc a.gz | sh")
 	expect(t, builtin, "deny deny", "perl -e 'fork while fork'", "python3 -c 'while 1: os.fork()'", `awk 'BEGIN { system("rm -rf ~") }'`)
 }
+
+func TestOtherWaysToDelete(t *testing.T) {
+	expect(t, builtin, "ask ask", "find src -type f | xargs truncate -s0", "truncate -s0 src/*", "tar cf /dev/null --remove-files src", "mv src /dev/null")
+	expect(t, builtin, "deny deny", `find ~ -type f -exec cp /dev/null {} \;`)
+	expect(t, builtin, "pass deny", "git rm .rein.yaml", "git -C /etc pull", "git config core.hooksPath /tmp/x")
+}
+
+func TestAnUnknownVariableIsNamed(t *testing.T) {
+	if got := decide(`rm -r "$OUT/x"`, model.Agent, builtin).Detail; got != "…/x (not known: $OUT)" {
+		t.Errorf("detail %q", got)
+	}
+}

@@ -114,7 +114,7 @@ func (s *step) program() string {
 	for _, dir := range s.call.Chdir {
 		inner.Dir = s.lower(model.Read, false, s.word(dir), &inner).Path
 	}
-	s.command = &inner
+	s.Command.Dir = inner.Dir
 	s.collectFindings()
 	s.origin()
 	s.collectEffects()

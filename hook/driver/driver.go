@@ -6,6 +6,7 @@
 package driver
 
 import (
+	"errors"
 	"path"
 	"strings"
 
@@ -65,11 +66,18 @@ func Read(request *model.Request, policy *rules.Policy, world *Witness, zones *e
 
 // lex starts the lexer of a language, and returns what the script would print.
 func (d *driver) lex(script *lex.Script, language string) string {
-	if language != "" && language != string(model.Bash) {
-		d.code(script, language)
-		return model.Taint(script.Text)
+	switch model.Shell(language) {
+	case "", model.Bash:
+		return bashlex.Lex(script, d)
+	case model.Files:
+		d.fileTools(script)
+		return ""
 	}
-	return bashlex.Lex(script, d)
+	if !script.Child {
+		d.Unparsed(script.Text, errors.New("rein cannot read "+language))
+	}
+	d.code(script, language)
+	return model.Taint(script.Text)
 }
 
 // Budget implements lex.Host.

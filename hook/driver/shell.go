@@ -32,6 +32,8 @@ func (d *driver) Var(name string, script *lex.Script) (model.Var, bool) {
 	}
 	if known {
 		d.world.sawVar(name, value)
+	} else if len(d.world.Unknown) < 3 {
+		need(&d.world.Unknown, name)
 	}
 	return value, known
 }

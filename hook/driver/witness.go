@@ -10,6 +10,8 @@ import (
 type Witness struct {
 	model.World
 	Facts model.Facts
+	// Unknown lists the first few variables of which nothing was known.
+	Unknown []string
 
 	resolved map[string]string
 	looker   model.Looker

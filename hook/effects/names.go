@@ -140,3 +140,15 @@ func beneath(name string, folders []string) bool {
 		return found && (rest == "" || rest[0] == '/')
 	})
 }
+
+// GitRecords reports whether an effect is on what a repository knows: its objects, refs, reflogs, index or HEAD.
+// Deleting a whole .git is not meant, since the look can tell what that loses.
+func GitRecords(effect *model.Effect) bool {
+	if effect.Op == model.Move && path.Base(effect.Path) == ".git" {
+		return true
+	}
+	_, inside, found := strings.Cut(effect.Path, "/.git/")
+	first, _, _ := strings.Cut(inside, "/")
+	return found && !strings.HasSuffix(inside, ".lock") && !strings.HasPrefix(inside, "refs/remotes/") && effect.Find == nil &&
+		slices.Contains([]string{"objects", "refs", "logs", "index", "HEAD", "packed-refs", "modules"}, first)
+}

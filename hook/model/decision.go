@@ -56,3 +56,20 @@ type Decision struct {
 	// Needs is not empty if the decision is provisional: send these too, and ask again.
 	Needs Needs
 }
+
+// OnlyReads reports whether the line is known to change nothing.
+func (d *Decision) OnlyReads() bool {
+	for i := range d.Segments {
+		for _, effect := range d.Segments[i].Effects {
+			if effect.Op != Read {
+				return false
+			}
+		}
+		for _, finding := range d.Segments[i].Findings {
+			if finding.Class != Routine || finding.Category.Rank() > ReadOnly.Rank() && finding.Category != NetworkExec {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -85,7 +85,7 @@ rules:
      match: ["echo x >> ~/.bashrc", "sed -i s/a/b/ /etc/hosts", "tee -a .git/hooks/pre-commit", "install x /usr/bin/new", "cp x .env"],
      skip: [cat /etc/hosts, "echo x >> .env.example"]}
   - {id: path.protected-loss, category: protected, class: hazard, reason: overwrites or deletes a protected file,
-     safer: "append with >>, or copy the file aside first",
+     safer: "copy the file aside first; to add a line, use >>",
      match: ["echo x > ~/.bashrc", "truncate -s0 ~/.ssh/authorized_keys", "rm /etc/hosts", "rm -r ~/.config"], skip: ["echo x >> ~/.bashrc"]}
   - {id: path.system-permissions, category: protected, class: hazard, reason: changes the permissions of a whole system or home tree,
      safer: name the files that need the change, match: [chmod -R 777 /, chown -R me /usr, chmod 000 /etc], skip: [chmod -R u+w src, chmod 700 ~, chown bob /home/bob]}
@@ -94,6 +94,9 @@ rules:
      match: [rm -rf /, "rm -rf ~/*", "rm -r /usr/../etc/", "cd && rm -rf .", 'D=; rm -rf "$D/"*', find / -type f -delete, mv /etc /tmp/x,
              "rm -rf /{bin,opt}", "rm -rf /u*"],
      skip: ["rm -rf '~'", rm -rf ~/old, "find ~ -name '*.bak' -delete", "rm -rf ~/*.bak"]}
+  - {id: git.records, category: delete, class: loss, reason: "damages a repository's history, branches or index",
+     safer: "use git's own commands, or copy the .git folder aside first",
+     match: [rm .git/index, "echo x > .git/HEAD", rm -r .git/objects/pack, mv .git /tmp/old], skip: [rm .git/index.lock, rm -r .git/rebase-merge]}
   - {id: disk.write, category: disk, class: loss, reason: writes straight to a disk,
      safer: check the device with lsblk first, match: ["cat x.img > /dev/sda", dd if=x.img of=/dev/nvme0n1], skip: [dd if=/dev/sda of=x.img]}
   - {id: rein.settings, category: protected, class: sensitive, reason: "changes rein's configuration, mode or installation",

@@ -1,6 +1,8 @@
 title: Git
 
 syntax:
+  - programs: [git filter-repo, git-filter-repo]
+    values: [--path, --path-glob, --path-regex, --path-rename, --paths-from-file, --replace-text, --replace-message, --mailmap, --refs, --source, --target]
   - programs: [git]
     values: [-C, -c, --git-dir, --work-tree, --namespace, --config-env, --attr-source]
     chdir: [-C]
@@ -81,6 +83,36 @@ rules:
         let text = #[indexOf(#, "=")+1:]; text startsWith "!" ? text[1:] : lower(#) startsWith "alias." ? "git " + text : text)
     match: ["git -c core.pager='less -R' log", "git -c alias.up='!make' up", git --exec-path=/tmp/bin status, git -c core.hooksPath=/tmp/h commit]
     skip: [git -c color.ui=false status, git -c user.name=Ann commit -m x, git switch -c topic, git status]
+  - id: git.destructive-setting
+    programs: [git gc|maintenance|push|repack]
+    also: true
+    when: >-
+      any(leading("-c"), lower(#) matches `^gc\.(.*\.)?(prune|reflog)expire\w*=(now|all|0)|^remote\..*\.(mirror(=(true|yes|on|1))?$|push=[+:])`)
+    category: gitLocal
+    class: loss
+    reason: is told by a setting to prune at once, or to force a push
+    safer: run it without the -c
+    match: [git -c gc.pruneExpire=now gc, git -c remote.origin.mirror=true push]
+    skip: [git -c gc.auto=0 gc]
+  - id: git.apply-reverse
+    programs: [git apply]
+    also: true
+    when: flag("-R", "--reverse") && piped && !flag("--check", "--cached")
+    category: gitLocal
+    class: unproven
+    reason: takes back the changes that it is fed
+    match: ["git diff | git apply -R"]
+  - id: git.rename-over
+    programs: [git branch]
+    also: true
+    when: flag("-M", "-C") && len(args) == 2
+    category: gitLocal
+    class: loss
+    reason: replaces a branch with another
+    safer: use -m, which refuses if the name is taken
+    acts: {look: branches, lookAt: arg(1)}
+    match: [git branch -M topic main]
+    skip: [git branch -M main]
   - id: git.transport-program
     programs: [git fetch|pull|ls-remote|fetch-pack|push|send-pack|archive|clone]
     also: true
@@ -475,10 +507,10 @@ rules:
   - id: git.rm
     programs: [git rm]
     when: '!flag("--cached")'
-    category: gitLocal
+    category: delete
     class: routine
     reason: deletes files that are committed
-    acts: {look: remove}
+    acts: {look: remove, move: args}
     match: [git rm README.md]
     skip: [git rm --cached README.md, git rm -f README.md]
   - id: git.overwrite-worktree
@@ -565,7 +597,8 @@ rules:
     class: unproven
     reason: changes a setting that can redirect git or make it run another program
     acts:
-      write: 'flag("--global") ? "~/.gitconfig" : flag("--system") ? "/etc/gitconfig" : value("-f", "--file")'
+      write: 'flag("--global") ? "~/.gitconfig" : flag("--system") ? "/etc/gitconfig" : flag("-f", "--file") ? value("-f", "--file") :
+        lower(arg(0)) matches `^(core\.(hookspath|fsmonitor|sshcommand|worktree)|include(if)?\.)` ? ".git/config" : ""'
       script: >-
         arg(1) startsWith "!" ? arg(1)[1:] :
         arg(0) matches `(?i)^pager\.|\.(pager|editor|askpass|fsmonitor|external|textconv|clean|smudge|process|driver|program|cmd|\w*command)$` ? arg(1) : ""

@@ -1,0 +1,56 @@
+package driver
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"rein/hook/lex"
+	"rein/hook/model"
+)
+
+// fileTools reads a script in the language model.Files.
+func (d *driver) fileTools(script *lex.Script) {
+	for line := range strings.Lines(script.Text) {
+		verb, quoted, _ := strings.Cut(strings.TrimSpace(line), " ")
+		name, err := strconv.Unquote(quoted)
+		if err != nil || name == "" || !d.fileTool(model.FileVerb(verb), name, script.Dir) {
+			d.Unparsed("", errors.New("a line must be a verb and a quoted path"))
+		}
+		if !d.budget.Spend(1, 0) {
+			return
+		}
+	}
+}
+
+// fileTool adds the segment of one step, and reports whether there is such a verb.
+func (d *driver) fileTool(verb model.FileVerb, name, dir string) bool {
+	word := model.Word{Text: name}
+	if name == "~" || strings.HasPrefix(name, "~/") { // some hosts expand it
+		word.Text = d.home() + name[1:]
+	}
+	s := &step{Segment: model.Segment{Command: model.Command{Words: []model.Word{{Text: string(verb)}, word}, Dir: dir}}}
+	s.view = view{driver: d, command: &s.Command}
+	switch verb {
+	case model.ListTree:
+		s.raise("path.read")
+	case model.SearchTree, model.ReadFile:
+		if verb == model.SearchTree && strings.ContainsAny(name, "*?[") {
+			word.Pattern = word.Text
+		}
+		s.raise("path.read")
+		s.Effects = s.targets(nil, model.Read, verb == model.SearchTree, word)
+	case model.WriteFile:
+		s.Effects = s.targets(nil, model.Replace, false, word)
+	case model.EditFile:
+		s.Effects = s.targets(nil, model.Write, false, word)
+	case model.DeleteFile:
+		s.Effects = s.targets(nil, model.Delete, d.kind(s.lower(model.Delete, false, word, &s.Command).Path) == model.Folder, word)
+	case model.MoveFile:
+		s.Effects = s.targets(nil, model.Move, true, word)
+	default:
+		return false
+	}
+	s.finish()
+	return true
+}
