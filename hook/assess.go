@@ -168,7 +168,7 @@ func (a *assessor) rule(effect *model.Effect, command *model.Command) string {
 	case (destroys || removes) && effects.GitRecords(effect):
 		return "git.records"
 	case effect.Op == model.Delete:
-		return deleteRule(effect, command)
+		return a.deleteRule(effect, command)
 	case effect.Place == model.Remote:
 		return "remote.change"
 	case effect.Place == model.Nowhere:
@@ -212,9 +212,23 @@ func (a *assessor) nothingThere(effect *model.Effect, zone effects.Zone) bool {
 	return (zone == effects.System || effects.IsEnvFile(path.Base(effect.Path))) && a.world.Kind(effect.Path) == model.Absent
 }
 
-func deleteRule(effect *model.Effect, command *model.Command) string {
+// namedInTemp reports whether a target that cannot be looked at has at least the start of a name in /tmp, as /tmp/work-$$ does.
+func (a *assessor) namedInTemp(effect *model.Effect) bool {
+	known := effect.Path
+	if end := model.HoleAt(known); end >= 0 {
+		known = known[:end]
+	}
+	name, inTemp := strings.CutPrefix(known, "/tmp/")
+	name, _, _ = strings.Cut(name, "/")
+	lasts := func(folder string) bool { return strings.HasPrefix(folder, "/tmp/"+name) }
+	return inTemp && strings.Trim(name, ".*") != "" && !strings.Contains(effect.Path, "..") && !slices.ContainsFunc(a.lasting(), lasts)
+}
+
+func (a *assessor) deleteRule(effect *model.Effect, command *model.Command) string {
 	wide := effect.Recursive || effect.Pattern != "" || effect.Find != nil
 	switch {
+	case effect.Place != model.Local && a.namedInTemp(effect):
+		return "delete.nothing"
 	case effect.Place != model.Local && (!wide || command.Borrowed && !model.Known(effect.Path)):
 		return "delete.unkept"
 	case effect.Place == model.Remote:

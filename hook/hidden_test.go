@@ -81,3 +81,12 @@ func TestAnUnknownVariableIsNamed(t *testing.T) {
 		t.Errorf("detail %q", got)
 	}
 }
+
+func TestWhatOnlyLooksHarmless(t *testing.T) {
+	expect(t, builtin, "pass ask", "npm publish --dry-run false", "npm publish --dry-run --no-dry-run", "kill $(pgrep node)")
+	expect(t, builtin, "ask ask", "aws s3api delete-bucket --bucket help", `rm -r "/tmp/$X"`, `rm -r "/tmp/a/$X/.."`)
+}
+
+func TestWhatOnlyLooksHarmful(t *testing.T) {
+	expect(t, builtin, "pass pass", "rm -rf /tmp/work-$$", "ssh host rm -r /tmp/build", "kill $(cat app.pid)", "kill $(jobs -p)")
+}

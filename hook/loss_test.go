@@ -23,7 +23,10 @@ func TestDeletes(t *testing.T) {
 	s.keeps("rm README.md notes.txt", "notes.txt")
 	s.keeps("rm data/a.csv; rm -r data src", "data", "src/app.py")
 
-	s.setUp("echo x >build/.env")
+	s.setUp("ln -s ../data node_modules/linked; git init -q build/inner; echo x >build/inner/work")
+	s.expect("ask", "rm -rf node_modules/*/", "rm node_modules/l*/*", "rm -rf build")
+	s.expect("pass", "rm -rf node_modules/*")
+	s.setUp("rm -rf build/inner; echo x >build/.env")
 	s.expect("ask", "rm -rf build")
 	s.setUp("rm build/.env; git add -f build/out.o")
 	s.expect("ask", "rm -rf build")

@@ -145,12 +145,21 @@ func (v *view) sees(option *options.Option, names []string) bool {
 }
 
 func (v *view) flag(names ...string) bool {
+	given := ""
 	for i := range v.call.Options {
-		if option := &v.call.Options[i]; v.sees(option, names) && option.Value != "false" {
-			return true
+		switch option := &v.call.Options[i]; {
+		case v.sees(option, names) && !switchedOff(option):
+			given = option.Name
+		case len(given) > 2 && strings.HasPrefix(option.Name, "--no-") && option.Name[len("--no-"):] == given[2:]:
+			given = ""
 		}
 	}
-	return false
+	return given != ""
+}
+
+// switchedOff reports whether an option is given as false. npm and its kin take that as a separate word too.
+func switchedOff(option *options.Option) bool {
+	return option.Value == "false" || option.Name == "--dry-run" && !option.HasValue && option.Next == "false"
 }
 
 func (v *view) value(names ...string) string {

@@ -110,11 +110,10 @@ func (s *step) program() string {
 		s.finish()
 		return ""
 	}
-	inner := s.Command
+
 	for _, dir := range s.call.Chdir {
-		inner.Dir = s.lower(model.Read, false, s.word(dir), &inner).Path
+		s.Command.Dir = s.lower(model.Read, false, s.word(dir), &s.Command).Path
 	}
-	s.Command.Dir = inner.Dir
 	s.collectFindings()
 	s.origin()
 	s.collectEffects()

@@ -12,6 +12,11 @@ import (
 	"rein/rules/schema"
 )
 
+// ownProcess stands for the id of a process that the user's own work started. Unlike a bare hole, it is not a list.
+const ownProcess = "1" + model.Hole + "\n"
+
+func isPidFile(name string) bool { return strings.HasSuffix(name, "pid") }
+
 // output returns what the command prints, as far as that can be known.
 func (s *step) output() string {
 	switch s.declaredOutput() {
@@ -25,7 +30,9 @@ func (s *step) output() string {
 		}
 		return model.DecodedHole
 	case schema.Copied:
-		if s.input != "" {
+		if s.input == model.Hole && slices.ContainsFunc(s.call.Operands, isPidFile) {
+			return ownProcess
+		} else if s.input != "" {
 			return s.input
 		}
 	}
@@ -57,6 +64,8 @@ func (s *step) predictable() (string, bool) {
 		return "", true
 	case "env", "printenv": // the whole environment holds tokens
 		return model.SecretHole, len(operands) == 0
+	case "jobs":
+		return ownProcess, true
 	case "cd":
 		return "", !slices.Contains(words, "-")
 	case "pwd":

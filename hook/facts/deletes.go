@@ -56,7 +56,7 @@ func (l *look) deletes(all []model.Effect) error {
 
 func (l *look) expand(effect *model.Effect) ([]*target, error) {
 	query := parseFind(effect.Find)
-	if effect.Find != nil && query.onlyCaches() || l.inCache(filepath.Clean(effect.Path)) && !strings.Contains(effect.Path, "/../") {
+	if effect.Find != nil && query.onlyCaches() || l.inCache(filepath.Clean(effect.Path)) && !mayLeave(effect) {
 		return nil, nil
 	}
 	l.stake.Caches = false
@@ -85,6 +85,13 @@ func (l *look) expand(effect *model.Effect) ([]*target, error) {
 		}
 	}
 	return targets, nil
+}
+
+// mayLeave reports whether a target can lead out of the folder that it is written in:
+// by .., or by a wildcard that matches a symlink to a folder, as in node_modules/*/.
+func mayLeave(effect *model.Effect) bool {
+	wildcard := strings.IndexAny(effect.Pattern, "*?[")
+	return strings.Contains(effect.Path, "/../") || wildcard >= 0 && strings.Contains(effect.Pattern[wildcard:], "/")
 }
 
 // matches returns the paths that an effect stands for. A wildcard that matches nothing is taken as it is written.

@@ -60,7 +60,7 @@ func (l *look) inCache(name string) bool {
 	return slices.ContainsFunc(l.above(name), isCacheFolder)
 }
 
-// isOutput reports whether a folder is build output with no secret at its top.
+// isOutput reports whether a folder is build output with no secret and no repository at its top.
 func (l *look) isOutput(folder string) (bool, error) {
 	base := filepath.Base(folder)
 	certain := slices.Contains(outputFolders, base) || filepath.Ext(base) == ".egg-info"
@@ -81,8 +81,8 @@ func (l *look) isOutput(folder string) (bool, error) {
 		}
 		output = seenByGit == ""
 	}
-	err := l.each(folder, func(name string, _ fs.FileMode) error {
-		output = output && !l.secret(name)
+	err := l.each(folder, func(name string, kind fs.FileMode) error {
+		output = output && !l.secret(name) && (!kind.IsDir() || !isRepository(filepath.Join(name, ".git")))
 		return nil
 	})
 	l.outputs[folder] = output

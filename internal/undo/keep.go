@@ -141,11 +141,12 @@ func describe(path string, info fs.FileInfo) (item, error) {
 	return it, err
 }
 
-// twin returns the id of a fresh entry that holds just what this one would, or "".
+// twin returns the id of the newest entry if it is fresh and holds just what this one would, or "".
+// An older one will not do, since undo goes by the order of the entries.
 func (s *Store) twin(of slot) string {
-	slots, _ := s.slots() // reserve reports a store that cannot be read
-	for _, at := range slots {
-		if at.print == of.print && !at.partial && of.at.Sub(at.at) < sameLine {
+	slots, _ := s.live() // reserve reports a store that cannot be read
+	for _, at := range slots[:min(len(slots), 1)] {
+		if at.print == of.print && of.at.Sub(at.at) < sameLine {
 			if entry, err := s.read(at); err == nil && !entry.Restored && s.matchesDisk(entry) {
 				return at.id
 			}

@@ -145,6 +145,7 @@ func (s *Store) Last(workspace string) (*Entry, error) {
 		entry, unread := s.read(at)
 		switch {
 		case unread != nil || entry.Restored || entry.DisplacedBy != "":
+		case len(entry.Refs) == 0 && s.matchesDisk(entry): // its line never ran
 		case string(entry.Workspace) == workspace:
 			return entry, nil
 		default:

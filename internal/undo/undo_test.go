@@ -280,7 +280,10 @@ func TestLastPrefersTheWorkspace(t *testing.T) {
 	s.put("b", "b")
 	here, other := s.kept(s.loss("a")), s.loss("b")
 	other.Workspace = "/other"
-	for _, want := range []*Entry{here, s.kept(other)} {
+	there := s.kept(other)
+	s.remove("a")
+	s.remove("b")
+	for _, want := range []*Entry{here, there} {
 		if got, err := s.Last(s.work); err != nil || got.ID != want.ID {
 			t.Fatalf("got %+v, %v; want %s", got, err, want.Command)
 		}
@@ -330,5 +333,21 @@ func BenchmarkKeepBeside5000Entries(b *testing.B) {
 		s.put("a", fmt.Sprint(rand.Int()))
 		_, err := s.Keep(b.Context(), s.loss("a"))
 		s.must(err)
+	}
+}
+
+func TestLastIsTheLatestLineThatRan(t *testing.T) {
+	s := newSite(t)
+	for _, name := range []string{"a", "b", "c"} {
+		s.put(name, name)
+	}
+	s.kept(s.loss("a")) // refused the first time
+	s.kept(s.loss("b"))
+	s.remove("b")
+	want := s.kept(s.loss("a"))
+	s.remove("a")
+	s.kept(s.loss("c")) // never run
+	if got, err := s.Last(string(want.Workspace)); err != nil || got.ID != want.ID {
+		t.Errorf("the last copy is %+v (%v), want that of a", got, err)
 	}
 }

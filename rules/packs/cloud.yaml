@@ -232,7 +232,7 @@ rules:
       - dokku|kamal|koyeb|cf|fastly|upstash|convex|eas|surge|twilio|auth0|sentry-cli|gh|glab|tea
       - lxc|incus|virsh|vagrant|multipass|kind|minikube|k3d|colima|limactl
     when: >-
-      len(args) == 0 && program not in ["vercel", "surge"] || arg(0) == "help" || program == "aws" && len(args) < 4 && words[-1] == "help"
+      len(args) == 0 && program not in ["vercel", "surge"] || arg(0) == "help" || program == "aws" && len(args) < 4 && words[-1] == "help" && arg(-1) == "help" && (len(words) < 2 || !(words[-2] startsWith "-"))
       || flag("--dry-run", "--dryrun", "--dry_run", "--what-if", "--preview-only", "--generate-cli-skeleton")
       && "--dry-run=none" not in words && !flag("--no-dry-run")
     category: readOnly
