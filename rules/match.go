@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"rein/hook/model"
@@ -112,7 +113,7 @@ func (c *Call) match(list []Match, root *node, origin model.Origin) []Match {
 	for depth := len(chain) - 1; depth >= 0; depth-- {
 		view.focus(c, depth)
 		for _, rule := range chain[depth].rules {
-			if decided && !rule.Also {
+			if decided && !rule.Also || rule.Needs != nil && !c.has(rule.Needs) {
 				continue
 			}
 			match, holds, err := view.try(rule, origin)
@@ -127,6 +128,10 @@ func (c *Call) match(list []Match, root *node, origin model.Origin) []Match {
 		}
 	}
 	return list
+}
+
+func (c *Call) has(names []string) bool {
+	return slices.ContainsFunc(c.Options, func(option options.Option) bool { return named(&option, names) })
 }
 
 func firstLine(text string) string {

@@ -64,6 +64,9 @@ func (l *loader) fields(node *yaml.Node, owner string, into reflect.Value, lines
 	fields := map[string]reflect.Value{}
 	for field, value := range into.Fields() {
 		name := field.Tag.Get("yaml")
+		if name == "-" {
+			continue
+		}
 		names, fields[name] = append(names, name), value
 	}
 	for _, e := range l.entries(node, owner, "field", names) {

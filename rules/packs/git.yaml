@@ -174,7 +174,7 @@ rules:
     programs: [git]
     also: true
     when: >-
-      len(leading("--git-dir", "--work-tree", "--namespace", "--config-env")) > 0 || "--icase-pathspecs" in words
+      flag("--icase-pathspecs") || any(leading("--git-dir", "--work-tree", "--namespace", "--config-env"), true)
       || any(leading("-c"), split(lower(#), ".")[0] not in ["user", "color", "advice", "log", "init"])
     acts: {look: changes, lookAt: '"repository"'}
     match: [git --work-tree=../other checkout .]

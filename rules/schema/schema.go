@@ -41,6 +41,9 @@ type Rule struct {
 	Acts     *Acts          `yaml:"acts"`
 	Match    []string       `yaml:"match"`
 	Skip     []string       `yaml:"skip"`
+
+	// Needs is worked out from When by the packs' generator: without one of these options, When is false.
+	Needs []string `yaml:"-"`
 }
 
 // Acts says which of a command's words are files or code, and what is done with them.
