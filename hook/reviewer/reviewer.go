@@ -1,0 +1,113 @@
+// Package reviewer asks a language model whether the user asked for an agent's action.
+//
+// The hook must start fast, so it holds no HTTP client. Review starts `rein review`, writes a Call to its standard
+// input and reads an Answer; package client is the other end. An Answer has a Decision or a Fault, never both: a
+// reviewer that failed has said nothing about the action. docs/reviewer.md is the manual.
+package reviewer
+
+import (
+	"time"
+
+	"rein/hook/model"
+)
+
+// Provider is the API that a server speaks.
+type Provider string
+
+// The providers.
+const (
+	OpenAI    Provider = "openai"
+	Anthropic Provider = "anthropic"
+)
+
+// The two names that OpenAI-compatible servers have for the token cap.
+const (
+	MaxCompletionTokens = "max_completion_tokens"
+	MaxTokens           = "max_tokens"
+)
+
+// Config is the classifier section of the user's configuration. It says where the key is, and never holds it.
+type Config struct {
+	Provider       Provider
+	BaseURL, Model string
+	// APIKeyEnv is tried before APIKeyFile, which is absolute. With neither, no key is sent.
+	APIKeyEnv, APIKeyFile string
+	// AllowPlainHTTP lets the key go unencrypted to another machine.
+	AllowPlainHTTP bool
+	// ReasoningLevel is "off", an effort such as "low", or empty to leave it to the server.
+	ReasoningLevel string
+	// ScreenTokens and VerdictTokens cap the answers of the two stages. Zero means the default.
+	ScreenTokens, VerdictTokens int
+	// TokenCapField is the name that is tried first for the cap, or empty.
+	TokenCapField string
+	Temperature   *float64
+	// Rules are the user's prose rules, which follow the built-in ones.
+	Rules []string
+}
+
+// Question is an action, and what the user has said. It has no place for the agent's justification.
+type Question struct {
+	Tool, Command, Cwd, Workspace string
+	// Category, Rule, Reason, Risk and Verdict are what the chain found.
+	Category, Rule, Reason string
+	Risk                   model.Risk
+	// Verdict must be allow or pass for stage one to settle the question. Any other goes straight to stage two.
+	Verdict model.Verdict
+	// Resolved is what the chain worked out that the text does not show, such as expanded paths.
+	Resolved []string
+	// Intent is the user's own messages, oldest first.
+	Intent []Message
+}
+
+// Message is something that the user wrote. Question is set if Text answers a question of the agent's.
+type Message struct{ Question, Text string }
+
+// Decision is the reviewer's verdict.
+type Decision string
+
+// The decisions.
+const (
+	Allow    Decision = "allow"
+	Deny     Decision = "deny"
+	Escalate Decision = "escalate" // a human should decide
+)
+
+// Risk is how much the reviewer sees at stake.
+type Risk string
+
+// The risks, lowest first.
+const (
+	Low      Risk = "low"
+	Medium   Risk = "medium"
+	High     Risk = "high"
+	Critical Risk = "critical"
+)
+
+// Fault is why there is no decision.
+type Fault string
+
+// The faults.
+const (
+	ConfigFault  Fault = "configuration" // trying again will not help
+	PassingFault Fault = "passing"       // trying again may help
+	TimedOut     Fault = "timeout"       // the wait ended first
+)
+
+// Answer is the outcome of a review. Its texts are redacted, short and safe to print.
+type Answer struct {
+	Decision Decision
+	Risk     Risk
+	Reason   string
+	// Stage is the last stage that was asked, and Attempts the number of requests in all.
+	Stage, Attempts int
+	Fault           Fault
+	FaultText       string
+}
+
+// Call is what `rein review` reads.
+type Call struct {
+	Config   Config
+	Question Question
+	// Wait is how long the review may take.
+	Wait time.Duration
+}
