@@ -46,3 +46,8 @@ func (s *session) save(name string) error {
 	}
 	return paths.Replace(name, data)
 }
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:16])
+}

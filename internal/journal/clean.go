@@ -3,6 +3,7 @@ package journal
 import (
 	"maps"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"rein/hook/model"
@@ -16,6 +17,12 @@ const (
 	maxEvidence = 128 << 10 // commands and facts together
 	stakeCost   = 256       // charged for each answer of the look, which holds no names
 	itemCost    = 16        // charged for each string of the evidence, for the JSON around it
+)
+
+// The limits, in characters, on text that is only ever kept in part.
+const (
+	maxTitle = 60
+	maxError = 200
 )
 
 // A cleaner makes the copy of a record that is written. It always redacts a text before
@@ -34,10 +41,14 @@ func clean(r *Record) *Record {
 	out.Command = c.limit(c.secrets.Typed(r.Command), maxCommand)
 	out.Cwd = c.limit(c.secrets.Typed(r.Cwd), maxField)
 	out.Detail = c.limit(c.secrets.Derived(r.Detail), maxField)
+	out.Review.Reason = c.limit(c.secrets.Derived(r.Review.Reason), maxField)
+	out.Review.Fault = c.limit(c.secrets.Derived(r.Review.Fault), maxField)
+	out.Title, out.Error = excerpt(r.Title, maxTitle), excerpt(r.Error, maxError)
 	// A password that happens to spell a label must not take the label with it.
 	for _, label := range [...]*string{
 		&out.ID, &out.Host, &out.SessionID, &out.CallID, &out.Tool, &out.Source, &out.Rule, &out.Mode, &out.Reason,
-		&out.PolicyHash, &out.Undo, (*string)(&out.Shell),
+		&out.PolicyHash, &out.Undo, (*string)(&out.Shell), &out.Approval, &out.Model, &out.Cause,
+		&out.Review.Mode, &out.Review.Decision, &out.Review.Risk,
 	} {
 		*label = c.limit(redact.Text(*label), maxField)
 	}
@@ -45,6 +56,19 @@ func clean(r *Record) *Record {
 	out.Facts = c.facts(r.Facts)
 	out.Cut = c.cut
 	return &out
+}
+
+// excerpt returns the redacted start of a text, on one line.
+func excerpt(text string, characters int) string {
+	if text == "" {
+		return ""
+	}
+	text = strings.TrimSpace(text)
+	text = strings.Join(strings.Fields(redact.Text(text[:min(len(text), maxCommand)])), " ")
+	if runes := []rune(text); len(runes) > characters {
+		return string(runes[:characters-1]) + "…"
+	}
+	return text
 }
 
 func (c *cleaner) learn(r *Record) {

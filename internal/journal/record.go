@@ -23,8 +23,12 @@ type Event string
 
 // The events.
 const (
-	Decision   Event = "decision"    // a verdict on a line, and what came of it
-	ToolResult Event = "tool-result" // an agent's tool has run
+	Decision     Event = "decision"      // a verdict on a line, and what came of it
+	SessionStart Event = "session-start" // an agent's session has begun, or is resumed
+	Prompt       Event = "prompt"        // the user has sent an agent a message
+	ToolResult   Event = "tool-result"   // an agent's tool has run
+	Stop         Event = "stop"          // an agent's turn is over
+	SessionEnd   Event = "session-end"   // an agent's session is over
 )
 
 // Outcome is what became of a line.
@@ -68,6 +72,21 @@ type Record struct {
 	// Undo is the id of the copy that was kept for `rein undo`.
 	Undo string `json:"undo,omitempty"`
 
+	// Approval is the id that `rein approve` takes, or took, for this command.
+	Approval string `json:"approval,omitempty"`
+	Review   Review `json:"review,omitzero"`
+
+	// Model is the agent's model, if its host names it.
+	Model string `json:"model,omitempty"`
+	// Title is the user's message. Only its first 60 characters are written.
+	Title string `json:"title,omitempty"`
+	// Failed says that a tool ended in an error.
+	Failed bool `json:"failed,omitempty"`
+	// Error is the message of a failed tool or turn. Only its first 200 characters are written.
+	Error string `json:"error,omitempty"`
+	// Cause is why a session started or ended, or a turn stopped, if the host says.
+	Cause string `json:"cause,omitempty"`
+
 	PolicyHash string      `json:"policyHash,omitempty"`
 	Timings    Timings     `json:"timings,omitzero"`
 	Commands   []Command   `json:"commands,omitempty"`
@@ -84,6 +103,21 @@ type Command struct {
 	Remote  bool           `json:"remote,omitempty"`
 	Rules   []string       `json:"rules,omitempty"`
 	Effects []model.Effect `json:"effects,omitempty"`
+}
+
+// Review is what the review of an agent's call came to.
+type Review struct {
+	Mode     string `json:"mode,omitempty"`
+	Decision string `json:"decision,omitempty"`
+	Risk     string `json:"risk,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+	Fault    string `json:"fault,omitempty"`
+	Cached   bool   `json:"cached,omitempty"`
+	Breaker  bool   `json:"breaker,omitempty"`
+	Attempts int    `json:"attempts,omitempty"`
+	TookMs   int64  `json:"tookMs,omitempty"`
+	// Settled is false if the reviewer was not called, or was broken off.
+	Settled bool `json:"settled,omitempty"`
 }
 
 // Timings says where the time went.
