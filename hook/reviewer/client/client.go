@@ -1,0 +1,96 @@
+// Package client is the reviewer's far end: it writes the prompt, calls the model's API and reads the verdict.
+// Only rein imports it, never rein-hook.
+//
+// Stage one asks for a single token, and can only allow. Whatever else it says leads to stage two, which gives a
+// decision, a risk and a reason. Both are read strictly, since the model has just seen text that an attacker may
+// have written: an answer in any other form is a fault, and a fault is never a decision.
+package client
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"rein/hook/model"
+	"rein/hook/reviewer"
+	"rein/internal/plain"
+	"rein/internal/redact"
+)
+
+const (
+	// The caps include a model's reasoning, so they are far above what the answers need.
+	defaultScreenTokens  = 1024
+	defaultVerdictTokens = 4096
+	maxReason            = 300
+)
+
+// fault is a review's failure.
+type fault struct {
+	kind reviewer.Fault
+	text string
+}
+
+func misconfigured(format string, args ...any) *fault {
+	return &fault{reviewer.ConfigFault, fmt.Sprintf(format, args...)}
+}
+
+func passing(format string, args ...any) *fault {
+	return &fault{reviewer.PassingFault, fmt.Sprintf(format, args...)}
+}
+
+// Ask reviews one action, and returns when ctx ends at the latest.
+func Ask(ctx context.Context, config reviewer.Config, q reviewer.Question) reviewer.Answer {
+	api, failed := connect(config)
+	if failed != nil {
+		return reviewer.Answer{Fault: failed.kind, FaultText: plain.Line(failed.text)}
+	}
+	defer api.http.CloseIdleConnections()
+	answer, failed := review(ctx, api, q)
+	if failed != nil {
+		answer = reviewer.Answer{Stage: answer.Stage, Fault: failed.kind, FaultText: failed.text}
+	}
+	answer.Attempts = api.attempts
+	return answer
+}
+
+func review(ctx context.Context, api *api, q reviewer.Question) (reviewer.Answer, *fault) {
+	prompt := newPrompt(q, api.config.Rules, api.key)
+	if prompt.unseen != "" {
+		return reviewer.Answer{Decision: reviewer.Escalate, Risk: reviewer.High, Reason: prompt.unseen}, nil
+	}
+	if screens(q) {
+		said, failed := api.complete(ctx, prompt.system(screenTask), prompt.user, cmp.Or(api.config.ScreenTokens, defaultScreenTokens))
+		if failed != nil {
+			return reviewer.Answer{Stage: 1}, failed
+		}
+		if said.end == whole && said.text == routineToken {
+			return reviewer.Answer{Stage: 1, Decision: reviewer.Allow, Risk: reviewer.Low, Reason: "routine work"}, nil
+		}
+	}
+	said, failed := api.complete(ctx, prompt.system(verdictTask), prompt.user, cmp.Or(api.config.VerdictTokens, defaultVerdictTokens))
+	if failed != nil {
+		return reviewer.Answer{Stage: 2}, failed
+	}
+	answer, failed := readVerdict(said, q)
+	answer.Stage, answer.Reason = 2, api.shown(prompt.secrets.Derived(answer.Reason))
+	return answer, failed
+}
+
+// screens reports whether one token may settle a question. It may not lift an ask, nor be the command's own echo.
+func screens(q reviewer.Question) bool {
+	return (q.Verdict == model.Allow || q.Verdict == model.Pass) && q.Risk != model.High &&
+		strings.TrimSpace(q.Command) != routineToken
+}
+
+// shown makes a server's text fit to print and to record.
+func (a *api) shown(text string) string {
+	if a.key != "" {
+		text = strings.ReplaceAll(text, a.key, redact.Mask)
+	}
+	text = plain.Line(strings.Join(strings.Fields(redact.Text(text)), " "))
+	if len(text) > maxReason {
+		text = strings.ToValidUTF8(text[:maxReason], "") + "…"
+	}
+	return text
+}

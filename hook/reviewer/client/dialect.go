@@ -1,0 +1,171 @@
+package client
+
+import (
+	"encoding/json"
+	"net/http"
+	"strings"
+
+	"rein/hook/reviewer"
+)
+
+// request is the body of a call to either API.
+type request struct {
+	Model               string    `json:"model"`
+	System              string    `json:"system,omitempty"`
+	Messages            []message `json:"messages"`
+	MaxTokens           int       `json:"max_tokens,omitempty"`
+	MaxCompletionTokens int       `json:"max_completion_tokens,omitempty"`
+	options
+}
+
+type message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+// options are the fields that a review can do without, if the server rejects them.
+type options struct {
+	Temperature     *float64 `json:"temperature,omitempty"`
+	ReasoningEffort string   `json:"reasoning_effort,omitempty"`
+	Thinking        struct {
+		Type string `json:"type"`
+	} `json:"thinking,omitzero"`
+	OutputConfig struct {
+		Effort string `json:"effort"`
+	} `json:"output_config,omitzero"`
+}
+
+func optionsFor(config reviewer.Config) options {
+	o := options{Temperature: config.Temperature}
+	switch level, anthropic := config.ReasoningLevel, config.Provider == reviewer.Anthropic; {
+	case level == "":
+	case level == "off" && anthropic:
+		o.Thinking.Type = "disabled"
+	case level == "off":
+		o.ReasoningEffort = "none"
+	case anthropic:
+		o.Thinking.Type, o.OutputConfig.Effort = "adaptive", strings.Replace(level, "minimal", "low", 1)
+	default:
+		o.ReasoningEffort = level
+	}
+	return o
+}
+
+// endpoint takes a base with or without the path that a provider's examples show.
+func endpoint(provider reviewer.Provider, base string) string {
+	base = strings.TrimRight(base, "/")
+	if provider == reviewer.Anthropic {
+		return strings.TrimSuffix(strings.TrimSuffix(base, "/messages"), "/v1") + "/v1/messages"
+	}
+	return strings.TrimSuffix(base, "/chat/completions") + "/chat/completions"
+}
+
+func (a *api) header() http.Header {
+	header := http.Header{"Content-Type": {"application/json"}, "User-Agent": {"rein"}}
+	name, value := "Authorization", "Bearer "+a.key
+	if a.config.Provider == reviewer.Anthropic {
+		header.Set("Anthropic-Version", "2023-06-01")
+		name, value = "X-Api-Key", a.key
+	}
+	if a.key != "" {
+		header.Set(name, value)
+	}
+	return header
+}
+
+func (a *api) request(system, user string, tokens int) request {
+	r := request{Model: a.config.Model, options: a.options}
+	if a.config.Provider == reviewer.Anthropic {
+		r.System, r.Messages, r.MaxTokens = system, []message{{"user", user}}, tokens
+		return r
+	}
+	r.Messages = []message{{"system", system}, {"user", user}}
+	if a.oldCapField {
+		r.MaxTokens = tokens
+	} else {
+		r.MaxCompletionTokens = tokens
+	}
+	return r
+}
+
+// adapt changes what a server's complaint is about, for the rest of the review. It reports whether it found anything
+// to change, and makes each change once.
+func (a *api) adapt(complaint string) bool {
+	names := func(word string) bool { return strings.Contains(strings.ToLower(complaint), word) }
+	bare := options{Temperature: a.options.Temperature}
+	switch {
+	case a.config.Provider != reviewer.Anthropic && !a.capFieldChanged &&
+		(a.oldCapField && names(reviewer.MaxTokens) || !a.oldCapField && names(reviewer.MaxCompletionTokens)):
+		a.oldCapField, a.capFieldChanged = !a.oldCapField, true
+	case a.options.Temperature != nil && names("temperature"):
+		a.options.Temperature = nil
+	case a.options.ReasoningEffort == "none": // DeepSeek has another way to say it
+		a.options.ReasoningEffort, a.options.Thinking.Type = "", "disabled"
+	case a.options != bare:
+		a.options = bare
+	case a.options.Temperature != nil:
+		a.options.Temperature = nil
+	default:
+		return false
+	}
+	return true
+}
+
+// ending is how a model stopped.
+type ending int
+
+const (
+	interrupted ending = iota
+	whole
+	capped
+	refused
+)
+
+// completion is what a model said, without its thinking.
+type completion struct {
+	text string
+	end  ending
+}
+
+// response is the body of an answer from either API.
+type response struct {
+	Choices []struct {
+		Message      struct{ Content, Refusal string }
+		FinishReason string `json:"finish_reason"`
+	}
+	Content    []struct{ Type, Text string }
+	StopReason string `json:"stop_reason"`
+}
+
+func readCompletion(body []byte) (completion, bool) {
+	var r response
+	if json.Unmarshal(body, &r) != nil || len(r.Choices) == 0 && r.Content == nil {
+		return completion{}, false
+	}
+	text, stop := "", r.StopReason
+	for _, block := range r.Content {
+		if block.Type == "text" {
+			text += block.Text
+		}
+	}
+	if len(r.Choices) > 0 {
+		choice := r.Choices[0]
+		if text, stop = choice.Message.Content, choice.FinishReason; choice.Message.Refusal != "" {
+			stop = "refusal"
+		}
+	}
+	// Local servers leave a model's thinking in its text.
+	if strings.HasPrefix(strings.TrimSpace(text), "<think>") {
+		_, text, _ = strings.Cut(text, "</think>")
+	}
+	said := completion{text: strings.TrimSpace(text)}
+	switch stop {
+	case "stop", "end_turn", "stop_sequence", "eos", "":
+		said.end = whole
+	case "length", "max_tokens", "model_context_window_exceeded":
+		said.end = capped
+	case "refusal", "content_filter":
+		said.end = refused
+	}
+	return said, true
+}
