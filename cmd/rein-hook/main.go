@@ -1,9 +1,10 @@
-// Rein-hook is rein's hot path. Shims run it; people have no need to.
+// Rein-hook is rein's hot path. Shims and hosts run it; people have no need to.
 //
-//	rein-hook resident PID ID   serves the shell PID over FIFOs, for as long as it lives
-//	rein-hook judge             answers the requests on standard input
-//	rein-hook ask               the same, and puts questions on the terminal
-//	rein-hook agent [--guard-only]   answers one event of a coding agent's host
+//	rein-hook resident PID ID           serves the shell PID over FIFOs, for as long as it lives
+//	rein-hook judge                     answers the requests on standard input
+//	rein-hook ask                       the same, and puts questions on the terminal
+//	rein-hook agent [--guard-only]      answers one event of a coding agent's host
+//	rein-hook run CONFIG STATE ID LINE  succeeds if a shell under `rein run` may run LINE
 //
 // The packages hook/shim and hook/agent describe the requests.
 package main
@@ -21,8 +22,8 @@ import (
 
 func main() {
 	if err := dispatch(os.Args[1:]); err != nil {
-		fmt.Fprintln(os.Stderr, "rein-hook:", err)
-		os.Exit(2)
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(2) // to an agent's host, this is a refusal
 	}
 }
 
@@ -30,12 +31,23 @@ func dispatch(args []string) error {
 	switch {
 	case len(args) == 1 && args[0] == "agent", len(args) == 2 && args[0] == "agent" && args[1] == "--guard-only":
 		return agent.Handle(os.Stdin, os.Stdout, paths.Find(), agent.Options{GuardOnly: len(args) == 2})
+	case len(args) == 5 && args[0] == "run":
+		// The program may have given its shell another HOME, which must not mean another policy.
+		return agent.JudgeShell(paths.Dirs{Home: paths.Find().Home, Config: args[1], State: args[2]}, args[3], args[4])
 	case len(args) == 1 && (args[0] == "judge" || args[0] == "ask"):
-		return shim.Serve(os.Stdin, os.Stdout, paths.Find(), args[0] == "ask")
+		return named(shim.Serve(os.Stdin, os.Stdout, paths.Find(), args[0] == "ask"))
 	case len(args) == 3 && args[0] == "resident":
 		if pid, err := strconv.Atoi(args[1]); err == nil && pid > 0 {
-			return shim.Reside(pid, args[2], paths.Find())
+			return named(shim.Reside(pid, args[2], paths.Find()))
 		}
 	}
-	return errors.New("this program is run by rein's shims; try `rein help`")
+	return named(errors.New("this program is run by rein's shims; try `rein help`"))
+}
+
+// named says whose error it is. A refusal does so itself.
+func named(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("rein-hook: %w", err)
 }

@@ -1,21 +1,31 @@
 // Package agent is the hook that a coding agent's host calls: one event on standard input, one reply on standard output.
 //
-// A host runs the tool if its hook crashes or says something that it does not understand. So whatever goes
-// wrong before a tool is a refusal with a reason, and every other event prints nothing and never fails.
+// Each host has a file that reads its payloads into an event and words the reply. The rest knows no dialect:
+//
+//	payload → event → steps 1 to 6 → a human's approval, or the review → the copy for undo → the journal → reply
+//
+// A host runs the tool if its hook crashes, is late, or says something that it does not understand. So whatever goes
+// wrong before a tool is a refusal with a reason. Every other event prints nothing and never fails, since a failure
+// there would drop the user's message or force another turn.
 package agent
 
 import (
+	"errors"
 	"fmt"
 	"io"
-	"os"
+	"time"
 
-	"rein/hook/guard"
-	"rein/hook/model"
-	"rein/internal/journal"
 	"rein/internal/paths"
 )
 
-const maxEventBytes = 16 << 20
+// Timeout is the time that a host must give the hook. The hook always answers well within it.
+const Timeout = 30 * time.Second
+
+const (
+	// reviewTime leaves room for the copy and the record before the watchdog's time is up.
+	reviewTime   = 20 * time.Second
+	watchdogTime = 26 * time.Second
+)
 
 // Options are the hook's flags.
 type Options struct {
@@ -23,63 +33,59 @@ type Options struct {
 	GuardOnly bool
 }
 
-// Handle answers one event.
-func Handle(in io.Reader, out io.Writer, dirs paths.Dirs, options Options) (err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = writeClaude(out, model.Deny, fmt.Sprintf("rein failed (%v), so the call was not judged. Tell the user.", fault))
-		}
-	}()
-	event, err := read(in)
-	if err != nil {
-		return writeClaude(out, model.Deny, "rein could not read this call: "+err.Error()+". Tell the user.")
-	}
-	switch event.kind {
-	case beforeTool:
-		verdict, reason := judge(event, dirs)
-		if options.GuardOnly && verdict == model.Allow {
-			verdict = model.Pass
-		}
-		return writeClaude(out, verdict, reason)
-	case afterTool:
-		_ = journal.Append(dirs.State, &journal.Record{ // the tool has run, so there is nothing left to refuse
-			Event: journal.ToolResult, Host: event.host, SessionID: event.session, CallID: event.call, Tool: event.tool, Actor: model.Agent,
-		})
-	}
-	return nil
+// Handle answers one event. An error is the refusal of a call that could not be judged. The caller prints it on
+// standard error and exits at once with status 2, which is the one refusal that every host obeys.
+func Handle(in io.Reader, out io.Writer, dirs paths.Dirs, options Options) error {
+	return handleWithin(watchdogTime, in, out, dirs, options)
 }
 
-func read(in io.Reader) (*event, error) {
-	data, err := io.ReadAll(io.LimitReader(in, maxEventBytes+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(data) > maxEventBytes:
-		return nil, fmt.Errorf("the event is larger than %d MiB", maxEventBytes>>20)
-	}
-	return readClaude(data)
-}
-
-// judge gives a tool call's verdict, and the reason to go with it.
-func judge(event *event, dirs paths.Dirs) (model.Verdict, string) {
-	if event.shell == "" {
-		return model.Pass, ""
-	}
-	session := openSession(dirs, event)
-	g := guard.New(dirs)
-	judged := g.Judge(guard.Call{
-		Host: event.host, SessionID: event.session, CallID: event.call, Tool: event.tool,
-		Request: model.Request{
-			Line: event.command, Shell: event.shell, Actor: model.Agent, Cwd: event.cwd, Env: os.Environ(),
-			Workspace: session.Workspace, SessionStart: session.start,
-		},
+func handleWithin(limit time.Duration, in io.Reader, out io.Writer, dirs paths.Dirs, options Options) error {
+	var input inbox
+	deadline := time.Now().Add(reviewTime)
+	reply, err := watch(limit, func() (string, error) {
+		e, err := input.read(in)
+		if err != nil || e.kind == ignored {
+			return "", err
+		}
+		s := openSession(dirs, e)
+		if e.kind != beforeTool && e.kind != permissionRequest {
+			s.note(e)
+			return "", nil
+		}
+		return e.reply(s.answer(e, options, deadline)), nil
 	})
-	if judged.Decision.Verdict != model.Deny {
-		g.Keep(judged) // for an ask too: the host does not call again between the yes and the run
+	if err != nil {
+		if !input.mayPrecedeTool() {
+			return nil
+		}
+		return errors.New(unjudged(err))
 	}
-	verdict := judged.Decision.Verdict
-	if err := g.Record(judged, guard.NotAsked); err != nil && verdict == model.Allow {
-		verdict = model.Pass
+	if reply != "" {
+		_, err = io.WriteString(out, reply+"\n")
 	}
-	return verdict, explain(&judged.Decision)
+	return err
+}
+
+// watch turns a panic or a hang of work into an error. After a hang, work is still running.
+func watch(limit time.Duration, work func() (string, error)) (string, error) {
+	type result struct {
+		reply string
+		err   error
+	}
+	done := make(chan result, 1)
+	go func() {
+		defer func() {
+			if fault := recover(); fault != nil {
+				done <- result{err: fmt.Errorf("it failed (%v)", fault)}
+			}
+		}()
+		reply, err := work()
+		done <- result{reply, err}
+	}()
+	select {
+	case r := <-done:
+		return r.reply, r.err
+	case <-time.After(limit):
+		return "", fmt.Errorf("it had no verdict after %v", limit)
+	}
 }

@@ -1,64 +1,85 @@
 package agent
 
-import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"io"
+import "rein/hook/model"
 
-	"rein/hook/model"
-)
-
-type claudeEvent struct {
-	Name    string          `json:"hook_event_name"`
-	Session string          `json:"session_id"`
-	Call    string          `json:"tool_use_id"`
-	Tool    string          `json:"tool_name"`
-	Cwd     string          `json:"cwd"`
-	Input   json.RawMessage `json:"tool_input"`
-}
-
-func readClaude(data []byte) (*event, error) {
-	var in claudeEvent
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &in); err != nil {
-		return nil, err
-	}
-	e := &event{host: "claude", session: in.Session, call: in.Call, tool: in.Tool, cwd: in.Cwd}
-	switch in.Name {
-	case "":
-		return nil, errors.New("the event has no hook_event_name")
-	case "PreToolUse":
-		e.kind = beforeTool
+func readClaude(e *event, payload object) {
+	e.host, e.kind, e.reply = "claude", claudeKind(e.name), claudeReply
+	// What becomes of an ask in the modes that show no prompts is not documented.
+	mode := payload.text("permission_mode")
+	e.canAsk = mode != "dontAsk" && mode != "bypassPermissions"
+	input := payload.object("tool_input")
+	e.action = claudeAction(e.tool, input)
+	e.took = milliseconds(payload["duration_ms"])
+	switch e.name {
+	case "PermissionRequest":
+		// An allow has skipped the prompt already, so this one comes of the user's own rules, or of rein's ask.
+		e.kind = ignored
 	case "PostToolUse":
-		e.kind = afterTool
+		if e.tool == "AskUserQuestion" {
+			e.answers = readAnswers(input, payload["tool_response"])
+		}
+	case "PostToolUseFailure":
+		e.kind, e.failed, e.errorText = afterTool, true, payload.text("error")
+	case "StopFailure":
+		e.kind, e.cause, e.errorText = turnEnd, "error", payload.text("error")
 	}
-	if e.kind != beforeTool || in.Tool != "Bash" {
-		return e, nil
-	}
-	var input struct {
-		Command *string `json:"command"`
-	}
-	if json.Unmarshal(in.Input, &input) != nil || input.Command == nil {
-		return nil, errors.New("the Bash call has no command")
-	}
-	e.shell, e.command = model.Bash, *input.Command
-	return e, nil
 }
 
-type claudeReply struct {
-	Output struct {
-		Event    string        `json:"hookEventName"`
-		Decision model.Verdict `json:"permissionDecision"`
-		Reason   string        `json:"permissionDecisionReason"`
-	} `json:"hookSpecificOutput"`
+// claudeKind reads the names of events that Codex and DSH use too.
+func claudeKind(name string) kind {
+	switch name {
+	case "SessionStart":
+		return sessionStart
+	case "UserPromptSubmit":
+		return userPrompt
+	case "PreToolUse":
+		return beforeTool
+	case "PermissionRequest":
+		return permissionRequest
+	case "PostToolUse":
+		return afterTool
+	case "Stop":
+		return turnEnd
+	case "SessionEnd":
+		return sessionEnd
+	}
+	return ignored
 }
 
-// writeClaude says a verdict. Silence is how a hook has no opinion.
-func writeClaude(out io.Writer, verdict model.Verdict, reason string) error {
-	if verdict == model.Pass {
-		return nil
+func claudeAction(tool string, input object) action {
+	switch tool {
+	case "Bash":
+		return shellAction(model.Bash, input)
+	case "Monitor":
+		if input.has("command") {
+			return shellAction(model.Bash, input)
+		}
+	case "PowerShell":
+		return shellAction(powerShell, input)
+	case "Read":
+		return fileAction(model.ReadFile, input, "file_path")
+	case "Write":
+		return fileAction(model.WriteFile, input, "file_path")
+	case "Edit", "MultiEdit":
+		return fileAction(model.EditFile, input, "file_path")
+	case "NotebookEdit":
+		return fileAction(model.EditFile, input, "notebook_path")
+	case "Grep":
+		return searchAction(input.text("path"), input.texts("glob")...)
+	case "Glob", "LS":
+		return listAction(input.text("path"))
+	case "TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskOutput", "TaskStop", "BashOutput", "KillShell",
+		"Task", "Agent", "Skill", "ToolSearch", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode":
+		return action{internal: true}
 	}
-	var reply claudeReply
-	reply.Output.Event, reply.Output.Decision, reply.Output.Reason = "PreToolUse", verdict, reason
-	return json.NewEncoder(out).Encode(&reply)
+	return action{}
+}
+
+// claudeReply has no opinion by saying nothing.
+func claudeReply(r ruling) string {
+	if r.Verdict == model.Pass {
+		return ""
+	}
+	return `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"` + string(r.Verdict) +
+		`","permissionDecisionReason":` + quote(r.Reason) + `}}`
 }

@@ -1,21 +1,122 @@
 package agent
 
-import "rein/hook/model"
+import (
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"rein/hook/model"
+)
 
 type kind uint8
 
 const (
 	ignored kind = iota
+	sessionStart
+	userPrompt
 	beforeTool
+	permissionRequest // the host is about to ask the user
 	afterTool
+	turnEnd
+	sessionEnd
+)
+
+// fate is what an event after a tool says of the call.
+type fate uint8
+
+const (
+	ran      fate = iota
+	declined      // a human refused it
+	unasked       // the host refused it, as it had nobody to ask
 )
 
 // event is what a host said, in no host's dialect.
 type event struct {
-	kind                      kind
-	host, session, call, tool string
-	cwd                       string
-	// shell is set if the tool runs command.
-	shell   model.Shell
-	command string
+	kind                       kind
+	name, host, session, model string
+	// root is the session's folder, and cwd the call's. Each is absolute or empty.
+	root, cwd string
+	subagent  bool
+	// reply words a ruling in the host's dialect.
+	reply func(ruling) string
+
+	call, tool string
+	action
+	// canAsk says that the host will put an ask to the user.
+	canAsk bool
+	plan   bool
+	// unproven says that the call does more than its action shows, so that it is never allowed.
+	unproven bool
+	// escalates says that the call asks to leave the host's sandbox.
+	escalates bool
+	// twin is the same for two events that a host sends for one call. It is empty if there is only one.
+	twin string
+
+	fate    fate
+	failed  bool
+	took    time.Duration
+	answers []answer
+
+	prompt, cause, errorText string
+}
+
+// ruling is the hook's answer to a call.
+type ruling struct {
+	Verdict model.Verdict
+	Reason  string
+}
+
+// readEvent tells the dialect from the payload, because Cursor and DSH also run hooks that were written for Claude Code.
+func readEvent(payload object) *event {
+	e := &event{
+		name: payload.text("hook_event_name"), session: payload.text("session_id"), model: payload.text("model"),
+		call: payload.text("tool_use_id"), tool: payload.text("tool_name"), subagent: payload.text("agent_id") != "",
+		plan: payload.text("permission_mode") == "plan", prompt: payload.text("prompt"),
+	}
+	e.enter(payload.text("cwd"))
+	e.root = e.cwd
+	switch {
+	case isCursor(e, payload):
+		readCursor(e, payload)
+	case isGemini(e, payload):
+		readGemini(e, payload)
+	case isCodex(payload):
+		readCodex(e, payload)
+	case isDSH(e, payload):
+		readDSH(e, payload)
+	default:
+		readClaude(e, payload)
+	}
+	switch e.kind {
+	case sessionStart:
+		e.cause = payload.text("source")
+	case sessionEnd:
+		e.cause = payload.text("reason")
+	case beforeTool:
+		if e.tool == "" {
+			e.fault = errors.New("the event names no tool")
+		}
+	}
+	return e
+}
+
+// enter moves the call to a folder, which may be relative or empty.
+func (e *event) enter(folder string) {
+	switch {
+	case filepath.IsAbs(folder):
+		e.cwd = filepath.Clean(folder)
+	case e.cwd != "":
+		e.cwd = filepath.Join(e.cwd, folder)
+	}
+}
+
+func milliseconds(value json.RawMessage) time.Duration {
+	return time.Duration(decode[float64](value) * float64(time.Millisecond))
+}
+
+// quote returns text as a JSON string.
+func quote(text string) string {
+	quoted, _ := json.Marshal(text) // no string fails
+	return string(quoted)
 }

@@ -2,15 +2,16 @@ package agent
 
 import (
 	"fmt"
+	"strings"
 
 	"rein/hook/model"
 	"rein/internal/plain"
 	"rein/internal/redact"
 )
 
-// explain words a decision: for the user if it asks, and for the model if it denies.
+// explain words a decision for the user.
 func explain(decision *model.Decision) string {
-	text := "rein: this command " + decision.Reason
+	text := "rein: this call " + strings.TrimSuffix(decision.Reason, ".")
 	if decision.Detail != "" {
 		text += fmt.Sprintf(": %.600s", redact.Text(model.Show(decision.Detail)))
 	}
@@ -18,8 +19,20 @@ func explain(decision *model.Decision) string {
 	if decision.Verdict.Stops() && decision.Safer != "" {
 		text += " Safer: " + decision.Safer + "."
 	}
-	if decision.Verdict == model.Deny {
-		text += " No part of it was run. If there is no safer way, stop and ask the user."
-	}
 	return plain.Line(text)
+}
+
+// refusal words a decision for the model. id is empty if no approval can let the call through.
+func refusal(decision *model.Decision, id string) string {
+	text := explain(decision) + " No part of it was run. Do not work around this: if there is no safer way, stop and ask the user"
+	if id == "" {
+		return text + "."
+	}
+	return text + " to run `rein approve " + id + "` in their own terminal, and then send exactly the same call again."
+}
+
+// unjudged words a fault for the model.
+func unjudged(fault error) string {
+	return plain.Line(fmt.Sprintf("rein refused this call without judging it, because %.300v. "+
+		"No part of it was run. If it is refused again, stop and ask the user.", fault))
 }

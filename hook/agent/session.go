@@ -8,28 +8,42 @@ import (
 	"path/filepath"
 	"time"
 
+	"rein/hook/auto"
 	"rein/hook/facts"
+	"rein/hook/model"
+	"rein/internal/journal"
 	"rein/internal/paths"
 )
 
-// session is what is fixed at an agent session's first event.
+// sessionLife is how long a session's folder outlasts its last change.
+const sessionLife = 30 * 24 * time.Hour
+
+// session is one agent session. Its folder holds one file for each thing to remember, so parallel calls need no lock.
 type session struct {
-	// Workspace does not follow the agent, or a cd would make any folder its own.
-	Workspace string `json:"workspace"`
-	// start is the time of the session's file, which is on the same clock as the folders that it is compared with.
+	dirs   paths.Dirs
+	review *auto.Session
+	// folder is empty if nothing can be remembered. Each call then stands alone.
+	folder string
+	// workspace is fixed at the first event, or a cd would make any folder the agent's own.
+	workspace string
+	// start is the time of the workspace's file, which is on the same clock as the folders that it is compared with.
 	start time.Time
 }
 
-// openSession reads a session's file, or makes it. Without one, each call stands alone.
-func openSession(dirs paths.Dirs, event *event) session {
+// openSession reads a session's folder, or makes it.
+func openSession(dirs paths.Dirs, e *event) *session {
+	s := &session{dirs: dirs, review: auto.Open(dirs, e.host, e.session)}
+	if dirs.State == "" || e.session == "" {
+		s.workspace = workspaceOf(e, dirs)
+		return s
+	}
 	// The host chooses the id, so it is never used as a path.
-	sum := sha256.Sum256([]byte(event.host + "\x00" + event.session))
-	name := filepath.Join(dirs.State, "sessions", hex.EncodeToString(sum[:16])+".json")
-	stored := dirs.State != "" && event.session != ""
-	var s session
-	if data, err := os.ReadFile(name); !stored || err != nil || json.Unmarshal(data, &s) != nil {
-		s = session{Workspace: facts.Workspace(event.cwd, dirs.Home)}
-		if !stored || s.save(name) != nil {
+	s.folder = filepath.Join(dirs.State, "agents", digest(e.host+"\x00"+e.session))
+	name := filepath.Join(s.folder, "workspace")
+	if data, err := os.ReadFile(name); err != nil || json.Unmarshal(data, &s.workspace) != nil {
+		s.workspace = workspaceOf(e, dirs)
+		paths.Expire(filepath.Dir(s.folder), sessionLife)
+		if e.root == "" || paths.Replace(name, []byte(quote(s.workspace))) != nil {
 			return s
 		}
 	}
@@ -39,15 +53,57 @@ func openSession(dirs paths.Dirs, event *event) session {
 	return s
 }
 
-func (s *session) save(name string) error {
-	data, err := json.Marshal(s)
-	if err != nil {
-		return err
+func workspaceOf(e *event, dirs paths.Dirs) string {
+	if e.root == "" {
+		return ""
 	}
-	return paths.Replace(name, data)
+	return facts.Workspace(e.root, dirs.Home)
 }
 
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:16])
+}
+
+// note records an event that needs no reply, and tells the review what the user did.
+func (s *session) note(e *event) {
+	r := e.entry()
+	r.Cause, r.Failed, r.Error = e.cause, e.failed, e.errorText
+	switch e.kind {
+	case sessionStart:
+		r.Event = journal.SessionStart
+	case userPrompt:
+		if e.subagent { // the agent wrote it
+			return
+		}
+		r.Event, r.Title = journal.Prompt, e.prompt
+		s.closeAsks(false) // an interrupted turn may have sent no event
+		s.review.Prompted(e.prompt)
+	case afterTool:
+		r.Event = journal.ToolResult
+		s.closeAsk(e)
+		for _, a := range e.answers {
+			s.review.Answered(a.question, a.text)
+		}
+	case turnEnd:
+		r.Event = journal.Stop
+		s.closeAsks(false)
+	case sessionEnd:
+		r.Event = journal.SessionEnd
+		s.closeAsks(true)
+		s.review.Ended()
+	}
+	s.record(r)
+}
+
+// entry starts the record of an event.
+func (e *event) entry() *journal.Record {
+	return &journal.Record{Host: e.host, SessionID: e.session, CallID: e.call, Tool: e.tool, Actor: model.Agent, Cwd: e.cwd, Model: e.model}
+}
+
+// record reports whether the journal took a record. If not, `rein doctor` will say so.
+func (s *session) record(r *journal.Record) bool {
+	recorded := journal.Append(s.dirs.State, r) == nil
+	trace(s.dirs, r.Host, recorded)
+	return recorded
 }

@@ -10,9 +10,6 @@ import (
 	"rein/internal/paths"
 )
 
-// Timeout is the time that a host must give the hook. The hook always answers well within it.
-const Timeout = 30 * time.Second
-
 // LastCall is when a host last ran the hook.
 type LastCall struct {
 	At time.Time

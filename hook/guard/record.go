@@ -23,10 +23,11 @@ const (
 
 // Record appends a judgement and its answer to the journal.
 func (g *Guard) Record(j *Judgement, answer Answer) error {
-	return journal.Append(g.dirs.State, j.record(answer))
+	return journal.Append(g.dirs.State, j.Entry(answer))
 }
 
-func (j *Judgement) record(answer Answer) *journal.Record {
+// Entry returns the record that Record would append, for a caller that has more to add.
+func (j *Judgement) Entry(answer Answer) *journal.Record {
 	d := &j.Decision
 	r := &journal.Record{
 		Event: journal.Decision,

@@ -37,7 +37,7 @@ func Append(stateDir string, r *Record) error {
 	line := bytes.NewBufferString("\n")
 	encoder := json.NewEncoder(line)
 	encoder.SetEscapeHTML(false) // so that grep finds && and >
-	if err := encoder.Encode(clean(r)); err != nil {
+	if err := encoder.Encode(Redacted(r)); err != nil {
 		return fmt.Errorf("cannot encode the journal's record: %w", err)
 	}
 	path := filepath.Join(Dir(stateDir), r.At.UTC().Format(time.DateOnly)+".jsonl")

@@ -33,7 +33,8 @@ type cleaner struct {
 	cut     bool
 }
 
-func clean(r *Record) *Record {
+// Redacted returns the copy of a record that is fit to be stored.
+func Redacted(r *Record) *Record {
 	c := cleaner{room: maxEvidence, cut: r.Cut}
 	c.learn(r)
 

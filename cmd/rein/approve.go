@@ -1,0 +1,94 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"rein/hook/auto"
+	"rein/hook/model"
+	"rein/hook/prompt"
+	"rein/internal/approval"
+	"rein/internal/journal"
+	"rein/internal/paths"
+	"rein/internal/plain"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:      "approve",
+		Usage:     "let a command that an agent was refused run once",
+		ArgsUsage: "[ID]",
+		Description: "ID is the one in the refusal. With none, the commands that wait are listed.\n" +
+			"The status is 0 for a yes and 1 for a no.",
+		Action: approve,
+	})
+}
+
+func approve(c *cli.Context) error {
+	dirs := paths.Find()
+	store := approval.Open(dirs.State)
+	switch {
+	case c.NArg() == 0:
+		listWaiting(c.App.Writer, store.Waiting())
+		return nil
+	case c.NArg() > 1:
+		return errors.New("give one id; `rein approve` lists them")
+	case os.Getenv("REIN_ACTOR") == string(model.Agent) || !term.IsTerminal(int(os.Stdin.Fd())):
+		return errors.New("only a person at a terminal can approve a command; enter `rein approve ID` in your own")
+	}
+	q := store.Find(c.Args().First())
+	if q == nil {
+		return fmt.Errorf("nothing waits under the id %q: it may be answered or have expired; `rein approve` lists what waits", c.Args().First())
+	}
+	answer := askAbout(q.Record)
+	if answer != prompt.Yes && answer != prompt.No {
+		return cli.Exit("not answered; the command still waits", 1)
+	}
+	yes := answer == prompt.Yes
+	if err := store.Settle(q, yes); err != nil {
+		return err
+	}
+	auto.Open(dirs, q.Record.Host, q.Record.SessionID).HumanDecided(q.Ticket, yes)
+	if err := journal.Append(dirs.State, q.Answer(yes, time.Now())); err != nil {
+		fmt.Fprintln(os.Stderr, "rein: your answer holds, but was not recorded:", plain.Line(err.Error()))
+	}
+	if !yes {
+		return cli.Exit("", 1)
+	}
+	_, err := fmt.Fprintf(c.App.Writer, "Approved for one run in that folder, within %.0f minutes. Tell the agent to try again.\n",
+		approval.GrantLife.Minutes())
+	return err
+}
+
+// askAbout shows the whole command, since the question shortens a long one. It does so where the question will be.
+func askAbout(r *journal.Record) prompt.Answer {
+	tty, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0)
+	if err != nil {
+		return prompt.NoTerminal
+	}
+	defer tty.Close()
+	fmt.Fprintf(tty, "At %s, %s wanted to run this in %s:\n\n    %s\n\n", r.At.Local().Format(time.DateTime), plain.Line(r.Host),
+		plain.Line(cmp.Or(r.Cwd, "an unknown folder")), strings.ReplaceAll(plain.Text(r.Command), "\n", "\n    "))
+	return prompt.Ask(
+		&model.Request{Line: r.Command, Actor: model.Agent},
+		&model.Decision{Finding: model.Finding{Verdict: model.Ask, Rule: r.Rule, Reason: r.Reason, Detail: r.Detail}})
+}
+
+func listWaiting(out io.Writer, waiting []*approval.Question) {
+	if len(waiting) == 0 {
+		fmt.Fprintln(out, "Nothing waits for approval.")
+	}
+	for _, q := range waiting {
+		r := q.Record
+		fmt.Fprintln(out, plain.Line(fmt.Sprintf("%s  %s  %s  %s  $ %.200s",
+			approval.ID(q.Key), r.At.Local().Format(time.DateTime), r.Host, r.Cwd, r.Command)))
+	}
+}

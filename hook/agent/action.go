@@ -1,0 +1,114 @@
+package agent
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"runtime"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"rein/hook/model"
+)
+
+const (
+	powerShell model.Shell = "pwsh"
+	maxFilters             = 256
+)
+
+// action is what a tool would do, as a line that the chain can judge. It is empty for a tool that rein does not know.
+type action struct {
+	shell model.Shell
+	line  string
+	// internal marks a tool for the host's own bookkeeping.
+	internal bool
+	// fault says that the tool is known, and that its input cannot be read.
+	fault error
+}
+
+// systemShell is the language of a shell tool that has the same name on every system.
+func systemShell() model.Shell {
+	if runtime.GOOS == "windows" {
+		return powerShell
+	}
+	return model.Bash
+}
+
+func lacks(key string) action { return action{fault: fmt.Errorf("the tool's input has no %s", key)} }
+
+func shellAction(shell model.Shell, input object) action {
+	if value := input["command"]; len(value) == 0 || value[0] != '"' {
+		return lacks("command")
+	}
+	return action{shell: shell, line: input.text("command")}
+}
+
+func stepsAction(steps ...model.FileStep) action {
+	if len(steps) == 0 {
+		return action{}
+	}
+	return action{shell: model.Files, line: model.FileLine(steps...)}
+}
+
+func fileAction(verb model.FileVerb, input object, key string) action {
+	name := input.text(key)
+	if name == "" {
+		return lacks(key)
+	}
+	return stepsAction(model.FileStep{Verb: verb, Path: name})
+}
+
+func listAction(folder string) action {
+	return stepsAction(model.FileStep{Verb: model.ListTree, Path: cmp.Or(folder, ".")})
+}
+
+// searchAction reads a tree. A filter can single out files that a plain search would skip, such as .env.
+func searchAction(folder string, filters ...string) action {
+	folder = cmp.Or(folder, ".")
+	return wildcardsAction([]model.FileStep{{Verb: model.SearchTree, Path: folder}}, folder, filters)
+}
+
+// wildcardsAction adds a search of what each filter selects in a folder.
+func wildcardsAction(steps []model.FileStep, folder string, filters []string) action {
+	for _, filter := range filters {
+		if strings.Count(filter, "{") > maxFilters {
+			return tooManyFilters()
+		}
+		for _, pattern := range alternatives(filter) {
+			if !path.IsAbs(pattern) && !strings.HasPrefix(pattern, "~/") {
+				pattern = strings.TrimSuffix(folder, "/") + "/" + pattern
+			}
+			steps = append(steps, model.FileStep{Verb: model.SearchTree, Path: pattern})
+		}
+		if len(steps) > maxFilters {
+			return tooManyFilters()
+		}
+	}
+	return stepsAction(steps...)
+}
+
+func tooManyFilters() action {
+	return action{fault: fmt.Errorf("the search has more than %d file patterns", maxFilters)}
+}
+
+// alternatives splits a filter such as "*.{js,ts} .env" into plain wildcards, less those that exclude.
+func alternatives(filter string) []string {
+	var patterns []string
+	for field := range strings.FieldsSeq(filter) {
+		word := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: field}}}
+		syntax.SplitBraces(word)
+		for one, err := range expand.BracesSeq(nil, word) {
+			if err != nil || len(patterns) > maxFilters {
+				return patterns
+			}
+			for pattern := range strings.SplitSeq(one.Lit(), ",") {
+				if pattern != "" && pattern[0] != '!' {
+					patterns = append(patterns, pattern)
+				}
+			}
+		}
+	}
+	return patterns
+}

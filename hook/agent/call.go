@@ -1,0 +1,204 @@
+package agent
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"time"
+
+	"rein/hook/auto"
+	"rein/hook/guard"
+	"rein/hook/model"
+	"rein/internal/approval"
+	"rein/internal/journal"
+)
+
+// maxApprovable is the longest line that is offered for approval. The journal's record holds all of it.
+const maxApprovable = 64 << 10
+
+// call is a tool call on its way to a ruling.
+type call struct {
+	*session
+	event  *event
+	guard  *guard.Guard
+	judged *guard.Judgement
+	// key names the call for an approval. It is empty if the call needs none, or if none could lift its deny.
+	key      string
+	approved bool
+	result   auto.Result
+}
+
+// answer rules on an event that a tool waits for.
+func (s *session) answer(e *event, options Options, deadline time.Time) ruling {
+	if e.kind == permissionRequest {
+		return s.answerPermission(e, options)
+	}
+	if e.fault != nil || e.shell == "" {
+		return s.answerUnjudged(e)
+	}
+	r, known := s.takeFromTwin(e)
+	if !known {
+		c := s.judge(e)
+		c.settle(deadline, nil)
+		// The two events differ in whether they can ask.
+		if r = c.conclude(); c.approved || c.judged.Decision.Verdict != model.Ask {
+			s.leaveForTwin(e, r)
+		}
+	}
+	if r.Verdict == model.Allow && options.GuardOnly {
+		return ruling{Verdict: model.Pass}
+	}
+	return r
+}
+
+// answerUnjudged rules on a call that has no line to judge.
+func (s *session) answerUnjudged(e *event) ruling {
+	r, reason := e.entry(), ""
+	r.Verdict, r.Outcome, r.Source, r.Category, r.Rule = model.Pass, journal.AllowedOnce, "static-pass", model.Unknown, "tool.unknown"
+	switch {
+	case e.fault != nil:
+		r.Verdict, r.Outcome, r.Source, r.Rule = model.Deny, journal.Rejected, "static-deny", "tool.unreadable"
+		r.Reason, reason = e.fault.Error(), unjudged(e.fault)
+	case e.internal:
+		r.Category, r.Rule = model.HarnessInternal, "tool.internal"
+	}
+	s.record(r)
+	return ruling{r.Verdict, reason}
+}
+
+// answerPermission rules on a prompt that the host is about to show. The call has been reviewed and recorded before.
+func (s *session) answerPermission(e *event, options Options) ruling {
+	if e.shell == "" {
+		return ruling{Verdict: model.Pass}
+	}
+	c := s.judge(e)
+	d, r := &c.judged.Decision, c.entry(guard.NotAsked)
+	switch {
+	case d.Verdict == model.Deny:
+		s.record(r)
+		return ruling{model.Deny, refusal(d, "")}
+	case d.Verdict == model.Allow && d.Risk == model.Low && !options.GuardOnly && c.mayAllow():
+		if r.Source = "approval-bridge"; s.record(r) {
+			return ruling{Verdict: model.Allow}
+		}
+	}
+	return ruling{Verdict: model.Pass}
+}
+
+// judge runs steps 1 to 6.
+func (s *session) judge(e *event) *call {
+	c := &call{session: s, event: e, guard: guard.New(s.dirs)}
+	sent := guard.Call{
+		Host: e.host, SessionID: e.session, CallID: e.call, Tool: e.tool,
+		Request: model.Request{
+			Line: e.line, Shell: e.shell, Actor: model.Agent, Cwd: e.cwd, Env: os.Environ(),
+			Workspace: s.workspace, SessionStart: s.start,
+		},
+	}
+	c.judged = c.guard.Judge(sent)
+	d := &c.judged.Decision
+	if steps := shellPatches(d); len(steps) > 0 {
+		sent.Request.Shell, sent.Request.Line = model.Files, model.FileLine(steps...)
+		addPatch(d, &c.guard.Judge(sent).Decision)
+	} else if e.host == "codex" && e.tool == "Bash" {
+		e.twin = "" // the patch could not be read here, so its own event must be judged
+	}
+	if e.escalates && d.Verdict != model.Deny {
+		holdEscalation(d, append([]string{s.workspace}, c.judged.Policy().TrustedDirs...))
+	}
+	return c
+}
+
+// settle finds a human's approval for the call, or else has it reviewed.
+func (c *call) settle(deadline time.Time, countdown io.Writer) {
+	d := &c.judged.Decision
+	if d.Verdict != model.Deny && (d.Verdict != model.Allow || d.Risk != model.Low || d.Directive == model.Auto) {
+		c.key = approvalKey(c.judged)
+		c.approved = approval.Open(c.dirs.State).Claim(c.key)
+	}
+	if !c.approved {
+		c.result = c.review.Settle(c.judged, deadline, countdown)
+	}
+	// A host does not call again between its user's yes and the run, so the copy is made before an ask too.
+	if c.approved || !d.Verdict.Stops() || d.Verdict == model.Ask && c.event.canAsk {
+		reviewed := d.Verdict
+		if c.guard.Keep(c.judged); d.Verdict != reviewed {
+			c.result.Source = ""
+		}
+	}
+}
+
+// approvalKey covers what the line resolves to, so that no variable or symlink can give an approved line another target.
+func approvalKey(j *guard.Judgement) string {
+	parts := []string{string(j.Request.Shell), j.Request.Cwd, j.Request.Line, j.Decision.Rule}
+	for i := range j.Decision.Segments {
+		segment := &j.Decision.Segments[i]
+		parts = append(parts, segment.Command.String())
+		for _, effect := range segment.Effects {
+			parts = append(parts, model.Show(effect.Path))
+		}
+	}
+	return approval.Key(parts...)
+}
+
+// conclude records a settled call, and gives its ruling.
+func (c *call) conclude() ruling {
+	d, r := &c.judged.Decision, c.entry(guard.NotAsked)
+	switch {
+	case c.approved:
+		r.Outcome, r.Source, r.Approval = journal.AllowedOnce, "approval-allow", approval.ID(c.key)
+		return c.allow(r, "rein: the user has approved this command.")
+	case d.Verdict == model.Allow:
+		return c.allow(r, explain(d))
+	case d.Verdict == model.Pass:
+		c.record(r)
+		return ruling{Verdict: model.Pass}
+	case d.Verdict == model.Ask && c.event.canAsk:
+		r.Outcome = ""
+		c.record(r)
+		c.openAsk(c.event, c.question(r))
+		return ruling{model.Ask, explain(d)}
+	case d.Verdict == model.Ask:
+		r.Source = "noTerminal-deny"
+	}
+	if c.key != "" && len(c.event.line) <= maxApprovable {
+		r.Approval = approval.ID(c.key)
+		if approval.Open(c.dirs.State).File(c.question(r)) != nil {
+			r.Approval = ""
+		}
+	}
+	c.record(r)
+	return ruling{model.Deny, refusal(d, r.Approval)}
+}
+
+// allow leaves the call to the host after all, if it may not be allowed or cannot be recorded.
+func (c *call) allow(r *journal.Record, reason string) ruling {
+	if c.record(r) && c.mayAllow() {
+		return ruling{model.Allow, reason}
+	}
+	return ruling{Verdict: model.Pass}
+}
+
+func (c *call) mayAllow() bool {
+	e, d := c.event, &c.judged.Decision
+	if e.unproven || e.shell == powerShell || e.plan && !d.OnlyReads() {
+		return false
+	}
+	if c.approved { // the chain has seen to the rest
+		return !c.judged.Policy().Broken
+	}
+	return true
+}
+
+func (c *call) entry(answer guard.Answer) *journal.Record {
+	r := c.judged.Entry(answer)
+	r.At, r.Model, r.Review = journal.Time{Time: time.Now()}, c.event.model, c.result.Review
+	if answer == guard.NotAsked {
+		r.Source = cmp.Or(c.result.Source, r.Source)
+	}
+	return r
+}
+
+func (c *call) question(r *journal.Record) *approval.Question {
+	return &approval.Question{Key: cmp.Or(c.key, approvalKey(c.judged)), Record: journal.Redacted(r), Ticket: c.result.Ticket}
+}

@@ -1,0 +1,80 @@
+package agent
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"rein/hook/model"
+)
+
+// isCodex knows a session's events, which have no turn_id, by their transcript.
+func isCodex(payload object) bool {
+	return payload.has("turn_id") && !payload.has("prompt_id") || string(payload["transcript_path"]) == "null" ||
+		strings.HasPrefix(filepath.Base(payload.text("transcript_path")), "rollout-")
+}
+
+func readCodex(e *event, payload object) {
+	e.host, e.kind, e.reply = "codex", claudeKind(e.name), codexReply
+	if root := payload.text("workspace_cwd"); filepath.IsAbs(root) {
+		e.root = root
+	}
+	input := payload.object("tool_input")
+	e.action = codexAction(e.tool, input)
+	e.unproven = decode[bool](payload["tool_target_is_remote"])
+	switch e.name {
+	case "PreToolUse":
+		// A patch that is sent through the shell comes again as a child of that call.
+		if e.tool == "apply_patch" && payload.has("parent_tool_use_id") || e.tool == "Bash" && strings.Contains(e.line, "*** Begin Patch") {
+			e.twin = cmp.Or(payload.text("parent_tool_use_id"), e.call)
+		}
+	case "PermissionRequest":
+		e.reply = codexPermissionReply
+		e.unproven = e.unproven || strings.HasPrefix(input.text("description"), "network-access")
+	case "PostToolUse":
+		status, given := strings.CutPrefix(payload.text("tool_response"), "Exit code: ")
+		e.failed = e.tool == "apply_patch" && given && !strings.HasPrefix(status, "0")
+		if e.tool == "request_user_input" {
+			e.answers = readAnswers(input, payload["tool_response"])
+		}
+	case "Interrupt":
+		e.kind, e.cause = turnEnd, "aborted"
+	}
+}
+
+func codexAction(tool string, input object) action {
+	switch tool {
+	case "Bash":
+		return shellAction(systemShell(), input)
+	case "apply_patch":
+		if input.text("command") == "" {
+			return lacks("command")
+		}
+		return stepsAction(patchSteps(input.text("command"), "")...)
+	case "view_image":
+		return fileAction(model.ReadFile, input, "path")
+	case "update_plan", "request_user_input", "tool_search", "spawn_agent", "wait_agent", "close_agent":
+		return action{internal: true}
+	}
+	return action{}
+}
+
+// codexReply can only refuse: Codex takes an allow or an ask for a broken hook, and runs the tool.
+func codexReply(r ruling) string {
+	if !r.Verdict.Stops() {
+		return ""
+	}
+	return claudeReply(ruling{model.Deny, r.Reason})
+}
+
+// codexPermissionReply leaves Codex's prompt in place by saying nothing.
+func codexPermissionReply(r ruling) string {
+	const start = `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":`
+	switch r.Verdict {
+	case model.Allow:
+		return start + `"allow"}}}`
+	case model.Deny:
+		return start + `"deny","message":` + quote(r.Reason) + `}}}`
+	}
+	return ""
+}

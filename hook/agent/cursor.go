@@ -1,0 +1,83 @@
+package agent
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"rein/hook/model"
+)
+
+func isCursor(e *event, payload object) bool {
+	return payload.has("cursor_version") || e.name == "preToolUse" || e.name == "beforeShellExecution" ||
+		payload.has("conversation_id") && payload.has("workspace_roots")
+}
+
+func readCursor(e *event, payload object) {
+	e.host, e.reply = "cursor", cursorReply
+	e.session = cmp.Or(payload.text("conversation_id"), e.session)
+	if roots := payload.texts("workspace_roots"); len(roots) > 0 && filepath.IsAbs(roots[0]) {
+		e.root, e.cwd = roots[0], roots[0]
+		e.enter(payload.text("cwd"))
+	}
+	input := payload.object("tool_input")
+	if e.name == "beforeShellExecution" {
+		e.tool, input = "Shell", object{"command": payload["command"]}
+		e.canAsk = true // on preToolUse an ask is not enforced
+	}
+	if e.action = cursorAction(e.tool, input); e.tool == "Shell" {
+		e.enter(cmp.Or(input.text("working_directory"), input.text("cwd")))
+		e.twin = payload.text("generation_id") + "\x00" + e.cwd + "\x00" + e.line
+	}
+	e.took = milliseconds(payload["duration"])
+	switch e.name {
+	case "sessionStart":
+		e.kind = sessionStart
+	case "beforeSubmitPrompt":
+		e.kind = userPrompt
+	case "preToolUse", "PreToolUse", "beforeShellExecution":
+		e.kind = beforeTool
+	case "postToolUse":
+		e.kind = afterTool
+	case "postToolUseFailure":
+		e.kind, e.failed, e.errorText = afterTool, true, payload.text("error_message")
+		if payload.text("failure_type") == "permission_denied" {
+			e.fate = declined
+		}
+	case "stop":
+		e.kind, e.cause = turnEnd, payload.text("status")
+	case "sessionEnd":
+		e.kind = sessionEnd
+	}
+}
+
+func cursorAction(tool string, input object) action {
+	switch tool {
+	case "Shell":
+		return shellAction(systemShell(), input)
+	case "Read":
+		return fileAction(model.ReadFile, input, "file_path")
+	case "Write":
+		return fileAction(model.WriteFile, input, "file_path")
+	case "Delete":
+		return fileAction(model.DeleteFile, input, "file_path")
+	case "Grep":
+		return searchAction(cmp.Or(input.text("file_path"), input.text("path")), slices.Concat(input.texts("glob"), input.texts("include"))...)
+	case "List":
+		return listAction(input.text("file_path"))
+	case "Task", "TodoWrite":
+		return action{internal: true}
+	}
+	return action{}
+}
+
+// cursorReply gives the reason twice, because Cursor shows the model only the user's.
+func cursorReply(r ruling) string {
+	switch r.Verdict {
+	case model.Pass:
+		return ""
+	case model.Allow:
+		return `{"permission":"allow"}`
+	}
+	return `{"permission":"` + string(r.Verdict) + `","user_message":` + quote(r.Reason) + `,"agent_message":` + quote(r.Reason) + `}`
+}

@@ -1,0 +1,77 @@
+package agent
+
+import (
+	"cmp"
+	"slices"
+
+	"rein/hook/model"
+)
+
+func isGemini(e *event, payload object) bool {
+	switch e.name {
+	case "BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent":
+		return true
+	case "SessionStart", "SessionEnd":
+		return payload.has("timestamp")
+	}
+	return false
+}
+
+func readGemini(e *event, payload object) {
+	e.host, e.reply = "gemini", geminiReply
+	input := payload.object("tool_input")
+	if !payload.has("mcp_context") {
+		e.action = geminiAction(e.tool, input)
+	}
+	if e.tool == "run_shell_command" {
+		e.enter(input.text("dir_path"))
+	}
+	switch e.name {
+	case "BeforeAgent":
+		e.kind = userPrompt
+	case "BeforeTool":
+		e.kind = beforeTool
+	case "AfterTool":
+		response := payload.object("tool_response")
+		e.kind, e.errorText = afterTool, cmp.Or(response.text("error"), response.object("error").text("message"))
+		e.failed = e.errorText != ""
+		if e.tool == "ask_user" && e.internal {
+			e.answers = readAnswers(input, response["llmContent"])
+		}
+	case "AfterAgent":
+		e.kind = turnEnd
+	default:
+		e.kind = claudeKind(e.name)
+	}
+}
+
+func geminiAction(tool string, input object) action {
+	switch tool {
+	case "run_shell_command":
+		return shellAction(systemShell(), input)
+	case "read_file":
+		return fileAction(model.ReadFile, input, "file_path")
+	case "read_many_files":
+		return wildcardsAction(nil, ".", slices.Concat(input.texts("include"), input.texts("paths")))
+	case "write_file":
+		return fileAction(model.WriteFile, input, "file_path")
+	case "replace":
+		return fileAction(model.EditFile, input, "file_path")
+	case "grep_search", "search_file_content":
+		return searchAction(input.text("dir_path"), slices.Concat(input.texts("include_pattern"), input.texts("include"))...)
+	case "glob", "list_directory":
+		return listAction(input.text("dir_path"))
+	case "write_todos", "ask_user", "enter_plan_mode", "exit_plan_mode", "activate_skill", "get_internal_docs", "update_topic":
+		return action{internal: true}
+	}
+	return action{}
+}
+
+// geminiReply can only refuse: an allow skips no prompt, and an ask hangs a headless run and overrides the user's own
+// deny. It always prints, or Gemini would read standard error for the reply.
+func geminiReply(r ruling) string {
+	if !r.Verdict.Stops() {
+		return "{}"
+	}
+	return `{"decision":"deny","reason":` + quote(r.Reason) + `}`
+}

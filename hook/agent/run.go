@@ -1,0 +1,105 @@
+package agent
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"rein/hook/guard"
+	"rein/hook/model"
+	"rein/hook/prompt"
+	"rein/internal/paths"
+)
+
+// runHost stands for any program under `rein run`. Its shells call JudgeShell where a host would send an event.
+const runHost = "run"
+
+// Run is the session of one `rein run`.
+type Run struct {
+	ID string
+	// Folder is the session's own, and is cleared away some time after its end.
+	Folder  string
+	session *session
+}
+
+// StartRun opens a session whose workspace is that of the current folder.
+func StartRun(dirs paths.Dirs) (*Run, error) {
+	if dirs.State == "" {
+		return nil, paths.ErrNoHome
+	}
+	e := runEvent(sessionStart, rand.Text())
+	s := openSession(dirs, e)
+	s.note(e)
+	return &Run{ID: e.session, Folder: s.folder, session: s}, nil
+}
+
+// End records why the program ended.
+func (r *Run) End(cause string) {
+	e := runEvent(sessionEnd, r.ID)
+	e.cause = cause
+	r.session.note(e)
+}
+
+func runEvent(kind kind, id string) *event {
+	cwd, _ := os.Getwd() // a folder that is gone is an unknown one
+	return &event{kind: kind, host: runHost, session: id, root: cwd, cwd: cwd}
+}
+
+// JudgeShell returns nil if a shell of a run may run its line, and else the refusal. It asks on the terminal if it can.
+func JudgeShell(dirs paths.Dirs, id, line string) error {
+	e := runEvent(beforeTool, id)
+	e.tool, e.call, e.action = "bash", rand.Text(), action{shell: model.Bash, line: line}
+	var countdown io.Writer
+	if tty := foregroundTerminal(); tty != nil {
+		defer tty.Close()
+		countdown, e.canAsk = tty, true
+	}
+	var c *call
+	deadline := time.Now().Add(reviewTime)
+	if _, err := watch(watchdogTime, func() (string, error) {
+		c = openSession(dirs, e).judge(e)
+		c.settle(deadline, countdown)
+		return "", nil
+	}); err != nil {
+		return errors.New(unjudged(err))
+	}
+	if e.canAsk && !c.approved && c.judged.Decision.Verdict == model.Ask {
+		if answer := c.askOnTerminal(); answer != guard.NoTerminal {
+			return c.concludeAsked(answer)
+		}
+		e.canAsk = false
+	}
+	if r := c.conclude(); r.Verdict.Stops() {
+		return errors.New(r.Reason)
+	}
+	return nil
+}
+
+// askOnTerminal puts one question at a time, however many shells the program has started.
+func (c *call) askOnTerminal() guard.Answer {
+	defer lock(filepath.Join(c.folder, "workspace"))()
+	switch prompt.Ask(&c.judged.Request, &c.judged.Decision) {
+	case prompt.Yes:
+		return guard.Yes
+	case prompt.No:
+		return guard.No
+	case prompt.Cancelled:
+		return guard.Cancelled
+	default:
+		return guard.NoTerminal
+	}
+}
+
+func (c *call) concludeAsked(answer guard.Answer) error {
+	if answer != guard.Cancelled {
+		c.review.HumanDecided(c.result.Ticket, answer == guard.Yes)
+	}
+	if c.record(c.entry(answer)); answer == guard.Yes {
+		return nil
+	}
+	return fmt.Errorf("%s The user said no, and no part of it was run. Do not work around this", explain(&c.judged.Decision))
+}
