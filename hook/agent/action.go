@@ -13,10 +13,9 @@ import (
 	"rein/hook/model"
 )
 
-const (
-	powerShell model.Shell = "pwsh"
-	maxFilters             = 256
-)
+const powerShell model.Shell = "pwsh"
+
+const maxFilters = 256
 
 // action is what a tool would do, as a line that the chain can judge. It is empty for a tool that rein does not know.
 type action struct {
