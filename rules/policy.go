@@ -4,6 +4,7 @@ import (
 	"regexp"
 
 	"rein/hook/model"
+	"rein/hook/reviewer"
 )
 
 // Policy is the user's and the project's say. The zero Policy is the built-in one.
@@ -26,6 +27,12 @@ type Policy struct {
 	StrictDelete bool
 	// NoCopies switches off the copies for undo.
 	NoCopies bool
+	// Classifier is the model reviewer, or nil.
+	Classifier *reviewer.Config
+	// Review says how what the rules leave open for an agent is settled.
+	Review Review
+	// Debug switches on the log of each review's steps.
+	Debug bool
 	// Broken is set if a configuration did not load. Nothing is then allowed.
 	Broken bool
 	// Hash identifies the configuration's content in the journal.

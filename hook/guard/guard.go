@@ -51,6 +51,9 @@ type Judgement struct {
 	took time.Duration
 }
 
+// Policy returns the policy under which the call was judged.
+func (j *Judgement) Policy() *rules.Policy { return j.policy }
+
 // Judge decides a call under the policy that is on disk now. It fills in the request's Home and, if that is empty,
 // its Workspace.
 func (g *Guard) Judge(call Call) *Judgement {

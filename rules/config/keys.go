@@ -32,6 +32,14 @@ func keys() []key {
 		{"floorOff", (*loader).floorOff, false},
 		{"deleteGuard", (*loader).deleteGuard, true},
 		{"keepCopies", (*loader).keepCopies, false},
+		{"reviewMode", (*loader).reviewMode, true},
+		{"timeoutAction", (*loader).timeoutAction, false},
+		{"countdown", (*loader).countdown, false},
+		{"breaker", (*loader).breaker, false},
+		{"learningEnabled", (*loader).learningEnabled, false},
+		{"learningThreshold", (*loader).learningThreshold, false},
+		{"debug", (*loader).debug, false},
+		{"classifier", (*loader).classifier, false},
 	}
 }
 
@@ -92,9 +100,11 @@ func (l *loader) deleteGuard(setting entry) {
 	l.policy.StrictDelete = mode == "strict"
 }
 
-func (l *loader) keepCopies(setting entry) {
+func (l *loader) keepCopies(setting entry) { l.policy.NoCopies = !l.isOn(setting) }
+
+func (l *loader) isOn(setting entry) bool {
 	value, _ := choice(l, setting.value, "value", []string{"true", "false", "yes", "no", "on", "off"})
-	l.policy.NoCopies = value == "false" || value == "no" || value == "off"
+	return value == "true" || value == "yes" || value == "on"
 }
 
 func (l *loader) trustedDirs(setting entry) {

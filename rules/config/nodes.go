@@ -140,7 +140,7 @@ func choice[T ~string](l *loader, node *yaml.Node, kind string, names []T) (T, b
 }
 
 func spell[T ~string](l *loader, word item, kind string, names []T) (T, bool) {
-	const shortList = 5
+	const shortList, longList, telling = 5, 12, 4
 	written := strings.ToLower(clip(strings.TrimSpace(word.text), 80))
 	all := make([]string, len(names))
 	for i, name := range names {
@@ -155,12 +155,21 @@ func spell[T ~string](l *loader, word item, kind string, names []T) (T, bool) {
 			nearest, distance = name, d
 		}
 	}
+	partial := slices.DeleteFunc(slices.Clone(all), func(name string) bool {
+		name = strings.ToLower(name)
+		return min(len(name), len(written)) < telling || !strings.Contains(name, written) && !strings.Contains(written, name)
+	})
 	hint := "did you mean " + quote(nearest) + "?"
-	if distance > max(2, len(written)/2) || distance >= len(written) {
-		hint = "the nearest is " + quote(nearest)
-		if len(all) <= shortList {
-			hint = "use one of " + strings.Join(all, ", ")
-		}
+	switch {
+	case distance <= max(2, len(written)/3) && distance < len(written):
+	case len(all) <= shortList:
+		hint = "use one of " + strings.Join(all, ", ")
+	case len(partial) == 1:
+		hint = "the nearest is " + quote(partial[0])
+	case len(all) <= longList:
+		hint = "use one of " + strings.Join(all, ", ")
+	default:
+		hint = "docs/configuration.md says what may stand here"
 	}
 	l.mistake(word.line, "unknown %s %s; %s", kind, quote(word.text), hint)
 	return "", false

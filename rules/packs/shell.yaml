@@ -68,6 +68,22 @@ rules:
     reason: shows rein's journal
     match: [rein log --last 5]
     skip: [rein log --clear]
+  - id: rein.mode-read
+    programs: [rein mode]
+    when: len(words) == 1 || len(words) == 3 && words[1] == "--session" && words[2] matches "^[A-Za-z0-9_.:-]+$"
+    category: readOnly
+    class: routine
+    reason: shows a session's review mode
+    match: [rein mode, rein mode --session abc]
+    skip: [rein mode unattended, rein mode --session abc smart, rein mode --session=abc smart, rein mode $MODE, rein mode --session $BOTH]
+  - id: rein.learned-read
+    programs: [rein learned]
+    when: all(words[1:], {# in ["list", "--json", "--all"]})
+    category: readOnly
+    class: routine
+    reason: shows what rein has learned
+    match: [rein learned, rein learned list --json]
+    skip: [rein learned revoke 1a2b, rein learned revoke --all, rein learned $WHAT]
   - id: rein.preview
     programs: [rein install|uninstall]
     when: flag("--dry-run")

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/hook/auto"
+	"rein/internal/paths"
+	"rein/internal/plain"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:      "learned",
+		Usage:     "list or revoke the approvals that rein has learned",
+		UsageText: "rein learned [list] [--json]\nrein learned revoke KEY...\nrein learned revoke --all",
+		Description: "Lists each form of command that you approved, in any workspace, with its count of approvals.\n" +
+			"A KEY may be cut short. Learning is off unless learningEnabled is set.",
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "json", Usage: "list as JSON", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "all", Usage: "revoke every entry", DisableDefaultText: true},
+		},
+		Action: runLearned,
+	})
+}
+
+func runLearned(c *cli.Context) error {
+	args := c.Args().Slice()
+	// Options are also taken after an operand, where urfave/cli no longer looks for them.
+	asJSON, all := c.Bool("json") || slices.Contains(args, "--json"), c.Bool("all") || slices.Contains(args, "--all")
+	args = slices.DeleteFunc(args, func(arg string) bool { return arg == "--json" || arg == "--all" })
+	dirs := paths.Find()
+	entries, err := auto.Learned(dirs)
+	switch listing := len(args) == 0 || len(args) == 1 && args[0] == "list"; {
+	case err != nil:
+		return err
+	case listing && asJSON:
+		return verbatimJSON(c.App.Writer).Encode(append([]auto.Entry{}, entries...))
+	case listing:
+		listLearned(dirs, entries)
+		return nil
+	case args[0] != "revoke" || all == (len(args) > 1):
+		return errors.New("give list, revoke KEY or revoke --all; see `rein learned --help`")
+	}
+	if !all {
+		if entries, err = entriesNamed(entries, args[1:]); err != nil {
+			return err
+		}
+	}
+	var keys []string
+	for _, entry := range entries {
+		keys = append(keys, entry.Key)
+	}
+	if err := auto.Revoke(dirs, keys); err != nil {
+		return fmt.Errorf("nothing was revoked: %w", err)
+	}
+	for _, entry := range entries {
+		fmt.Printf("Revoked %.8s: %s\n", entry.Key, plain.Line(entry.Skeleton))
+	}
+	return nil
+}
+
+func entriesNamed(entries []auto.Entry, keys []string) ([]auto.Entry, error) {
+	var named []auto.Entry
+	for _, key := range keys {
+		found := slices.DeleteFunc(slices.Clone(entries), func(e auto.Entry) bool {
+			return key == "" || !strings.HasPrefix(e.Key, strings.ToLower(key))
+		})
+		if len(found) != 1 {
+			return nil, fmt.Errorf("%d entries have a key that starts with %.64q; `rein learned` lists them", len(found), key)
+		}
+		named = append(named, found[0])
+	}
+	return named, nil
+}
+
+func listLearned(dirs paths.Dirs, entries []auto.Entry) {
+	settings := policyIn(dirs, "").Review
+	if len(entries) == 0 {
+		fmt.Println("Nothing is learned.")
+	}
+	for _, e := range entries {
+		fmt.Printf("%.8s  %d/%d  %s  %s  (in %s)\n", e.Key, e.Count, settings.Threshold(),
+			time.UnixMilli(e.LastAt).Format(time.DateOnly), plain.Line(e.Skeleton), plain.Line(e.Workspace))
+	}
+	if !settings.Learning {
+		fmt.Println("Learning is off; `learningEnabled: true` in config.yaml turns it on.")
+	}
+}

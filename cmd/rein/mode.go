@@ -1,0 +1,94 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/internal/paths"
+	"rein/rules"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:      "mode",
+		Usage:     "show or set an agent session's review mode",
+		UsageText: "rein mode [manual|smart|unattended] [--session ID]",
+		Description: "The mode says who settles what the rules leave open: a human (manual), the reviewer and then a human (smart),\n" +
+			"or the reviewer, whose silence does not hold up the work (unattended).\n" +
+			"With no --session, takes the most recent agent session of this workspace.",
+		Flags:  []cli.Flag{sessionFlag()},
+		Action: runMode,
+	})
+}
+
+func runMode(c *cli.Context) error {
+	mode, err := modeArgument(c)
+	if err != nil {
+		return err
+	}
+	dirs := paths.Find()
+	session, err := sessionMeant(c, dirs)
+	if err != nil {
+		return err
+	}
+	if mode != "" {
+		if err := session.open(dirs).SetMode(mode); err != nil {
+			return fmt.Errorf("cannot store the mode: %w", err)
+		}
+	}
+	policy := policyIn(dirs, session.Workspace)
+	inForce, _, err := session.open(dirs).Status(policy)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("%s: session %s\n", inForce, session)
+	if mode != "" && mode != inForce {
+		return cli.Exit("the project's .rein.yaml holds its sessions in manual mode", 1)
+	}
+	if mode == rules.Unattended && policy.Classifier == nil {
+		fmt.Println("No reviewer is configured, so this is the same as smart: the rules' verdicts stand.")
+	}
+	return nil
+}
+
+// modeArgument also takes --session after the mode, where urfave/cli no longer looks for it.
+func modeArgument(c *cli.Context) (rules.ReviewMode, error) {
+	if !c.Args().Present() {
+		return "", nil
+	}
+	mode := rules.ReviewMode(strings.ToLower(c.Args().First()))
+	if !slices.Contains(rules.ReviewModes(), mode) {
+		return "", fmt.Errorf("there is no mode %.40q; use manual, smart or unattended", c.Args().First())
+	}
+	late := flag.NewFlagSet("mode", flag.ContinueOnError)
+	late.SetOutput(io.Discard)
+	late.Func("session", "", func(id string) error { return c.Set("session", id) })
+	if late.Parse(c.Args().Tail()) != nil || late.NArg() > 0 {
+		return "", errors.New("give one mode, and at most --session ID; see `rein mode --help`")
+	}
+	return mode, nil
+}
+
+func sessionMeant(c *cli.Context, dirs paths.Dirs) (agentSession, error) {
+	sessions, err := recentSessions(dirs)
+	if err != nil {
+		return agentSession{}, err
+	}
+	if c.IsSet("session") {
+		return namedSession(sessions, c.String("session"))
+	}
+	switch here := liveSessions(sessions, workspaceHere(dirs)); {
+	case len(here) == 0:
+		return agentSession{}, unclearSession("no agent session is open in this workspace", sessions)
+	case len(here) > 1 && here[0].LastAt.Sub(here[1].LastAt) < sideBySide:
+		return agentSession{}, unclearSession("several agent sessions are at work in this workspace", here)
+	default:
+		return here[0], nil
+	}
+}

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/analyze"
+	"rein/hook/auto"
+	"rein/hook/facts"
+	"rein/hook/guard"
+	"rein/hook/model"
+	"rein/internal/journal"
+	"rein/internal/paths"
+	"rein/internal/plain"
+	"rein/rules"
+)
+
+const (
+	// sessionDays is how many of the journal's day files are searched for sessions.
+	sessionDays = 2
+	// Two sessions that were last heard within this time of each other are both at work.
+	sideBySide = time.Minute
+)
+
+// agentSession is a session as the journal shows it.
+type agentSession struct {
+	Host      string    `json:"host"`
+	ID        string    `json:"id"`
+	Workspace string    `json:"workspace"`
+	LastAt    time.Time `json:"lastAt"`
+	ended     bool
+	firstCwd  string
+}
+
+func (s agentSession) String() string {
+	return plain.Line(fmt.Sprintf("%s (%s, last heard %s, in %s)", s.ID, s.Host, s.LastAt.Local().Format(time.DateTime), s.Workspace))
+}
+
+func (s agentSession) open(dirs paths.Dirs) *auto.Session { return auto.Open(dirs, s.Host, s.ID) }
+
+func sessionFlag() cli.Flag {
+	return &cli.StringFlag{Name: "session", Usage: "the agent session whose id is or starts with `ID`"}
+}
+
+// recentSessions lists the agent sessions of the journal's last days, most recent first.
+func recentSessions(dirs paths.Dirs) ([]agentSession, error) {
+	if dirs.State == "" {
+		return nil, paths.ErrNoHome
+	}
+	var sessions []agentSession
+	index := map[[2]string]int{}
+	reader := analyze.Reader{Visit: func(e *analyze.Entry) error {
+		if e.SessionID == "" || e.Actor != model.Agent {
+			return nil
+		}
+		at, known := index[[2]string{e.Host, e.SessionID}]
+		if !known {
+			at, sessions = len(sessions), append(sessions, agentSession{Host: e.Host, ID: e.SessionID})
+			index[[2]string{e.Host, e.SessionID}] = at
+		}
+		s := &sessions[at]
+		s.LastAt, s.ended = e.At.Time, e.Event == journal.SessionEnd
+		s.Workspace, s.firstCwd = cmp.Or(e.Facts.Workspace, s.Workspace), cmp.Or(s.firstCwd, e.Cwd)
+		return nil
+	}}
+	days, _ := os.ReadDir(journal.Dir(dirs.State)) // with no journal there are no sessions
+	days = slices.DeleteFunc(days, func(day os.DirEntry) bool { return filepath.Ext(day.Name()) != ".jsonl" })
+	for _, day := range days[max(0, len(days)-sessionDays):] {
+		_ = reader.ReadFile(filepath.Join(journal.Dir(dirs.State), day.Name())) // a damaged day hides only its own sessions
+	}
+	for i := range sessions {
+		if s := &sessions[i]; s.Workspace == "" && s.firstCwd != "" {
+			s.Workspace = facts.Workspace(s.firstCwd, dirs.Home)
+		}
+	}
+	slices.SortStableFunc(sessions, func(a, b agentSession) int { return b.LastAt.Compare(a.LastAt) })
+	return sessions, nil
+}
+
+// liveSessions keeps the sessions of a workspace that have not ended.
+func liveSessions(sessions []agentSession, workspace string) []agentSession {
+	return slices.DeleteFunc(slices.Clone(sessions), func(s agentSession) bool { return s.ended || s.Workspace != workspace })
+}
+
+func namedSession(sessions []agentSession, id string) (agentSession, error) {
+	if id == "" {
+		return agentSession{}, errors.New("--session is empty; give it an id, or leave it out")
+	}
+	found := slices.DeleteFunc(slices.Clone(sessions), func(s agentSession) bool { return s.ID != id })
+	if len(found) == 0 {
+		found = slices.DeleteFunc(slices.Clone(sessions), func(s agentSession) bool { return !strings.HasPrefix(s.ID, id) })
+	}
+	switch len(found) {
+	case 0:
+		return agentSession{}, unclearSession(fmt.Sprintf("no recent agent session has the id %.80q", id), sessions)
+	case 1:
+		return found[0], nil
+	}
+	return agentSession{}, unclearSession(fmt.Sprintf("several sessions match %.80q", id), found)
+}
+
+func unclearSession(why string, candidates []agentSession) error {
+	const listed = 10
+	if len(candidates) == 0 {
+		return errors.New(why + "; start the agent first, or set reviewMode in config.yaml for all sessions")
+	}
+	lines := []string{why + "; name one of these with --session:"}
+	for _, s := range candidates[:min(len(candidates), listed)] {
+		lines = append(lines, s.String())
+	}
+	return errors.New(strings.Join(lines, "\n  "))
+}
+
+func workspaceHere(dirs paths.Dirs) string {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return ""
+	}
+	return facts.Workspace(cwd, dirs.Home)
+}
+
+// policyIn returns a workspace's policy, and prints what is wrong with its files.
+func policyIn(dirs paths.Dirs, workspace string) *rules.Policy {
+	policy, notices := guard.New(dirs).Policy(workspace)
+	for _, notice := range notices {
+		fmt.Fprintln(os.Stderr, "rein:", notice)
+	}
+	return policy
+}

@@ -1,0 +1,183 @@
+// Package auto is the last step of the chain, for agents only. It takes what the rules left open, and tries in turn:
+//
+//	review mode → breaker → learned approvals → verdict cache → model reviewer → human
+//
+// Open means a medium-risk pass or ask, or what a category's auto allowed. A high-risk ask stays a human's, and the
+// reviewer only advises. Everything else is settled already, and costs no file access here.
+//
+// Each hook call is a process of its own, so a session's counts live in a file. One lock guards every change, and is
+// never held during a review. Nothing is allowed by a review that could not be counted. docs/auto-mode.md is the manual.
+package auto
+
+import (
+	"io"
+	"time"
+
+	"rein/hook/guard"
+	"rein/hook/model"
+	"rein/hook/reviewer"
+	"rein/internal/journal"
+	"rein/rules"
+)
+
+// Step is the step of a decision that this package changed. A human may overrule its denies.
+const Step model.Step = "review"
+
+// Result is what Settle has to say for the journal.
+type Result struct {
+	// Source says who settled the call, and how. It is empty if the verdict so far stands.
+	Source string
+	Review journal.Review
+	// Ticket goes to HumanDecided, if a human answers. It is empty if there is nothing to learn.
+	Ticket string
+}
+
+// settlement is one call on its way through the step.
+type settlement struct {
+	Result
+	opening
+	session  *Session
+	judged   *guard.Judgement
+	policy   *rules.Policy
+	mode     rules.ReviewMode
+	deadline time.Time
+}
+
+// Settle decides what the rules left open, changes the judgement's decision to match, and returns by the deadline.
+// The seconds that are left to the reviewer are shown on countdown, which may be nil.
+func (s *Session) Settle(j *guard.Judgement, deadline time.Time, countdown io.Writer) Result {
+	open := leftOpen(&j.Decision, j.Policy())
+	if j.Request.Actor == model.Person || open.risk == "" {
+		return Result{}
+	}
+	state, err := s.read()
+	c := &settlement{opening: open, session: s, judged: j, policy: j.Policy(), mode: j.Policy().Mode(state.Mode), deadline: deadline}
+	if c.mode != rules.Smart || c.policy.Classifier != nil {
+		c.Review.Mode = string(c.mode)
+	}
+	c.debug(debugLine{Event: "request"})
+	switch {
+	case c.mode == rules.Manual:
+		c.decide(model.Ask, "manual-ask", "goes to a human, since the session is in manual mode")
+	case c.policy.Classifier == nil:
+		c.Ticket = c.lesson().ticket()
+		if err != nil { // the session may be in manual mode
+			c.withhold("state-pass", "is not approved, since rein cannot read the session's state")
+		}
+	case state.Breaker.Tripped(c.policy):
+		c.Review.Breaker = true
+		c.decide(model.Ask, "breaker-ask", "goes to a human, since the reviewer's denials have tripped the breaker")
+	default:
+		c.consult(state, countdown)
+	}
+	c.debug(debugLine{Event: "resolve", Verdict: j.Decision.Verdict, Source: c.Source, Review: c.Review})
+	return c.Result
+}
+
+// consult gets the reviewer's answer, fresh or cached, counts it and acts on it.
+func (c *settlement) consult(before *state, countdown io.Writer) {
+	question, lesson := c.question(before.Intent), c.lesson()
+	c.Ticket = lesson.ticket()
+	key := cacheKey(c.judged, &question)
+	learned := c.Ticket != "" && before.LearnedAllows < maxLearnedAllows && c.session.knows(lesson, c.policy)
+	if learned {
+		question.Intent = append(question.Intent, lesson.asMessage())
+	}
+	answer, cached := before.recall(key)
+	if learned || !cached {
+		answer = c.review(question, countdown)
+	} else {
+		c.Review.Cached = true
+	}
+	c.Review.Decision, c.Review.Risk, c.Review.Reason = string(answer.Decision), string(answer.Risk), answer.Reason
+	if answer.Fault != "" {
+		c.fail(answer)
+		return
+	}
+	if answer.Decision == reviewer.Allow && answer.Risk == reviewer.Critical {
+		answer.Decision = reviewer.Escalate
+	}
+
+	learnedAllow, capped := learned && answer.Decision == reviewer.Allow, false
+	err := c.session.update(c.deadline, func(now *state) {
+		if c.risk != model.High {
+			now.Breaker.count(answer.Decision, c.policy)
+		}
+		c.Review.Breaker = now.Breaker.Tripped(c.policy)
+		if learnedAllow {
+			capped = now.LearnedAllows >= maxLearnedAllows // by calls that ran beside this one
+			now.LearnedAllows++
+		} else if !c.Review.Cached {
+			now.remember(key, answer)
+		}
+	})
+	switch {
+	case c.risk == model.High:
+		c.note(said("goes to a human, and the reviewer's advice is to "+string(answer.Decision), answer))
+	case answer.Decision == reviewer.Deny:
+		c.decide(model.Deny, "llm-deny", said("was refused by the reviewer", answer))
+		c.judged.Decision.Safer = "ask the user; if they say in a message of their own that they want exactly this, send it again"
+	case answer.Decision != reviewer.Allow:
+		c.decide(model.Ask, "llm-ask", said("was left to a human by the reviewer", answer))
+	case err != nil || capped:
+		c.withhold("state-pass", "is not approved, since rein could not record the reviewer's approval")
+	case c.floor.Stops():
+	case learnedAllow:
+		c.decide(c.floor, "learned-"+string(c.floor), said("is like calls that the user approved, and the reviewer agrees", answer))
+	default:
+		c.decide(c.floor, "llm-"+string(c.floor), said("was approved by the reviewer", answer))
+	}
+}
+
+// fail acts on a review that gave no decision. It never allows, and says nothing against the call.
+func (c *settlement) fail(answer reviewer.Answer) {
+	kind := "passing"
+	if answer.Fault == reviewer.ConfigFault {
+		kind = "configuration"
+	}
+	c.Review.Fault = string(answer.Fault) + ": " + answer.FaultText
+	why := "was not reviewed because of a " + kind + " fault, which says nothing about the call (" + answer.FaultText + ")"
+	expired, action := answer.Fault == reviewer.TimedOut, c.policy.Review.TimeoutAction
+	unattended := c.mode == rules.Unattended
+	switch {
+	case c.risk == model.High && (!expired || !unattended):
+		c.note(why)
+	case !expired && unattended:
+		c.withhold("llm-failed", why)
+	case !expired:
+		c.decide(model.Ask, "llm-failed", why)
+	case c.risk == model.High, !unattended && action != rules.AllowAll && (action != rules.LowRiskAllow || c.risk != model.Low):
+		c.decide(model.Deny, "timeout-deny", why)
+		c.judged.Decision.Safer = "send it once more; if the reviewer stays silent, tell the user"
+	case c.floor.Stops():
+		c.note(why)
+	default:
+		c.decide(model.Pass, "timeout-allow", why)
+	}
+}
+
+func (c *settlement) decide(verdict model.Verdict, source, why string) {
+	c.judged.Decision.Verdict, c.judged.Decision.Step, c.Source = verdict, Step, source
+	c.note(why)
+}
+
+// withhold lets the verdict so far stand, unless it is allow.
+func (c *settlement) withhold(source, why string) {
+	if c.judged.Decision.Verdict == model.Allow {
+		c.decide(model.Pass, source, why)
+	} else {
+		c.note(why)
+	}
+}
+
+// note goes before the rule's reason, which the decision's detail must follow. Both complete "this call …".
+func (c *settlement) note(text string) {
+	c.judged.Decision.Reason = text + "; it " + c.judged.Decision.Reason
+}
+
+func said(what string, answer reviewer.Answer) string {
+	if answer.Reason == "" {
+		return what
+	}
+	return what + " (" + answer.Reason + ")"
+}

@@ -1,0 +1,130 @@
+package auto
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"rein/hook/model"
+	"rein/hook/reviewer"
+	"rein/internal/journal"
+	"rein/internal/paths"
+)
+
+const (
+	latencyLog = "llm-latency.jsonl"
+	debugLog   = "approval-debug.jsonl"
+
+	// A log that outgrows this loses its older half.
+	maxLogBytes   = 1 << 20
+	latencyWindow = 100
+)
+
+// sample is a line of the latency log.
+type sample struct {
+	At       int64          `json:"at"`
+	TookMs   int64          `json:"tookMs"`
+	Settled  bool           `json:"settled"`
+	Attempts int            `json:"attempts,omitempty"`
+	Fault    reviewer.Fault `json:"fault,omitempty"`
+}
+
+// debugLine is a line of the debug log. The call's id leads to its text in the journal.
+type debugLine struct {
+	At        int64          `json:"at"`
+	Event     string         `json:"ev"`
+	SessionID string         `json:"sessionId"`
+	CallID    string         `json:"callId,omitempty"`
+	Tool      string         `json:"tool,omitempty"`
+	Scope     model.Risk     `json:"scope"`
+	Stage     int            `json:"stage,omitempty"`
+	Verdict   model.Verdict  `json:"verdict,omitempty"`
+	Source    string         `json:"source,omitempty"`
+	Review    journal.Review `json:"review,omitzero"`
+}
+
+func (c *settlement) logLatency(answer reviewer.Answer) {
+	appendLog(c, latencyLog, sample{time.Now().UnixMilli(), c.Review.TookMs, c.Review.Settled, answer.Attempts, answer.Fault})
+	line := debugLine{Event: "review", Stage: answer.Stage, Review: c.Review}
+	line.Review.Decision, line.Review.Fault = string(answer.Decision), answer.FaultText
+	if answer.Fault != "" {
+		line.Event = "review-error"
+	}
+	c.debug(line)
+}
+
+func (c *settlement) debug(line debugLine) {
+	if !c.policy.Debug {
+		return
+	}
+	j := c.judged
+	clean := journal.Redacted(&journal.Record{SessionID: j.SessionID, CallID: j.CallID, Tool: j.Tool, Command: j.Request.Line, Review: line.Review})
+	line.At, line.Scope = time.Now().UnixMilli(), c.risk
+	line.SessionID, line.CallID, line.Tool, line.Review = clean.SessionID, clean.CallID, clean.Tool, clean.Review
+	appendLog(c, debugLog, line)
+}
+
+// appendLog drops a line that it cannot write, since no verdict rests on these logs.
+func appendLog[T sample | debugLine](c *settlement, log string, line T) {
+	name := filepath.Join(c.session.dirs.State, folder, log)
+	_ = locked(c.session.dirs, c.deadline, func() error {
+		if info, err := os.Stat(name); err == nil && info.Size() > maxLogBytes {
+			data, _ := os.ReadFile(name)
+			_, newer, _ := bytes.Cut(last(data, maxLogBytes/2), []byte("\n"))
+			if err := paths.Replace(name, newer); err != nil {
+				return err
+			}
+		}
+		file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, paths.FileMode)
+		if err != nil {
+			return err
+		}
+		return errors.Join(json.NewEncoder(file).Encode(line), file.Close())
+	})
+}
+
+// Latency sums up the latest reviews. An aborted one took as long as rein would wait, so it is in none of the times.
+type Latency struct {
+	Settled int   `json:"settled"`
+	Aborted int   `json:"aborted"`
+	MinMs   int64 `json:"minMs"`
+	MeanMs  int64 `json:"meanMs"`
+	MaxMs   int64 `json:"maxMs"`
+}
+
+// ReadLatency sums up the last 100 reviews of all sessions.
+func ReadLatency(dirs paths.Dirs) (Latency, error) {
+	if dirs.State == "" {
+		return Latency{}, paths.ErrNoHome
+	}
+	data, err := os.ReadFile(filepath.Join(dirs.State, folder, latencyLog))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Latency{}, err
+	}
+	var samples []sample
+	for line := range bytes.Lines(data) {
+		var s sample
+		if json.Unmarshal(line, &s) == nil && s.At != 0 {
+			samples = append(samples, s)
+		}
+	}
+	var sum Latency
+	var times []int64
+	for _, s := range last(samples, latencyWindow) {
+		if s.Settled {
+			times = append(times, s.TookMs)
+			sum.MeanMs += s.TookMs
+		} else {
+			sum.Aborted++
+		}
+	}
+	if sum.Settled = len(times); sum.Settled > 0 {
+		sum.MinMs, sum.MeanMs, sum.MaxMs = slices.Min(times), sum.MeanMs/int64(sum.Settled), slices.Max(times)
+	}
+	return sum, nil
+}

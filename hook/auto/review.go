@@ -1,0 +1,74 @@
+package auto
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"rein/hook/guard"
+	"rein/hook/model"
+	"rein/hook/reviewer"
+	"rein/internal/journal"
+)
+
+// question takes the resolved commands from the journal's record, in which the values of variables are masked.
+func (c *settlement) question(intent []reviewer.Message) reviewer.Question {
+	j := c.judged
+	record := journal.Redacted(j.Entry(guard.NotAsked))
+	q := reviewer.Question{
+		Tool: j.Tool, Command: j.Request.Line, Cwd: j.Request.Cwd, Workspace: j.Request.Workspace,
+		Category: string(record.Category), Rule: record.Rule, Reason: record.Reason, Risk: c.risk, Verdict: record.Verdict,
+		Intent: slices.Clone(intent),
+	}
+	if record.Detail != "" {
+		q.Reason += ": " + record.Detail
+	}
+	for _, command := range record.Commands {
+		if text := strings.Join(command.Argv, " "); text != "" && text != record.Command {
+			q.Resolved = append(q.Resolved, text)
+		}
+		for _, effect := range command.Effects {
+			q.Resolved = append(q.Resolved, fmt.Sprintf("%s %s (%s)", effect.Op, model.Show(effect.Path), effect.Place))
+		}
+	}
+	return q
+}
+
+// review waits for the reviewer until the countdown ends.
+func (c *settlement) review(question reviewer.Question, countdown io.Writer) reviewer.Answer {
+	start := time.Now()
+	end := start.Add(min(c.policy.Review.Countdown(c.risk), c.deadline.Sub(start)))
+	ctx, cancel := context.WithDeadline(context.Background(), end)
+	defer cancel()
+	if countdown != nil {
+		defer show(countdown, end)()
+	}
+	answer := reviewer.Review(ctx, c.policy.Classifier, question)
+	c.Review.Attempts, c.Review.TookMs, c.Review.Settled = answer.Attempts, time.Since(start).Milliseconds(), answer.Fault == ""
+	c.logLatency(answer)
+	return answer
+}
+
+// show counts down on one line of a terminal. The function that it returns stops it and clears the line.
+func show(terminal io.Writer, end time.Time) (stop func()) {
+	done, cleared := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(cleared)
+		for {
+			_, _ = fmt.Fprintf(terminal, "\rrein: asking the reviewer, %.0f s left\x1b[K", max(0, time.Until(end).Seconds()))
+			select {
+			case <-time.After(time.Second):
+			case <-done:
+				_, _ = fmt.Fprint(terminal, "\r\x1b[K")
+				return
+			}
+		}
+	}()
+	return func() {
+		close(done)
+		<-cleared
+	}
+}
