@@ -43,8 +43,8 @@ type Review struct {
 
 // Countdown is how long the reviewer may take over a call.
 func (r *Review) Countdown(risk model.Risk) time.Duration {
-	seconds := [...]time.Duration{10, 5, 8, 10}
-	return cmp.Or(r.Countdowns[risk], seconds[risk.Rank()]*time.Second)
+	seconds := [...]int{10, 5, 8, 10}
+	return cmp.Or(r.Countdowns[risk], time.Duration(seconds[risk.Rank()])*time.Second)
 }
 
 // Limits returns how many denials trip the breaker, in a row and in all. 0 is no limit.
