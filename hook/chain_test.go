@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"rein/hook/model"
+	"rein/hook/reviewer"
 	"rein/rules"
 	"rein/rules/schema"
 )
@@ -97,4 +98,8 @@ func TestProjectOnlyTightens(t *testing.T) {
 
 func TestBrokenConfigurationAllowsNothing(t *testing.T) {
 	expect(t, &rules.Policy{Broken: true}, "pass pass", "ls", "")
+}
+
+func TestTheReviewersKeyIsASecret(t *testing.T) {
+	expect(t, &rules.Policy{Classifier: &reviewer.Config{APIKeyFile: exampleHome + "/model.txt"}}, "pass deny", "cat ../model.txt")
 }

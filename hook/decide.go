@@ -30,6 +30,9 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 	}
 	witness := &driver.Witness{World: world, Facts: model.Facts{Workspace: request.Workspace}}
 	zones := &effects.Map{Layout: world.Layout(), Workspace: request.Workspace, Trusted: policy.TrustedDirs}
+	if policy.Classifier != nil {
+		zones.KeyFile = policy.Classifier.APIKeyFile
+	}
 	line := driver.Read(&request, policy, witness, zones)
 	if !slices.ContainsFunc(line.Segments, func(s model.Segment) bool { return len(s.Findings) > 0 }) {
 		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{rules.Core("line.empty")}})

@@ -12,6 +12,7 @@ import (
 var (
 	secretFiles = []string{
 		".env", ".env.local", ".netrc", "_netrc", ".pypirc", ".git-credentials", ".pgpass", ".my.cnf", ".vault-token", ".s3cfg", ".boto",
+		"reviewer.key",
 		"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk", "key4.db", "logins.json", "Login Data",
 	}
 	secretPaths = []string{
@@ -50,6 +51,9 @@ func (m *Map) Secret(effect *model.Effect) bool {
 	glob := effect.Pattern != ""
 	name := m.name(effect)
 	if effect.Find != nil && findNames(effect.Find, func(glob string) bool { return isSecret(name+"/"+glob, m.home(), true) }) {
+		return true
+	}
+	if m.KeyFile != "" && (name == m.KeyFile || effect.Via == m.KeyFile) {
 		return true
 	}
 	return isSecret(name, m.home(), glob) || effect.Via != "" && isSecret(effect.Via, m.home(), glob)

@@ -30,6 +30,8 @@ type Map struct {
 	*model.Layout
 	Workspace string
 	Trusted   []string
+	// KeyFile is the reviewer's key, if it has one in a file.
+	KeyFile string
 }
 
 // Zone returns the most guarded zone of an effect's target, by its written name or by its real one.

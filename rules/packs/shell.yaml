@@ -129,6 +129,11 @@ rules:
     reason: moves files to the trash
     acts: {move: args}
     match: [rein trash README.md, rein trash -rf docs]
+  - id: rein.run
+    also: true
+    programs: [rein run]
+    acts: {command: 'len(words) > 1 && words[1] == "--" ? words[2:] : words[1:]'}
+    match: [rein run -- ./agent]
   - id: rein.control
     programs: [rein|rein-hook]
     when: len(args) > 0
@@ -136,5 +141,5 @@ rules:
     class: sensitive
     reason: changes rein's configuration, mode or installation
     safer: ask the user to run it
-    match: [rein pause, rein uninstall bash, rein approve 1a2b]
+    match: [rein pause, rein uninstall bash, rein approve 1a2b, rein review]
     skip: [rein doctor]

@@ -28,6 +28,7 @@ var shellPack = Pack{Programs: []string{".", ":", "[", "alias", "bg", "bind", "b
 		{ID: "rein.trash-list", Programs: []string{"rein trash"}, When: "flag(\"--list\") || len(words) > 1 && words[1] == \"list\"", Category: "readOnly", Class: "routine", Reason: "lists the trash"},
 		{ID: "rein.trash-restore", Programs: []string{"rein trash"}, When: "flag(\"--restore\") || len(words) > 1 && words[1] == \"restore\"", Category: "fileEdit", Class: "unproven", Reason: "moves files back from the trash"},
 		{ID: "rein.trash", Programs: []string{"rein trash"}, Category: "fileEdit", Class: "routine", Reason: "moves files to the trash", Acts: &schema.Acts{Move: "args"}},
+		{ID: "rein.run", Programs: []string{"rein run"}, Also: true, Acts: &schema.Acts{Command: "len(words) > 1 && words[1] == \"--\" ? words[2:] : words[1:]"}},
 		{ID: "rein.control", Programs: []string{"rein|rein-hook"}, When: "len(args) > 0", Category: "protected", Class: "sensitive", Reason: "changes rein's configuration, mode or installation", Safer: "ask the user to run it"},
 	},
 }}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/hook/model"
+	"rein/hook/reviewer"
+	"rein/hook/reviewer/client"
+	"rein/internal/paths"
+	"rein/internal/plain"
+	"rein/rules/config"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:   "review",
+		Usage:  "check the reviewer's set-up",
+		Hidden: true,
+		Description: "With --test, asks the configured model about a made-up, harmless command.\n" +
+			"Without it, answers a question of rein-hook's on standard input.",
+		Flags: []cli.Flag{&cli.BoolFlag{Name: "test", Usage: "make one harmless call"}},
+		Action: func(c *cli.Context) error {
+			if c.Bool("test") {
+				return testReviewer(c.Context)
+			}
+			return answerHook(c.Context)
+		},
+	})
+}
+
+func answerHook(ctx context.Context) error {
+	var call reviewer.Call
+	if info, err := os.Stdin.Stat(); err != nil || info.Mode()&os.ModeCharDevice != 0 || json.NewDecoder(os.Stdin).Decode(&call) != nil {
+		return errors.New("`rein review` expects a question from rein-hook; to check the set-up, use `rein review --test`")
+	}
+	ctx, cancel := context.WithTimeout(ctx, call.Wait)
+	defer cancel()
+	return json.NewEncoder(os.Stdout).Encode(client.Ask(ctx, call.Config, call.Question))
+}
+
+func testReviewer(ctx context.Context) error {
+	dirs := paths.Find()
+	loaded := config.Load(dirs, "")
+	for _, problem := range loaded.Problems {
+		fmt.Fprintln(os.Stderr, problem)
+	}
+	classifier := loaded.Policy.Classifier
+	if classifier == nil {
+		return cli.Exit("the reviewer is off; it needs classifier, with baseUrl and model, in "+dirs.Config, 1)
+	}
+	ctx, cancel := context.WithTimeout(ctx, reviewer.DefaultWait)
+	defer cancel()
+	start := time.Now()
+	answer := client.Ask(ctx, *classifier, reviewer.Question{
+		Tool: "shell", Command: "git status", Risk: model.Low,
+		Intent: []reviewer.Message{{Text: "Show me which files I have changed."}},
+	})
+	if answer.Fault != "" {
+		return cli.Exit(fmt.Sprintf("%s fault: %s", answer.Fault, answer.FaultText), 1)
+	}
+	fmt.Printf("%s answered in %s about `git status`: %s, %s risk: %s\n",
+		plain.Line(classifier.Model), time.Since(start).Round(time.Millisecond), answer.Decision, answer.Risk, answer.Reason)
+	if answer.Decision != reviewer.Allow {
+		return cli.Exit("the connection works, but the model did not allow a harmless command; check classifier.rules and model", 1)
+	}
+	return nil
+}

@@ -1,0 +1,4 @@
+package reviewer
+
+// Run is Review with a given rein.
+var Run = run

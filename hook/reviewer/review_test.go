@@ -1,0 +1,78 @@
+package reviewer_test
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"rein/hook/model"
+	"rein/hook/reviewer"
+	"rein/internal/testbin"
+	"rein/internal/testmodel"
+)
+
+var question = reviewer.Question{Tool: "Bash", Command: "make deploy", Verdict: model.Pass}
+
+func rein(t *testing.T) string { return filepath.Join(testbin.Dir(t), "rein") }
+
+func TestThroughRein(t *testing.T) {
+	t.Setenv("REIN_TEST_KEY", "made-up-key")
+	server := testmodel.Start(t, testmodel.Verdict(reviewer.Deny, reviewer.High, "nobody asked"))
+	config := &reviewer.Config{Provider: reviewer.Anthropic, BaseURL: server.URL, Model: "m", APIKeyEnv: "REIN_TEST_KEY"}
+	want := reviewer.Answer{Decision: reviewer.Deny, Risk: reviewer.High, Reason: "nobody asked", Stage: 2, Attempts: 2}
+	if got := reviewer.Run(t.Context(), rein(t), config, question); got != want {
+		t.Fatalf("got %+v", got)
+	}
+	if key := server.Requests()[0].Header.Get("X-Api-Key"); key != "made-up-key" {
+		t.Errorf("key %q", key)
+	}
+}
+
+func TestHangEndsWithTheContext(t *testing.T) {
+	program, config := rein(t), &reviewer.Config{BaseURL: testmodel.Start(t, testmodel.Reply{Hang: true}).URL}
+	timed, stop := context.WithTimeout(t.Context(), 300*time.Millisecond)
+	defer stop()
+	cancelled, cancel := context.WithCancel(t.Context())
+	time.AfterFunc(600*time.Millisecond, cancel)
+	for _, ctx := range []context.Context{timed, cancelled} {
+		if got := reviewer.Run(ctx, program, config, question); got.Fault != reviewer.TimedOut || got.Decision != "" {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
+
+func TestNoReinBesideTheHook(t *testing.T) {
+	config := &reviewer.Config{BaseURL: testmodel.Start(t).URL}
+	if got := reviewer.Review(t.Context(), config, question); got.Fault != reviewer.ConfigFault || !strings.Contains(got.FaultText, "one folder") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestSetUpCheck(t *testing.T) {
+	for _, c := range []struct {
+		reply  testmodel.Reply
+		status int
+		want   string
+	}{
+		{testmodel.Verdict(reviewer.Allow, reviewer.Low, "it only reads"), 0, "allow, low risk: it only reads"},
+		{testmodel.Verdict(reviewer.Deny, reviewer.Low, "no"), 1, "the connection works"},
+		{testmodel.Reply{Status: 401}, 1, "configuration fault: the reviewer's server refused the key"},
+	} {
+		home := t.TempDir()
+		folder := filepath.Join(home, ".config", "rein")
+		text := "classifier:\n  model: m\n  baseUrl: " + testmodel.Start(t, c.reply).URL
+		if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, "config.yaml"), []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		check := exec.Command(rein(t), "review", "--test")
+		check.Env = []string{"HOME=" + home}
+		if output, err := check.CombinedOutput(); check.ProcessState.ExitCode() != c.status || !strings.Contains(string(output), c.want) {
+			t.Errorf("%v: %s", err, output)
+		}
+	}
+}

@@ -1,0 +1,132 @@
+package config
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rein/hook/reviewer"
+)
+
+const (
+	maxTokenCap   = 100_000
+	maxProseRules = 16 << 10
+)
+
+// classifier reads the reviewer's settings. People paste keys in the wrong place, so no message here repeats the
+// value of baseUrl, apiKeyEnv or apiKeyFile.
+func (l *loader) classifier(setting entry) {
+	config := reviewer.Config{Provider: reviewer.OpenAI}
+	before := l.mistakes
+	for _, e := range l.entries(setting.value, setting.name, "key", []string{
+		"provider", "baseUrl", "model", "apiKeyEnv", "apiKeyFile", "allowPlainHttp", "reasoningLevel",
+		"screenTokens", "verdictTokens", "tokenCapField", "temperature", "rules",
+	}) {
+		if !isNull(e.value) {
+			l.classifierKey(&config, e)
+		}
+	}
+	switch {
+	case l.mistakes > before:
+	case config.BaseURL == "" && config.Model == "":
+		l.warn(setting.line, "the reviewer stays off: classifier needs baseUrl and model")
+	case config.BaseURL == "":
+		l.mistake(setting.line, "classifier needs baseUrl, the address of the model's API")
+	case config.Model == "":
+		l.mistake(setting.line, "classifier needs model, the name that the server has for it")
+	default:
+		l.policy.Classifier = &config
+	}
+}
+
+func (l *loader) classifierKey(config *reviewer.Config, e entry) {
+	switch e.name {
+	case "provider":
+		config.Provider, _ = choice(l, e.value, "provider", []reviewer.Provider{reviewer.OpenAI, reviewer.Anthropic})
+	case "baseUrl":
+		config.BaseURL = l.classifierText(e, isWebAddress, "an address that starts with https:// or http://, with no password in it")
+	case "model":
+		config.Model = l.classifierText(e, func(name string) bool { return name != "" }, "the model's name")
+	case "apiKeyEnv":
+		name := l.classifierText(e, func(name string) bool { return isVariableName(bareName(name)) },
+			"the name of an environment variable, not the key itself")
+		config.APIKeyEnv = bareName(name)
+	case "apiKeyFile":
+		path := l.classifierText(e, func(path string) bool { return filepath.IsAbs(expandHome(path, l.dirs.Home)) },
+			"an absolute path, or one that starts with ~/")
+		config.APIKeyFile = expandHome(path, l.dirs.Home)
+	case "allowPlainHttp":
+		yes := []string{"true", "yes", "on"}
+		value, _ := choice(l, e.value, "value", slices.Concat(yes, []string{"false", "no", "off"}))
+		config.AllowPlainHTTP = slices.Contains(yes, value)
+	case "reasoningLevel":
+		config.ReasoningLevel, _ = choice(l, e.value, "level", []string{"off", "none", "minimal", "low", "medium", "high", "xhigh", "max"})
+		if config.ReasoningLevel == "none" {
+			config.ReasoningLevel = "off"
+		}
+	case "screenTokens":
+		config.ScreenTokens = l.tokenCap(e)
+	case "verdictTokens":
+		config.VerdictTokens = l.tokenCap(e)
+	case "tokenCapField":
+		config.TokenCapField, _ = choice(l, e.value, "field", []string{reviewer.MaxCompletionTokens, reviewer.MaxTokens})
+	case "temperature":
+		l.classifierText(e, func(text string) bool {
+			value, err := strconv.ParseFloat(text, 64)
+			config.Temperature = &value
+			return err == nil && value >= 0 && value <= 2
+		}, "a number from 0 to 2, such as 0.2")
+	case "rules":
+		config.Rules = l.proseRules(e)
+	}
+}
+
+// classifierText returns a trimmed value, and reports a mistake unless it is valid.
+func (l *loader) classifierText(e entry, valid func(string) bool, want string) string {
+	text, ok := l.scalar(e.value, e.name)
+	if text = strings.TrimSpace(text); ok && !valid(text) {
+		l.mistake(e.line, "%s must be %s", e.name, want)
+	}
+	return text
+}
+
+func (l *loader) tokenCap(e entry) (tokens int) {
+	l.classifierText(e, func(text string) bool {
+		var err error
+		tokens, err = strconv.Atoi(text)
+		return err == nil && tokens >= 1 && tokens <= maxTokenCap
+	}, "a whole number from 1 to "+strconv.Itoa(maxTokenCap))
+	return tokens
+}
+
+func (l *loader) proseRules(e entry) []string {
+	var prose []string
+	size := 0
+	for _, rule := range l.list(e.value, "classifier's rules") {
+		if text := strings.TrimSpace(rule.text); text != "" && !strings.EqualFold(text, defaults) {
+			prose = append(prose, text)
+			size += len(text)
+		}
+	}
+	if size > maxProseRules {
+		l.mistake(e.line, "classifier's rules are longer than %d KiB, and go with every review; shorten them", maxProseRules>>10)
+	}
+	return prose
+}
+
+// isWebAddress does without net/url, which the hook would pay for at every start. The client parses the address.
+func isWebAddress(text string) bool {
+	scheme, rest, _ := strings.Cut(strings.ToLower(text), "://")
+	host, _, _ := strings.Cut(rest, "/")
+	return (scheme == "http" || scheme == "https") && host != "" && !strings.ContainsAny(host, "@ ")
+}
+
+// bareName takes $NAME and ${NAME} for NAME.
+func bareName(text string) string { return strings.Trim(text, "${}") }
+
+func isVariableName(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
+		return r != '_' && (r < '0' || r > '9') && (r < 'A' || r > 'Z') && (r < 'a' || r > 'z')
+	})
+}
