@@ -15,7 +15,6 @@ const (
 // loader gathers what one file says, and what is wrong with it.
 type loader struct {
 	Source
-	pendingClassifier
 	content
 	// lines is the file's text.
 	lines []string
@@ -85,8 +84,3 @@ func clip(text string, limit int) string {
 
 // quote returns a user's text for a message. Problem.String makes it safe to print.
 func quote(text string) string { return `"` + clip(text, 80) + `"` }
-
-// pendingClassifier is shadowed by the method in classifier.go once that file is built.
-type pendingClassifier struct{}
-
-func (pendingClassifier) classifier(entry) {}
