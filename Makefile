@@ -1,7 +1,7 @@
 PREFIX ?= /usr/local
 BENCH ?= .
 
-.PHONY: build shell test lint bench install
+.PHONY: build shell test test-agents lint bench install
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/rein ./cmd/rein-hook
@@ -11,6 +11,9 @@ shell: build
 
 test:
 	ci/test
+
+test-agents:
+	ci/test-agents
 
 lint:
 	ci/lint

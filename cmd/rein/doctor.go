@@ -32,7 +32,7 @@ rein guards against accidents. It is not a sandbox.
 func init() {
 	register(&cli.Command{
 		Name:        "doctor",
-		Usage:       "prove that this shell is guarded, and check the configuration",
+		Usage:       "prove that this shell and your agents are guarded, and check the configuration",
 		Description: "Enter it at the prompt of the shell in question. The status is 1 if it finds a problem.",
 		Action:      runDoctor,
 	})
@@ -58,7 +58,9 @@ func runDoctor(c *cli.Context) error {
 	}
 	check, dirs := &checkup{out: c.App.Writer}, paths.Find()
 	journalErr := probeJournal(dirs.State)
-	check.shell(dirs, journalErr == nil)
+	agents := findAgents(dirs)
+	check.shell(dirs, journalErr == nil, onlyAgents(dirs, agents))
+	check.agents(dirs, agents)
 	if path, err := hookPath(); err != nil {
 		check.problem("%v", err)
 	} else {
@@ -77,9 +79,11 @@ func runDoctor(c *cli.Context) error {
 	return nil
 }
 
-func (c *checkup) shell(dirs paths.Dirs, stateWorks bool) {
+func (c *checkup) shell(dirs paths.Dirs, stateWorks, onlyAgents bool) {
 	note, seen := session.Claim(dirs.State, session.Doctor)
 	switch {
+	case !seen && onlyAgents:
+		c.line("note", "what you type in this shell is not guarded, which does not affect the agents; `rein install bash` would guard it")
 	case !seen && !stateWorks:
 		c.problem("there is no telling whether this shell is guarded while the state folder cannot be written")
 	case !seen:

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -12,28 +13,59 @@ import (
 )
 
 func init() {
-	register(targetCommand("install", "make a shell load rein at its start", installIn))
+	register(targetCommand("install", "guard a shell or a coding agent from its next start", installIn,
+		cli.BoolFlag{Name: "auto", Usage: "for an agent: also approve routine calls, so that it asks less"}))
 }
 
 func installIn(c *cli.Context, target install.Target) error {
-	if _, err := hookPath(); err != nil {
+	auto := flagged(c, "auto")
+	if auto && !target.IsAgent() {
+		return fmt.Errorf("--auto is for agents; run `rein install %s` without it", target.Name)
+	}
+	hook, err := hookPath()
+	if err != nil {
 		return err
 	}
 	self, err := ownPath()
 	if err != nil {
 		return err
 	}
-	change, err := target.Install(paths.Find().Home, self)
+	home := paths.Find().Home
+	change, err := target.Install(home, install.Setup{Rein: self, Hook: hook, Auto: auto})
 	if err != nil {
 		return err
 	}
-	return applyChange(c, change, "already loads rein", target.Installed)
+	next := plain.Text(target.NextSteps(home))
+	if auto {
+		next = "rein will stop harmful calls and approve routine ones.\n" + next
+	} else if target.IsAgent() {
+		next = "rein will stop harmful calls and approve none; with --auto it approves routine ones.\n" + next
+	}
+	if err := applyChange(c, change, "already loads rein", next); err != nil {
+		return err
+	}
+	if change.Old == change.New && target.Silent != "" {
+		fmt.Fprintln(c.App.Writer, next)
+	}
+	if obstacle := target.Obstacle(home); obstacle != "" {
+		fmt.Fprintf(c.App.Writer, "Warning: %s.\n", plain.Line(obstacle))
+	}
+	return nil
+}
+
+// flagged reports whether a flag stands before the target's name or after.
+func flagged(c *cli.Context, name string) bool {
+	return slices.ContainsFunc(c.Lineage(), func(level *cli.Context) bool { return level.Bool(name) })
 }
 
 // targetCommand makes each target a subcommand, so that a flag may stand before its name or after.
-func targetCommand(name, usage string, action func(*cli.Context, install.Target) error) *cli.Command {
+func targetCommand(name, usage string, action func(*cli.Context, install.Target) error, more ...cli.BoolFlag) *cli.Command {
 	flags := func() []cli.Flag {
-		return []cli.Flag{&cli.BoolFlag{Name: "dry-run", Usage: "show the change, but do not make it"}}
+		all := []cli.Flag{&cli.BoolFlag{Name: "dry-run", Usage: "show the change, but do not make it"}}
+		for _, flag := range more {
+			all = append(all, &flag)
+		}
+		return all
 	}
 	command := &cli.Command{
 		Name: name, Usage: usage, Flags: flags(),
@@ -69,11 +101,9 @@ func applyChange(c *cli.Context, change install.Change, unchanged, changed strin
 		return nil
 	}
 	fmt.Fprint(c.App.Writer, change.Diff())
-	for _, level := range c.Lineage() {
-		if level.Bool("dry-run") {
-			fmt.Fprintln(c.App.Writer, "This was a dry run; nothing was changed.")
-			return nil
-		}
+	if flagged(c, "dry-run") {
+		fmt.Fprintln(c.App.Writer, "This was a dry run; nothing was changed.")
+		return nil
 	}
 	if err := change.Apply(); err != nil {
 		return fmt.Errorf("%w; make the change above yourself", err)

@@ -26,7 +26,7 @@ func init() {
 		Installed:   "New shells are guarded. Open one, and run `rein doctor` in it.",
 		Uninstalled: "Shells that are open stay guarded until they exit.",
 		file:        func(home string) string { return filepath.Join(home, ".bashrc") },
-		add:         addToBashrc,
+		add:         func(old Content, setup Setup) (Content, error) { return addToBashrc(old, setup.Rein) },
 		remove:      removeFromBashrc,
 	})
 }

@@ -2,6 +2,8 @@
 //
 // A Target only turns one content into another. Reading, showing and writing a
 // Change is shared, and keeps all else about the file: links, owner and mode.
+//
+// The agents' settings are all JSON. A hookFile describes one host's, and settings edits it as text.
 package install
 
 import (
@@ -11,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rein/internal/paths"
@@ -27,10 +30,26 @@ type Target struct {
 	Name string
 	// Installed and Uninstalled tell the user what follows from a change.
 	Installed, Uninstalled string
+	// Silent is set for an agent that needs a step by the user. It says why the hook may never have been called.
+	Silent string
+
+	hooks        *hookFile // nil for a shell
+	ignoresLinks bool
 
 	file   func(home string) string
-	add    func(old Content, rein string) (Content, error)
+	add    func(old Content, setup Setup) (Content, error)
 	remove func(old Content) (Content, error)
+}
+
+// fileMark stands in Installed for the path of the file, as a quoted string.
+const fileMark = "{file}"
+
+// Setup is what gets installed.
+type Setup struct {
+	// Rein and Hook are the absolute paths of the two programs.
+	Rein, Hook string
+	// Auto lets the hook approve an agent's calls, besides stopping them.
+	Auto bool
 }
 
 // Each target's file adds it here.
@@ -61,13 +80,41 @@ type Change struct {
 	Old, New Content
 }
 
-// Install returns the change that makes the target load the rein at the given path.
-func (t Target) Install(home, rein string) (Change, error) {
-	return t.plan(home, func(old Content) (Content, error) { return t.add(old, rein) })
+// Install returns the change that makes the target load rein.
+func (t Target) Install(home string, setup Setup) (Change, error) {
+	return t.plan(home, func(old Content) (Content, error) { return t.add(old, setup) })
 }
 
 // Uninstall returns the change that undoes Install.
 func (t Target) Uninstall(home string) (Change, error) { return t.plan(home, t.remove) }
+
+// IsAgent tells an agent from a shell.
+func (t Target) IsAgent() bool { return t.hooks != nil }
+
+// NextSteps says what remains to do after Install.
+func (t Target) NextSteps(home string) string {
+	return strings.ReplaceAll(t.Installed, fileMark, strconv.Quote(t.file(home)))
+}
+
+// Obstacle says why the target would not read its file, or returns "".
+func (t Target) Obstacle(home string) string {
+	if info, err := os.Lstat(t.file(home)); t.ignoresLinks && err == nil && info.Mode().Type() == fs.ModeSymlink {
+		return fmt.Sprintf("%s is a symbolic link, which %s ignores; put a copy in its place", t.file(home), t.Name)
+	}
+	return ""
+}
+
+// Hook returns rein's hook from an agent's settings, or nil if they have none.
+func (t Target) Hook(home string) (hook *Hook, err error) {
+	_, err = t.plan(home, func(old Content) (_ Content, err error) {
+		hook, err = t.hooks.find(old)
+		return old, err
+	})
+	if info, statErr := os.Stat(t.file(home)); statErr == nil && hook != nil {
+		hook.Changed = info.ModTime()
+	}
+	return hook, err
+}
 
 func (t Target) plan(home string, edit func(Content) (Content, error)) (Change, error) {
 	if home == "" {
@@ -94,6 +141,9 @@ func (c Change) Apply() error {
 			return err
 		}
 		return os.Remove(real)
+	}
+	if err := os.MkdirAll(filepath.Dir(c.Path), paths.FolderMode); err != nil {
+		return err
 	}
 	file, err := os.OpenFile(c.Path, os.O_WRONLY|os.O_CREATE, paths.FileMode)
 	if err != nil {

@@ -38,10 +38,10 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 		before := must(os.Stat(real))
 
 		for _, rein := range []string{"/old/rein", "/it's new/rein"} {
-			change, err := target.Install(home, rein)
+			change, err := target.Install(home, Setup{Rein: rein})
 			apply(t, change, err)
 		}
-		again := must(target.Install(home, "/it's new/rein"))
+		again := must(target.Install(home, Setup{Rein: "/it's new/rein"}))
 		if again.Old != again.New || !strings.HasPrefix(again.Old.Text, text) ||
 			strings.Count(again.Old.Text, bashMark) != 1 || !strings.Contains(again.Old.Text, `'/it'\''s new/rein' init bash`) {
 			t.Errorf("%q became %q, and then %q", text, again.Old.Text, again.New.Text)

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"rein/hook/agent"
+	"rein/internal/install"
+	"rein/internal/paths"
+)
+
+// agentState is what one host's settings and its traces say.
+type agentState struct {
+	target install.Target
+	hook   *install.Hook
+	err    error
+	last   agent.LastCall
+}
+
+func (a agentState) inUse() bool { return a.hook != nil || !a.last.At.IsZero() }
+
+func findAgents(dirs paths.Dirs) []agentState {
+	var all []agentState
+	calls := agent.LastCalls(dirs)
+	for _, name := range install.Names() {
+		if target, err := install.Find(name); err == nil && target.IsAgent() && dirs.Home != "" {
+			hook, err := target.Hook(dirs.Home)
+			all = append(all, agentState{target, hook, err, calls[name]})
+		}
+	}
+	return all
+}
+
+// onlyAgents reports whether rein guards an agent, and was never asked to guard a shell.
+func onlyAgents(dirs paths.Dirs, agents []agentState) bool {
+	for _, name := range install.Names() {
+		if target, err := install.Find(name); err == nil && !target.IsAgent() {
+			if change, err := target.Uninstall(dirs.Home); err != nil || change.Old != change.New {
+				return false
+			}
+		}
+	}
+	return slices.ContainsFunc(agents, agentState.inUse)
+}
+
+func (c *checkup) agents(dirs paths.Dirs, agents []agentState) {
+	var absent []string
+	for _, a := range agents {
+		switch name := a.target.Name; {
+		case a.err != nil && a.inUse():
+			c.problem("%s: %v", name, a.err)
+		case a.err != nil:
+			c.line("warning", "%s: %v", name, a.err)
+		case a.hook != nil:
+			c.installedAgent(dirs, a)
+		case a.inUse():
+			c.line("note", "%s: the hook is not in its user settings, but it last called at %s", name, a.calledAt())
+		default:
+			absent = append(absent, name)
+		}
+		if a.last.Unrecorded {
+			c.unrecorded(dirs, a.target.Name)
+		}
+	}
+	if len(absent) > 0 {
+		c.line("note", "rein is not installed in: %s", strings.Join(absent, ", "))
+	}
+}
+
+func (a agentState) calledAt() string { return a.last.At.Local().Format(time.DateTime) }
+
+func (c *checkup) installedAgent(dirs paths.Dirs, a agentState) {
+	name, mode, again := a.target.Name, "guard only", "rein install "+a.target.Name
+	if a.hook.Auto {
+		mode, again = "auto", again+" --auto"
+	}
+	_, err := exec.LookPath(a.hook.Path)
+	switch obstacle := a.target.Obstacle(dirs.Home); {
+	case err != nil:
+		c.problem("%s: its hook %s is gone or cannot be run, so it is not guarded; run `%s`", name, a.hook.Path, again)
+	case obstacle != "":
+		c.problem("%s: %s", name, obstacle)
+	case len(a.hook.Missing) > 0:
+		c.problem("%s: the hook is missing from %s; run `%s`", name, strings.Join(a.hook.Missing, ", "), again)
+	case a.last.At.IsZero() && a.target.Silent != "":
+		c.problem("%s: installed (%s), but no call of the hook is known", name, mode)
+		c.advise(a.target.Silent)
+	case a.last.At.IsZero():
+		c.line("warning", "%s: installed (%s), but it has never called the hook; start it anew, and look again", name, mode)
+	case a.target.Silent != "" && a.last.At.Before(a.hook.Changed):
+		c.line("warning", "%s: installed (%s), but it last called at %s, before its hooks changed", name, mode, a.calledAt())
+		c.advise(a.target.Silent)
+	default:
+		c.line("ok", "%s: installed (%s); it last called at %s", name, mode, a.calledAt())
+	}
+}
+
+func (c *checkup) unrecorded(dirs paths.Dirs, name string) {
+	c.problem("%s: its last call was judged, but the hook could not write the journal in %s", name, dirs.State)
+	if name == "dsh" {
+		c.advise(install.DSHSandbox)
+	}
+}
+
+func (c *checkup) advise(text string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		c.line("", "%s", line)
+	}
+}
