@@ -10,6 +10,7 @@ func init() {
 			"Until then Codex skips them without a word, and it does so again after each change to them.\n" +
 			"After its first tool call, run `rein doctor`.",
 		Uninstalled: sessionsKeepIt,
+		rejectsBOM:  true,
 		Silent:      "Codex probably does not trust the hook, and skips it without a word: start Codex, enter /hooks, and trust it.",
 		file:        inFolder("CODEX_HOME", ".codex", "hooks.json"),
 	}, hookFile{

@@ -13,6 +13,7 @@ func init() {
 		Name:        "gemini",
 		Installed:   "Start Gemini CLI anew, in a folder that it trusts. After its first tool call, run `rein doctor`.",
 		Uninstalled: sessionsKeepIt,
+		rejectsBOM:  true,
 		file: func(home string) string {
 			// This variable stands for the home folder, not for .gemini.
 			return filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini", "settings.json")

@@ -145,3 +145,16 @@ func TestAnOddPathStaysOneWord(t *testing.T) {
 		t.Errorf("the hook got %q", out)
 	}
 }
+
+func TestABOMIsAnObstacleToCodex(t *testing.T) {
+	t.Setenv("CODEX_HOME", "")
+	home, target := t.TempDir(), must(Find("codex"))
+	for text, want := range map[string]bool{"{}": false, bom + "{}": true} {
+		change, err := target.Install(home, guarding)
+		change.New.Text = text
+		apply(t, change, err)
+		if got := target.Obstacle(home); strings.Contains(got, "byte order mark") != want {
+			t.Errorf("%q: the obstacle is %q", text, got)
+		}
+	}
+}

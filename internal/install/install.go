@@ -33,8 +33,8 @@ type Target struct {
 	// Silent is set for an agent that needs a step by the user. It says why the hook may never have been called.
 	Silent string
 
-	hooks        *hookFile // nil for a shell
-	ignoresLinks bool
+	hooks                    *hookFile // nil for a shell
+	ignoresLinks, rejectsBOM bool
 
 	file   func(home string) string
 	add    func(old Content, setup Setup) (Content, error)
@@ -100,6 +100,9 @@ func (t Target) NextSteps(home string) string {
 func (t Target) Obstacle(home string) string {
 	if info, err := os.Lstat(t.file(home)); t.ignoresLinks && err == nil && info.Mode().Type() == fs.ModeSymlink {
 		return fmt.Sprintf("%s is a symbolic link, which %s ignores; put a copy in its place", t.file(home), t.Name)
+	}
+	if data, _ := os.ReadFile(t.file(home)); t.rejectsBOM && strings.HasPrefix(string(data), bom) {
+		return fmt.Sprintf("%s begins with a byte order mark, so %s cannot read it; save it as UTF-8 without one", t.file(home), t.Name)
 	}
 	return ""
 }
