@@ -1,12 +1,13 @@
 package agent
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"rein/hook/guard"
@@ -31,7 +32,7 @@ func StartRun(dirs paths.Dirs) (*Run, error) {
 	if dirs.State == "" {
 		return nil, paths.ErrNoHome
 	}
-	e := runEvent(sessionStart, rand.Text())
+	e := runEvent(sessionStart, newID())
 	s := openSession(dirs, e)
 	s.note(e)
 	return &Run{ID: e.session, Folder: s.folder, session: s}, nil
@@ -52,7 +53,7 @@ func runEvent(kind kind, id string) *event {
 // JudgeShell returns nil if a shell of a run may run its line, and else the refusal. It asks on the terminal if it can.
 func JudgeShell(dirs paths.Dirs, id, line string) error {
 	e := runEvent(beforeTool, id)
-	e.tool, e.call, e.action = "bash", rand.Text(), action{shell: model.Bash, line: line}
+	e.tool, e.call, e.action = "bash", newID(), action{shell: model.Bash, line: line}
 	var countdown io.Writer
 	if tty := foregroundTerminal(); tty != nil {
 		defer tty.Close()
@@ -103,3 +104,6 @@ func (c *call) concludeAsked(answer guard.Answer) error {
 	}
 	return fmt.Errorf("%s The user said no, and no part of it was run. Do not work around this", explain(&c.judged.Decision))
 }
+
+// newID names a run or a call. It need not be secret, and crypto/rand would add to every start of the hook.
+func newID() string { return strconv.FormatUint(rand.Uint64(), 36) }

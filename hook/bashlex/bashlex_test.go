@@ -175,7 +175,7 @@ func TestExpansionAgreesWithBash(t *testing.T) {
 		`"${LIST[@]}" ${LIST[@]} "${LIST[*]}" "${LIST[1]}" $LIST`, `"$@" $@ "$*" "$2" $# "${@:2}" "$3"`, `"${UNSET[@]}" end`,
 		`${UNSET:-d} ${EMPTY:-d} ${EMPTY-d}e ${TWO:+s} ${UNSET:+s}e "${UNSET:-a b}" ${UNSET:-a b}`, `${NEW:=n} $NEW`,
 		`${FILE#*/} ${FILE##*.} ${FILE%.*} ${FILE%%.*} ${FILE%/}`, `${FILE/a/A} ${FILE//a/A}`,
-		`~ ~/x "~" x~ \~ of=~/x --to=~/x`, `{a,b}{1,2} x{,y} {1..3} "{a,b}" {~,b}/c {a}`, `$(echo a b) "$(echo a b)" x$(echo)y`,
+		`~ ~/x "~" x~ \~ of=~/x --to=~/x`, `{a,b}{1,2} x{,y} {1..3} {08..10} {e..a..2} {a,{b,c}d} "{a,b}" {~,b}/c {a}`, `$(echo a b) "$(echo a b)" x$(echo)y`,
 		"a\\\nb \"c\\\nd\"", `a${IFS}b`,
 	} {
 		line := setup + `NEW=; printf '%s\0' ` + words

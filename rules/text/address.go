@@ -1,10 +1,7 @@
 // Package text reads the small languages that appear in arguments: addresses and sed scripts.
 package text
 
-import (
-	"net/netip"
-	"strings"
-)
+import "strings"
 
 // Remote reports whether a word is a URL or host:path, as scp and rsync tell them from a file name.
 func Remote(word string) bool {
@@ -26,8 +23,7 @@ func Loopback(address string) bool {
 	} else if strings.Count(host, ":") == 1 {
 		host, _, _ = strings.Cut(host, ":")
 	}
-	if ip, err := netip.ParseAddr(host); err == nil {
-		return ip.IsLoopback() || ip.IsUnspecified()
-	}
-	return host == "localhost" || strings.HasSuffix(host, ".localhost")
+	numeric := strings.Trim(host, "0123456789.") == ""
+	return numeric && strings.HasPrefix(host, "127.") || host == "0.0.0.0" || host == "::1" || host == "::" ||
+		host == "localhost" || strings.HasSuffix(host, ".localhost")
 }
