@@ -7,9 +7,7 @@ import (
 	"runtime"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
-	"mvdan.cc/sh/v3/syntax"
-
+	"rein/hook/bashlex"
 	"rein/hook/model"
 )
 
@@ -96,13 +94,11 @@ func tooManyFilters() action {
 func alternatives(filter string) []string {
 	var patterns []string
 	for field := range strings.FieldsSeq(filter) {
-		word := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: field}}}
-		syntax.SplitBraces(word)
-		for one, err := range expand.BracesSeq(nil, word) {
-			if err != nil || len(patterns) > maxFilters {
+		for one := range bashlex.Braces(field) {
+			if len(patterns) > maxFilters {
 				return patterns
 			}
-			for pattern := range strings.SplitSeq(one.Lit(), ",") {
+			for pattern := range strings.SplitSeq(one, ",") {
 				if pattern != "" && pattern[0] != '!' {
 					patterns = append(patterns, pattern)
 				}

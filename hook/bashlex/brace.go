@@ -2,6 +2,7 @@ package bashlex
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,6 +49,15 @@ func (l *lexer) braces(word *syntax.Word) [][]syntax.WordPart {
 	return words
 }
 
+// Braces yields the texts that a pattern such as *.{js,ts} stands for.
+func Braces(pattern string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		word := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: pattern}}}
+		syntax.SplitBraces(word)
+		multiply(nil, word.Parts, func(parts []syntax.WordPart) bool { return yield((&syntax.Word{Parts: parts}).Lit()) })
+	}
+}
+
 // multiply yields each choice among the braces of rest, after done, and reports whether it came to the end.
 // The library's package expand does the same, but it would cost every start of the hook more than this code is worth.
 func multiply(done, rest []syntax.WordPart, yield func([]syntax.WordPart) bool) bool {
@@ -87,7 +97,7 @@ func choices(brace *syntax.BraceExp) []*syntax.Word {
 		step = -step
 	}
 	var words []*syntax.Word
-	for n := from; n >= min(from, to) && n <= max(from, to) && len(words) < maxBraceWords; n += step {
+	for n := from; n >= min(from, to) && n <= max(from, to) && len(words) <= maxBraceWords; n += step {
 		words = append(words, &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: fmt.Sprintf(format, n)}}})
 	}
 	return words

@@ -11,12 +11,17 @@ func init() {
 		ignoresLinks: true,
 		file:         func(home string) string { return filepath.Join(home, ".cursor", "hooks.json") },
 	}, hookFile{
-		// A shell call fires both of the first two, and only the second can ask.
 		events: []string{
 			"preToolUse", "beforeShellExecution", "postToolUse", "postToolUseFailure",
 			"beforeSubmitPrompt", "stop", "sessionStart", "sessionEnd",
 		},
 		versioned: true,
-		entry:     func(_, command string) entry { return entry{Command: command, Timeout: timeoutSeconds} },
+		entry: func(event, command string) entry {
+			hook := entry{Command: command, Timeout: timeoutSeconds}
+			if event == "preToolUse" { // a shell call is left to beforeShellExecution, which can ask
+				hook.Matcher = "^(Read|Write|Delete|Grep|List)$"
+			}
+			return hook
+		},
 	})
 }
