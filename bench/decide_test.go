@@ -12,6 +12,7 @@ import (
 	"rein/hook/facts"
 	"rein/hook/lex"
 	"rein/hook/model"
+	"rein/hook/pwshlex"
 	"rein/internal/paths"
 	"rein/rules"
 )
@@ -20,13 +21,15 @@ const typicalLine = `git log --oneline -n 20 -- "$HOME/project/src" | grep -v fi
 
 type sample struct{ name, line string }
 
-// samples holds lines of each size. The long ones come at two sizes, to show that time grows in proportion.
+// Long lines come at two sizes, to show that time grows in proportion.
+var sizes = []struct {
+	name  string
+	bytes int
+}{{"10KB", 10_000}, {"100KB", 100_000}}
+
 func samples() []sample {
 	list := []sample{{"short", "ls -la"}, {"typical", typicalLine}}
-	for _, size := range []struct {
-		name  string
-		bytes int
-	}{{"10KB", 10_000}, {"100KB", 100_000}} {
+	for _, size := range sizes {
 		fill := func(text string) string { return strings.Repeat(text, size.bytes/len(text)) }
 		list = append(list,
 			sample{size.name + "-commands", fill(typicalLine + "\n")},
@@ -45,6 +48,8 @@ func (*idleHost) Unparsed(string, error)                    {}
 func (*idleHost) Var(string, *lex.Script) (model.Var, bool) { return model.Var{}, false }
 func (*idleHost) Definition(string) model.Definition        { return model.Definition{} }
 func (*idleHost) Enter(string) lex.Status                   { return lex.Succeeded }
+func (*idleHost) Locate(_, path string) string              { return path }
+func (*idleHost) IsFile(string) bool                        { return false }
 func (*idleHost) Stash(string) string                       { return "/dev/fd/63" }
 func (*idleHost) Content(string, string) (string, bool)     { return "", false }
 func (h *idleHost) Budget() *lex.Budget                     { return &h.budget }
@@ -66,8 +71,28 @@ func BenchmarkLexBash(b *testing.B) {
 	each(b, samples(), func(line string) { bashlex.Lex(&lex.Script{Text: line, Dir: "/"}, &idleHost{}) })
 }
 
+const typicalPwsh = `Get-ChildItem "$HOME/project/src" -Recurse -Filter *.go | Select-String -Pattern fixup > recent.txt`
+
+func pwshSamples() []sample {
+	list := []sample{{"short", "gci -Force"}, {"typical", typicalPwsh}}
+	for _, size := range sizes {
+		fill := func(text string) string { return strings.Repeat(text, size.bytes/len(text)) }
+		list = append(list,
+			sample{size.name + "-commands", fill(typicalPwsh + "\n")},
+			sample{size.name + "-words", "Write-Host" + fill(` plain "quoted $HOME" 'single' *.go`)},
+			sample{size.name + "-herestring", "@'\n" + fill("print('a line of a script')\n") + "'@ > notes.txt"})
+	}
+	return list
+}
+
+func BenchmarkLexPowerShell(b *testing.B) {
+	each(b, pwshSamples(), func(line string) { pwshlex.Lex(&lex.Script{Text: line, Dir: "/"}, &idleHost{}) })
+}
+
+func BenchmarkDecidePowerShell(b *testing.B) { each(b, pwshSamples(), decider(b, model.Pwsh)) }
+
 // decider returns a function that judges a line in an empty project on the real disk.
-func decider(b *testing.B) func(line string) {
+func decider(b *testing.B, shell model.Shell) func(line string) {
 	b.Helper()
 	home := b.TempDir()
 	project := home + "/project"
@@ -75,14 +100,14 @@ func decider(b *testing.B) func(line string) {
 		b.Fatal(err)
 	}
 	world, policy := facts.NewDisk(paths.Dirs{Home: home}), &rules.Policy{}
-	request := model.Request{Actor: model.Person, Cwd: project, Home: home, Workspace: facts.Workspace(project, home)}
+	request := model.Request{Shell: shell, Actor: model.Person, Cwd: project, Home: home, Workspace: facts.Workspace(project, home)}
 	return func(line string) {
 		request.Line = line
 		hook.Decide(request, policy, world)
 	}
 }
 
-func BenchmarkDecide(b *testing.B) { each(b, samples(), decider(b)) }
+func BenchmarkDecide(b *testing.B) { each(b, samples(), decider(b, model.Bash)) }
 
 // BenchmarkDecideLines times each line of the file that REIN_BENCH_LINES names, such as a shell history.
 func BenchmarkDecideLines(b *testing.B) {
@@ -94,7 +119,7 @@ func BenchmarkDecideLines(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	decide := decider(b)
+	decide := decider(b, model.Bash)
 	var times []time.Duration
 	for b.Loop() {
 		for line := range strings.Lines(string(text)) {

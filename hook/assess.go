@@ -98,7 +98,7 @@ func (a *assessor) describe(finding *model.Finding, effect *model.Effect, n int)
 			finding.Category = model.ReadOnly
 		}
 	}
-	target := model.Show(effect.Path)
+	target := model.Show(effects.Native(effect.Path))
 	if effect.Find != nil {
 		target = "what find selects in " + target
 	}
@@ -115,7 +115,7 @@ func (a *assessor) describe(finding *model.Finding, effect *model.Effect, n int)
 // emptyVariables names the usual reason why a delete has another target than was meant, or none that is known.
 func (a *assessor) emptyVariables(finding *model.Finding) string {
 	if finding.Uncertain && len(a.world.Unknown) > 0 {
-		return " (not known: $" + strings.Join(a.world.Unknown, ", $") + ")"
+		return listVariables("not known", a.world.Unknown)
 	}
 	if finding.Category != model.Deletion || len(a.world.Facts.Vars) == 0 {
 		return ""
@@ -123,13 +123,21 @@ func (a *assessor) emptyVariables(finding *model.Finding) string {
 	var empty []string
 	for _, name := range slices.Sorted(maps.Keys(a.world.Facts.Vars)) {
 		if strings.Join(a.world.Facts.Vars[name], "") == "" && len(empty) < maxNamed {
-			empty = append(empty, "$"+name)
+			empty = append(empty, name)
 		}
 	}
 	if len(empty) == 0 {
 		return ""
 	}
-	return " (empty: " + strings.Join(empty, ", ") + ")"
+	return listVariables("empty", empty)
+}
+
+func listVariables(label string, names []string) string {
+	written := make([]string, len(names))
+	for i, name := range names {
+		written[i] = "$" + strings.TrimPrefix(name, "$")
+	}
+	return " (" + label + ": " + strings.Join(written, ", ") + ")"
 }
 
 // rule returns the id of the core rule for an effect, if there is one.

@@ -28,10 +28,12 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 	if len(request.Line) > model.MaxLineBytes {
 		return unread("line.too-long", "")
 	}
+	portable(&request)
+	world = drives{world}
 	witness := &driver.Witness{World: world, Facts: model.Facts{Workspace: request.Workspace}}
-	zones := &effects.Map{Layout: world.Layout(), Workspace: request.Workspace, Trusted: policy.TrustedDirs}
+	zones := &effects.Map{Layout: world.Layout(), Workspace: request.Workspace, Trusted: portableFolders(policy.TrustedDirs)}
 	if policy.Classifier != nil {
-		zones.KeyFile = policy.Classifier.APIKeyFile
+		zones.KeyFile = portableFolder(policy.Classifier.APIKeyFile)
 	}
 	line := driver.Read(&request, policy, witness, zones)
 	if !slices.ContainsFunc(line.Segments, func(s model.Segment) bool { return len(s.Findings) > 0 }) {

@@ -71,7 +71,9 @@ func CheckExamples(rule schema.Rule, policy *rules.Policy) []error {
 	for i, line := range slices.Concat(rule.Match, rule.Skip) {
 		var met []string
 		for _, actor := range []model.Actor{model.Person, model.Agent} {
-			for _, segment := range Decide(exampleRequest(line, actor), policy, exampleWorld{}).Segments {
+			request := exampleRequest(line, actor)
+			request.Shell = rule.Shell
+			for _, segment := range Decide(request, policy, exampleWorld{}).Segments {
 				met = append(met, segment.Silent...)
 				for _, finding := range segment.Findings {
 					met = append(met, finding.Rule)

@@ -27,7 +27,7 @@ func stoppedLines(t *testing.T) []stoppedLine {
 		for _, rule := range file.Rules {
 			for _, line := range rule.Match {
 				for _, actor := range []model.Actor{model.Person, model.Agent} {
-					if got := decide(line, actor, builtin); got.Verdict.Stops() && got.Parsed {
+					if got := decide(line, actor, builtin); got.Verdict.Stops() && got.Parsed && rule.Shell != model.Pwsh {
 						stopped = append(stopped, stoppedLine{line, actor, got.Verdict})
 					}
 				}

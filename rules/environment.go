@@ -24,8 +24,10 @@ type environment struct {
 	Dashes  bool     `expr:"dashes"`
 	Tail    []string `expr:"tail"`
 	Stdin   string   `expr:"stdin"`
+	Inputs  []string `expr:"inputs"`
 	Piped   bool     `expr:"piped"`
 	Many    bool     `expr:"many"`
+	Unknown string   `expr:"unknown"`
 	Actor   string   `expr:"actor"`
 	Remote  bool     `expr:"remote"`
 
@@ -41,6 +43,7 @@ type environment struct {
 	Exists  func(string) bool        `expr:"exists"`
 	IsDir   func(string) bool        `expr:"isDir"`
 
+	Launch   func() []string   `expr:"launch"`
 	Loopback func(string) bool `expr:"loopback"`
 
 	// These take lists, which expr's own functions and literals make untyped.
@@ -72,7 +75,7 @@ func takeView() *view {
 	v := &view{}
 	v.env = environment{
 		Arg: v.arg, From: v.from, Flag: v.flag, Value: v.value, Values: v.values, Leading: v.leading,
-		Keyed: v.keyed, Env: v.variable, Known: model.Known, Loopback: text.Loopback, Into: v.into,
+		Unknown: model.Hole, Launch: v.launch, Keyed: v.keyed, Env: v.variable, Known: model.Known, Loopback: text.Loopback, Into: v.into,
 		Exists:  func(path string) bool { return v.call.Disk.Kind(path) != model.Absent },
 		IsDir:   func(path string) bool { return v.call.Disk.Kind(path) == model.Folder },
 		Local:   func(words any) []string { return slices.DeleteFunc(list(words), text.Remote) },
@@ -102,6 +105,9 @@ func (v *view) focus(call *Call, depth int) {
 	}
 	env.Stdin, env.Piped = call.command.Stdin, call.command.Stdin != ""
 	env.Many = slices.ContainsFunc(call.command.Words, standsForMany)
+	if env.Inputs = nil; call.command.Shell == model.Pwsh && env.Piped {
+		env.Inputs = strings.Split(strings.TrimRight(env.Stdin, "\n"), "\n")
+	}
 	env.Actor, env.Remote = string(call.Actor), call.command.Remote
 }
 
@@ -192,6 +198,18 @@ func (v *view) leading(names ...string) []string {
 		}
 	}
 	return values
+}
+
+// launch returns the script and the file that a command line of pwsh, powershell or cmd gives.
+func (v *view) launch() []string {
+	if v.call.Program == "cmd" {
+		return []string{text.Cmd(v.call.Words), ""}
+	}
+	script, file := text.PowerShell(v.call.Program, v.call.Words)
+	if script == "-" {
+		script = v.env.Stdin
+	}
+	return []string{script, file}
 }
 
 func (v *view) keyed(key string) []string { return assigned(v.env.Args, key) }

@@ -33,13 +33,16 @@ type Call struct {
 // NewCall parses a command's options. Its first word must be known.
 func NewCall(command *model.Command, actor model.Actor, disk Disk) *Call {
 	name := command.Words[0].Text
-	name = strings.TrimSuffix(name[strings.LastIndexByte(name, '/')+1:], ".exe")
+	name = name[strings.LastIndexAny(name, `/\`)+1:]
+	if lower := strings.ToLower(name); command.Shell != "" || strings.HasSuffix(lower, ".exe") {
+		name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(lower, ".exe"), ".com"), ".cmd")
+	}
 	call := &Call{Actor: actor, Disk: disk, command: command, written: name, Words: make([]string, len(command.Words)-1)}
 	for i, word := range command.Words[1:] {
 		call.Words[i] = word.Text
 	}
 	var grammar *options.Grammar
-	if call.node, call.Program = builtin.lookup(name); call.node != nil {
+	if call.node, call.Program = builtin.lookup(name, command.Shell == model.Pwsh); call.node != nil {
 		grammar = call.node.grammar
 	}
 	call.Parsed = options.Parse(grammar, call.Words)
@@ -89,7 +92,7 @@ func (s *Set) matches(list []Match, call *Call, origin model.Origin) []Match {
 	if s == nil {
 		return list
 	}
-	root, _ := s.lookup(call.written)
+	root, _ := s.lookup(call.written, call.command.Shell == model.Pwsh)
 	return call.match(list, root, origin)
 }
 

@@ -68,13 +68,17 @@ func finding(rule *schema.Rule, origin model.Origin) model.Finding {
 	}
 }
 
-// lookup finds a program as written, then without a version, then as one of a family like mkfs.*.
-func (s *Set) lookup(program string) (*node, string) {
+// lookup finds a program as written, then without a version, then as one of a family: mkfs.*, [math]::*, or for a cmdlet remove-*.
+func (s *Set) lookup(program string, cmdlet bool) (*node, string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	family := ""
-	if stem, _, dotted := strings.Cut(program, "."); dotted {
+	if kind, _, static := strings.Cut(program, "::"); static {
+		family = kind + "::*"
+	} else if stem, _, dotted := strings.Cut(program, "."); dotted {
 		family = stem + ".*"
+	} else if verb, _, dashed := strings.Cut(program, "-"); dashed && cmdlet {
+		family = verb + "-*"
 	}
 	tried := ""
 	for _, name := range [...]string{program, strings.TrimRight(program, "0123456789.-"), family} {
@@ -179,5 +183,6 @@ func merge(into, from *schema.Syntax) {
 	join(&into.Help, from.Help)
 	into.OptionsEnd = max(into.OptionsEnd, from.OptionsEnd)
 	into.SingleDash = into.SingleDash || from.SingleDash
+	into.Cmdlet, into.Slashes = into.Cmdlet || from.Cmdlet, into.Slashes || from.Slashes
 	into.Bundle = into.Bundle || from.Bundle
 }

@@ -11,8 +11,6 @@ import (
 	"rein/hook/model"
 )
 
-const powerShell model.Shell = "pwsh"
-
 const maxFilters = 256
 
 // action is what a tool would do, as a line that the chain can judge. It is empty for a tool that rein does not know.
@@ -28,7 +26,7 @@ type action struct {
 // systemShell is the language of a shell tool that has the same name on every system.
 func systemShell() model.Shell {
 	if runtime.GOOS == "windows" {
-		return powerShell
+		return model.Pwsh
 	}
 	return model.Bash
 }

@@ -181,7 +181,7 @@ func (c *call) allow(r *journal.Record, reason string) ruling {
 
 func (c *call) mayAllow() bool {
 	e, d := c.event, &c.judged.Decision
-	if e.unproven || e.shell == powerShell || e.plan && !d.OnlyReads() {
+	if e.unproven || e.plan && !d.OnlyReads() {
 		return false
 	}
 	if c.approved { // the chain has seen to the rest

@@ -55,7 +55,7 @@ func claudeAction(tool string, input object) action {
 			return shellAction(model.Bash, input)
 		}
 	case "PowerShell":
-		return shellAction(powerShell, input)
+		return shellAction(model.Pwsh, input)
 	case "Read":
 		return fileAction(model.ReadFile, input, "file_path")
 	case "Write":

@@ -48,7 +48,7 @@ func dshAction(tool string, input object) action {
 	case "bash":
 		return shellAction(model.Bash, input)
 	case "pwsh":
-		return shellAction(powerShell, input)
+		return shellAction(model.Pwsh, input)
 	case "read", "read_image":
 		return fileAction(model.ReadFile, input, "file_path")
 	case "write":

@@ -46,6 +46,8 @@ func (r *recorder) Run(command model.Command) string {
 func (r *recorder) Raise(rule, _ string)                    { r.raised = append(r.raised, rule) }
 func (r *recorder) Unparsed(string, error)                  { r.raised = append(r.raised, "unparsed") }
 func (r *recorder) Definition(name string) model.Definition { return shellNames[name] }
+func (r *recorder) Locate(_, path string) string            { return path }
+func (r *recorder) IsFile(string) bool                      { return false }
 func (r *recorder) Stash(string) string                     { return "/dev/fd/63" }
 func (r *recorder) Content(string, string) (string, bool)   { return "", false }
 func (r *recorder) Budget() *lex.Budget                     { return &r.budget }

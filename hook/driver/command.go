@@ -101,7 +101,9 @@ func (s *step) program() string {
 	if !s.Command.Function {
 		s.matches = s.call.Matches(make([]rules.Match, 0, 2))
 	}
-	if s.onlyHelps() {
+	if s.call.Preview {
+		s.matches = append(s.matches[:0], rules.Match{Finding: rules.Core("program.preview"), Decides: true})
+	} else if s.onlyHelps() {
 		s.matches = append(s.matches[:0], rules.Match{Finding: rules.Core("program.help"), Decides: true})
 	}
 	s.matches = s.policy.Matches(s.matches, s.call)
@@ -181,13 +183,17 @@ func (s *step) unsure() bool {
 // origin judges a program that is named by its path: what the rules know of `ls` does not vouch for /tmp/x/ls.
 func (s *step) origin() {
 	name := s.Command.Words[0].Text
-	if !strings.Contains(name, "/") || slices.Contains(programFolders, path.Dir(name)) {
+	if s.Command.Shell != "" && strings.ContainsAny(name, `\/`) {
+		name = effects.Spelled(s.Command.Words[0], s.Command.Shell, "").Text
+	}
+	installed := effects.IsWindows(name) && s.zones.Zone(&model.Effect{Path: name}) == effects.System
+	if !strings.Contains(name, "/") || slices.Contains(programFolders, path.Dir(name)) || installed {
 		return
 	}
 	effect := s.lower(model.Run, false, model.Word{Text: name}, &s.Command)
 	s.Effects = append(s.Effects, effect)
 	if content, made := s.made(effect.Path); made {
-		s.matches = append(s.matches, rules.Match{Scripts: []string{content}, Language: cmp.Or(s.Command.Interpreter, interpreter(content))})
+		s.matches = append(s.matches, rules.Match{Scripts: []string{content}, Language: cmp.Or(s.Command.Interpreter, byExtension(name), interpreter(content))})
 	} else if s.projectTool(&effect) {
 		return
 	}
@@ -206,6 +212,16 @@ func (s *step) projectTool(effect *model.Effect) bool {
 	return effects.Within(name, s.zones.Workspace) && slices.ContainsFunc(s.matches, func(m rules.Match) bool {
 		return m.Finding.Category == model.Build || len(m.Command) > 0 && m.Finding.Class == model.Routine && path.Base(path.Dir(name)) == "bin"
 	})
+}
+
+func byExtension(name string) string {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".ps1", ".psm1":
+		return string(model.Pwsh)
+	case ".bat", ".cmd":
+		return string(model.Cmd)
+	}
+	return ""
 }
 
 // interpreter returns the language of a script by its first line.

@@ -11,9 +11,11 @@ import (
 	"strings"
 
 	"rein/hook/bashlex"
+	"rein/hook/cmdlex"
 	"rein/hook/effects"
 	"rein/hook/lex"
 	"rein/hook/model"
+	"rein/hook/pwshlex"
 	"rein/rules"
 )
 
@@ -69,6 +71,10 @@ func (d *driver) lex(script *lex.Script, language string) string {
 	switch model.Shell(language) {
 	case "", model.Bash:
 		return bashlex.Lex(script, d)
+	case model.Pwsh:
+		return pwshlex.Lex(script, d)
+	case model.Cmd:
+		return cmdlex.Lex(script, d)
 	case model.Files:
 		d.fileTools(script)
 		return ""
@@ -106,6 +112,10 @@ func namesDestructive(text string) bool {
 	separates := func(r rune) bool { return r > 127 || strings.ContainsRune(" \t\n;&|()<>{}`'\"=$\\", r) }
 	for word := range strings.FieldsFuncSeq(text, separates) {
 		name, _, _ := strings.Cut(path.Base(word), ".")
+		switch strings.ToLower(name) {
+		case "remove-item", "ri", "del", "rd", "clear-content", "format-volume", "clear-disk", "-recurse", "invoke-expression", "iex":
+			return true
+		}
 		switch name {
 		case "rm", "shred", "unlink", "dd", "mkfs", "wipefs", "truncate", "fdisk", "sgdisk", "blkdiscard", "destroy", "dropdb",
 			"-rf", "-fr", "-Rf", "-delete", "--delete", "--hard", "--no-preserve-root":

@@ -28,7 +28,21 @@ func (d *driver) resolve(name string) string {
 }
 
 func (d *driver) lower(op model.Op, recursive bool, word model.Word, command *model.Command) model.Effect {
-	return effects.Lower(op, recursive, word, command.Dir, command.Remote, d.resolve)
+	return effects.Lower(op, recursive, effects.Spelled(word, command.Shell, command.Dir), command.Dir, command.Remote, d.resolve)
+}
+
+// Locate implements lex.Host.
+func (d *driver) Locate(dir, name string) string {
+	word := effects.Spelled(model.Word{Text: name}, model.Pwsh, dir)
+	if word.Text == "" {
+		return name
+	}
+	return effects.Lower(model.Read, false, word, dir, false, effects.Clean).Path
+}
+
+// IsFile implements lex.Host.
+func (d *driver) IsFile(name string) bool {
+	return model.Known(name) && d.kind(d.resolve(name)) == model.File
 }
 
 func (d *driver) kind(real string) model.FileKind {
@@ -44,7 +58,7 @@ func (d *driver) kind(real string) model.FileKind {
 // Enter implements lex.Host.
 func (d *driver) Enter(dir string) lex.Status {
 	switch {
-	case d.kind(d.resolve(dir)) == model.Folder:
+	case d.kind(d.resolve(dir)) == model.Folder, effects.IsWindows(dir) && !effects.IsWindows(d.request.Cwd): // not this machine's
 		return lex.Succeeded
 	case d.changed:
 		return lex.Undecided
@@ -160,7 +174,10 @@ func (v *view) Expand(text string) []string {
 // word finds the command's word that a rule gave back as text. In text that a rule made up, ~ is the home.
 func (v *view) word(text string) model.Word {
 	if strings.ContainsAny(text, "*?[(") || !model.Known(text) && text[0] != '~' {
-		return model.Word{Text: text, Pattern: v.patterns()[text]}
+		if pattern, isWord := v.patterns()[text]; isWord || v.command.Shell != model.Pwsh || !v.isInput(text) {
+			return model.Word{Text: text, Pattern: pattern}
+		}
+		return model.Word{Text: text, Pattern: text} // what comes down a pipeline may be a wildcard, or any number of paths
 	}
 	if text != "~" && !strings.HasPrefix(text, "~/") || v.command.Remote {
 		return model.Word{Text: text}
@@ -174,6 +191,10 @@ func (v *view) word(text string) model.Word {
 		return model.Word{Text: model.Hole + text[1:]}
 	}
 	return model.Word{Text: v.request.Home + text[1:]}
+}
+
+func (v *view) isInput(text string) bool {
+	return len(v.command.Stdin) > 4096 || strings.Contains(v.command.Stdin, text)
 }
 
 func (v *view) patterns() map[string]string {

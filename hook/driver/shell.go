@@ -19,9 +19,19 @@ func (d *driver) Var(name string, script *lex.Script) (model.Var, bool) {
 	case secretName(name): // its value cannot matter, and must not reach the journal
 		return model.Var{}, false
 	}
+	if name == "HOME" && d.request.Shell == model.Pwsh { // it cannot have been changed
+		return d.inherited(name)
+	}
 	value, known := d.request.Vars[name]
+	// Only the shell that the line was typed in can say, and it knows a child's variables under its own spelling.
+	if ours := strings.HasPrefix(name, "$") || strings.HasPrefix(name, "env:"); ours != (d.request.Shell == model.Pwsh) {
+		return d.inherited(name)
+	}
+	if name[0] == '$' && script.Child {
+		return model.Var{}, false
+	}
 	// Whether a live shell exports a variable is not known, so a child process is sure of the usual ones only.
-	if known && script.Child && len(value.Values) > 0 && !usuallyExported(name) {
+	if known && script.Child && len(value.Values) > 0 && !usuallyExported(name) && !strings.HasPrefix(name, "env:") {
 		return model.Var{}, false
 	}
 	if !known && d.request.CanSupply {
@@ -39,6 +49,9 @@ func (d *driver) Var(name string, script *lex.Script) (model.Var, bool) {
 }
 
 func (d *driver) inherited(name string) (model.Var, bool) {
+	if bare, ok := strings.CutPrefix(name, "env:"); ok {
+		return d.windowsVariable(bare)
+	}
 	for _, pair := range slices.Backward(d.request.Env) {
 		if len(pair) > len(name) && pair[len(name)] == '=' && strings.HasPrefix(pair, name) {
 			return model.Var{Values: []string{pair[len(name)+1:]}}, true
@@ -50,13 +63,38 @@ func (d *driver) inherited(name string) (model.Var, bool) {
 	return model.Var{Values: []string{d.request.Home}}, name == "HOME" && d.request.Home != ""
 }
 
+// windowsVariable finds an environment variable in any letter case, and else gives what every Windows has.
+func (d *driver) windowsVariable(name string) (model.Var, bool) {
+	is := func(value string) (model.Var, bool) { return model.Var{Values: []string{value}}, value != "" }
+	for _, pair := range slices.Backward(d.request.Env) {
+		if key, value, _ := strings.Cut(pair, "="); strings.EqualFold(key, name) {
+			return is(value)
+		}
+	}
+	switch strings.ToLower(name) {
+	case "userprofile", "home":
+		return is(d.request.Home)
+	case "systemroot", "windir":
+		return is(`C:\Windows`)
+	case "systemdrive", "homedrive":
+		return is(`C:`)
+	case "programfiles":
+		return is(`C:\Program Files`)
+	case "programdata":
+		return is(`C:\ProgramData`)
+	case "temp", "tmp":
+		return is(append(slices.Clip(d.zones.Temp), "")[0])
+	}
+	return is("")
+}
+
 func usuallyExported(name string) bool {
 	return slices.Contains([]string{"HOME", "PATH", "USER", "LOGNAME", "SHELL", "TMPDIR", "EDITOR", "PAGER"}, name) ||
 		strings.HasPrefix(name, "XDG_")
 }
 
 func secretName(name string) bool {
-	parts := strings.Split(strings.ToUpper(name), "_")
+	parts := strings.Split(strings.ToUpper(strings.TrimPrefix(strings.TrimPrefix(name, "env:"), "$")), "_")
 	switch parts[len(parts)-1] {
 	case "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "APIKEY", "PGPASSWORD":
 		return true

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rein/hook/effects"
 	"rein/hook/model"
 	"rein/rules"
 	"rein/rules/schema"
@@ -12,7 +13,7 @@ import (
 
 // targets appends the effects of an operation on one word.
 func (s *step) targets(list []model.Effect, op model.Op, recursive bool, word model.Word) []model.Effect {
-	if word.Text == "" || !s.budget.Spend(0, 64+len(s.command.Dir)) {
+	if effects.Spelled(word, s.command.Shell, "").Text == "" || !s.budget.Spend(0, 64+len(s.command.Dir)) {
 		return list
 	}
 	found := s.listing(word.Text)
@@ -112,7 +113,7 @@ func (s *step) remember(output string) {
 	for i := range s.Effects {
 		switch effect := &s.Effects[i]; {
 		case effect.Op != model.Write && effect.Op != model.Replace:
-		case s.call.Program == "mkdir":
+		case s.call.Program == "mkdir" || s.call.Program == "new-item" && slices.ContainsFunc(s.call.Words, isDirectory):
 			s.madeFolder(effect.Path)
 		case s.call.Program == "mkfifo":
 			s.pipes = append(s.pipes[max(len(s.pipes)-maxItems, 0):], effect.Path)
@@ -124,6 +125,10 @@ func (s *step) remember(output string) {
 			s.store(effect, output)
 		}
 	}
+}
+
+func isDirectory(word string) bool {
+	return strings.EqualFold(word, "directory") || strings.EqualFold(word, "dir")
 }
 
 func (s *step) link(effect *model.Effect) {

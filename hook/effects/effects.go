@@ -34,7 +34,7 @@ func Lower(op model.Op, recursive bool, word model.Word, dir string, remote bool
 	case glob != "":
 		lowerPattern(&effect, glob, resolve)
 	default:
-		written := path.Clean(effect.Path)
+		written := Clean(effect.Path)
 		effect.Path = locate(op, effect.Path, resolve)
 		if written != effect.Path {
 			effect.Via = written

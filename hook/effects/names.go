@@ -25,6 +25,7 @@ var (
 	secretFolders = []string{
 		"/.ssh", "/.gnupg", "/.aws", "/.azure", "/.kube", "/.config/gcloud", "/.password-store", "/.local/share/keyrings",
 		"/Library/Keychains", "/etc/ssl/private", "/run/secrets",
+		"/appdata/roaming/gcloud", "/microsoft/credentials", "/microsoft/protect", "/windows/system32/config",
 	}
 	// publicFiles hold no secret even in a secret folder.
 	publicFiles = []string{"known_hosts", "known_hosts.old", "authorized_keys", "gpg.conf", "gpg-agent.conf"}
@@ -40,6 +41,8 @@ var (
 	settingsFolders = []string{
 		"/.git/hooks", "/.claude/hooks", "/.codex/rules", "/.gemini/policies", "/.dsh", "/.config/fish", "/.config/powershell",
 		"/.config/autostart", "/.config/systemd", "/Library/LaunchAgents",
+		"/documents/powershell", "/documents/windowspowershell", "/start menu/programs/startup", "/windows/currentversion/run",
+		"/windows/currentversion/runonce",
 	}
 	agentFolders = []string{".claude", ".codex", ".gemini", ".cursor"}
 

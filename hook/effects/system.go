@@ -22,11 +22,12 @@ var vitalFolders = []string{
 	"/Users", "/Library", "/Applications", "/Volumes", "/private", "/private/var",
 }
 
-func isSystem(name string) bool { return withinAny(name, systemTrees) }
+func isSystem(name string) bool { return withinAny(name, systemTrees) || isWindowsSystem(name) }
 
 // isVital reports whether name is the root, a system tree, a home, or a folder above this user's home.
 func isVital(name, home string) bool {
-	return slices.Contains(vitalFolders, name) || slices.Contains(systemTrees, name) || Within(home, name) || inHomes(name)
+	return slices.Contains(vitalFolders, name) || slices.Contains(systemTrees, name) || Within(home, name) || inHomes(name) ||
+		isWindowsVital(name)
 }
 
 func inHomes(name string) bool { return path.Dir(name) == "/home" || path.Dir(name) == "/Users" }
@@ -51,7 +52,7 @@ func (m *Map) vital(name string, effect *model.Effect) bool {
 	if !path.IsAbs(name) || !model.Known(name) {
 		return false
 	}
-	name = path.Clean(name)
+	name = Clean(name)
 	for effect.Pattern != "" && name != "/" && matchesAll(path.Base(name)) {
 		name = path.Dir(name)
 	}

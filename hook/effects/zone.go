@@ -76,7 +76,7 @@ func (m *Map) zone(name string, effect *model.Effect) Zone {
 		return Protected
 	case Within(name, m.Workspace) && !isSystem(m.Workspace) || withinAny(name, m.Trusted):
 		return Routine
-	case withinAny(name, m.Temp):
+	case withinAny(name, m.Temp) || InWindowsTemp(name):
 		return Temp
 	case isSystem(name) && !Within(name, m.Home):
 		return System

@@ -39,6 +39,10 @@ type Host interface {
 	Definition(name string) model.Definition
 	// Enter says whether a change to a local folder would succeed at this point of the line.
 	Enter(dir string) Status
+	// Locate makes a path of PowerShell or cmd absolute.
+	Locate(dir, path string) string
+	// IsFile reports whether a located path is that of a file.
+	IsFile(path string) bool
 	// Stash returns the name of a pseudo-file that holds content, as <( ) makes.
 	Stash(content string) string
 	// Content returns what the line has put in a file, if anything.

@@ -22,6 +22,8 @@ func Many(text string) Word {
 type Command struct {
 	// Words is the program and its arguments. For a redirection it is the file alone.
 	Words []Word
+	// Shell is the language that the command was written in, which says how its names and paths are spelt. Bash if empty.
+	Shell Shell
 	// Redirect is "<", ">" or ">>" for a redirection, and empty for a program.
 	Redirect string
 	// Env holds the NAME=value assignments that were made for this command.

@@ -5,8 +5,12 @@ import "time"
 // Shell is the language of a line.
 type Shell string
 
-// Bash also stands for sh, dash, ksh and zsh payloads.
-const Bash Shell = "bash"
+// The shells.
+const (
+	Bash Shell = "bash" // also sh, dash, ksh and zsh payloads
+	Pwsh Shell = "pwsh" // PowerShell of any version
+	Cmd  Shell = "cmd"  // only ever a payload
+)
 
 // Past these limits a line is not read, and its verdict is ask.
 const (
@@ -49,7 +53,8 @@ type Definition struct {
 	Function string
 }
 
-// Needs lists what a live shell must send before a line can be judged. Every name in Vars is a valid identifier.
+// Needs lists what a live shell must send before a line can be judged. Every name in Vars is a valid
+// identifier, after "$" or "env:" for PowerShell.
 type Needs struct {
 	Vars  []string
 	Names []string

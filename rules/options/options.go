@@ -39,6 +39,8 @@ type Parsed struct {
 	Chdir []string
 	// Help is set if the program will only print its help.
 	Help bool
+	// Preview is set if a cmdlet will only say what it would do.
+	Preview bool
 	// Guessed is set if a word was taken for the value of an unknown option, to reach a subcommand.
 	Guessed bool
 }
@@ -63,7 +65,12 @@ func Parse(grammar *Grammar, words []string) Parsed {
 	p := parser{rest: words, here: grammar, levels: append(levels[:0], grammar)}
 	p.Dashes = -1
 	p.Operands = make([]string, 0, len(words))
-	if grammar.Bundle && len(words) > 0 && !strings.HasPrefix(words[0], "-") {
+	switch {
+	case grammar.Cmdlet:
+		p.cmdlet()
+	case grammar.Slashes:
+		p.slashes()
+	case grammar.Bundle && len(words) > 0 && !strings.HasPrefix(words[0], "-"):
 		p.bundle(p.take())
 	}
 	for len(p.rest) > 0 {

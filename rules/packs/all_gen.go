@@ -10,6 +10,7 @@ var All = []*Pack{
 	&Core,
 	&databasePack,
 	&disksPack,
+	&dotnetPack,
 	&filesPack,
 	&forgePack,
 	&gitPack,
@@ -20,8 +21,10 @@ var All = []*Pack{
 	&networkPack,
 	&packagesPack,
 	&permissionsPack,
+	&powershellPack,
 	&shellPack,
 	&systemPack,
 	&textPack,
+	&windowsPack,
 	&wrappersPack,
 }

@@ -167,7 +167,7 @@ rules:
     match: [kill 123, 'kill %1', 'kill $!']
     skip: [kill -0 123]
   - id: process.kill-named
-    programs: [pkill|killall|skill|taskkill|kill-port|fkill|xkill, tmux kill-server]
+    programs: [pkill|killall|skill|kill-port|fkill|xkill, tmux kill-server]
     when: >-
       !(program == "pkill" && flag("-P", "-parent", "-F", "-pidfile"))
     category: publish

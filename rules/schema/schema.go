@@ -6,9 +6,11 @@ import "rein/hook/model"
 
 // Pack is one file of built-in rules.
 type Pack struct {
-	Title  string   `yaml:"title"`
-	Syntax []Syntax `yaml:"syntax"`
-	Rules  []Rule   `yaml:"rules"`
+	Title string `yaml:"title"`
+	// Shell is the language of the rules' examples, unless a rule says otherwise.
+	Shell  model.Shell `yaml:"shell"`
+	Syntax []Syntax    `yaml:"syntax"`
+	Rules  []Rule      `yaml:"rules"`
 }
 
 // Syntax says how a program or one of its subcommands reads its options.
@@ -25,6 +27,8 @@ type Syntax struct {
 	OptionsEnd int      `yaml:"optionsEnd"`
 	SingleDash bool     `yaml:"singleDash"`
 	Bundle     bool     `yaml:"bundle"`
+	Cmdlet     bool     `yaml:"cmdlet"`
+	Slashes    bool     `yaml:"slashes"`
 }
 
 // Rule says what some uses of some programs mean. When and the fields of Acts are expr source.
@@ -39,6 +43,7 @@ type Rule struct {
 	Reason   string         `yaml:"reason"`
 	Safer    string         `yaml:"safer"`
 	Acts     *Acts          `yaml:"acts"`
+	Shell    model.Shell    `yaml:"shell"`
 	Match    []string       `yaml:"match"`
 	Skip     []string       `yaml:"skip"`
 

@@ -1,4 +1,4 @@
-// Package text reads the small languages that appear in arguments: addresses and sed scripts.
+// Package text reads the small languages that appear in arguments: addresses, sed scripts, statements and launchers' options.
 package text
 
 import "strings"
@@ -6,7 +6,8 @@ import "strings"
 // Remote reports whether a word is a URL or host:path, as scp and rsync tell them from a file name.
 func Remote(word string) bool {
 	colon := strings.IndexByte(word, ':')
-	return colon > 0 && !strings.Contains(word[:colon], "/")
+	drive := colon == 1 && (strings.HasPrefix(word[2:], `\`) || word[0] < 'a' && strings.HasPrefix(word[2:], "/"))
+	return colon > 0 && !drive && !strings.Contains(word[:colon], "/")
 }
 
 // Loopback reports whether a URL or host names this machine.

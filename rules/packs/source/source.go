@@ -4,6 +4,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -37,6 +38,9 @@ func Load(dir string) ([]File, error) {
 		decoder.KnownFields(true)
 		if err := decoder.Decode(&files[i].Pack); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		for r := range files[i].Rules {
+			files[i].Rules[r].Shell = cmp.Or(files[i].Rules[r].Shell, files[i].Shell)
 		}
 		files[i].Name = strings.TrimSuffix(filepath.Base(name), ".yaml")
 	}

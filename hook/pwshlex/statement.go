@@ -1,0 +1,184 @@
+package pwshlex
+
+import (
+	"strings"
+
+	"rein/hook/model"
+	"rein/hook/pwshlex/syntax"
+)
+
+// A loop over at most this many items is read once for each.
+const maxUnrolled = 64
+
+func (l *lexer) statements(nodes []*syntax.Node) value {
+	var printed value
+	for _, node := range nodes {
+		if !l.budget.Spend(0, 1) {
+			break
+		}
+		if result := l.eval(node); node.Kind != syntax.Assign {
+			printed = printed.plus(result)
+		}
+	}
+	return printed
+}
+
+func (l *lexer) nested(nodes []*syntax.Node) value {
+	if !l.budget.Descend() {
+		return value{}
+	}
+	defer l.budget.Ascend()
+	return l.statements(nodes)
+}
+
+func (l *lexer) pipeline(stages []*syntax.Node) value {
+	var flow value
+	narrowed := l.narrowed
+	lastFilter := -1
+	for i, stage := range stages {
+		if i > 0 && stage.Kind == syntax.Command && narrows(stage.Kids[0].Text) {
+			lastFilter = i
+		}
+	}
+	for i, stage := range stages {
+		l.narrowed = narrowed || i < lastFilter
+		if stage.Kind != syntax.Command {
+			flow = l.eval(stage)
+			continue
+		}
+		if i > 0 && flow.empty() {
+			flow = unknown
+		}
+		flow = l.command(stage, flow)
+	}
+	l.narrowed = narrowed
+	return flow
+}
+
+func (l *lexer) control(node *syntax.Node) value {
+	switch node.Text {
+	case "return", "throw", "exit", "break":
+		l.exits++
+		return l.statements(node.Kids)
+	case "try", "begin", "process", "end", "attributed":
+		if len(node.Kids) == 0 {
+			return value{}
+		}
+		return l.eval(node.Kids[0]).plus(l.branches(node.Kids[1:], node.Text == "attributed"))
+	case "class":
+		l.leave(node)
+		return value{}
+	case "while", "for":
+		jobs, exits := l.jobs, l.exits
+		printed := l.branches(node.Kids, false)
+		if endless(node.Kids[0]) && l.jobs > jobs && l.exits == exits {
+			l.host.Raise("shell.endless-spawn", "")
+		}
+		return printed
+	case "switch":
+		return l.child(func() value {
+			l.assign("_", unknown)
+			return l.branches(node.Kids, false)
+		})
+	}
+	return l.branches(node.Kids, false)
+}
+
+func endless(condition *syntax.Node) bool {
+	return len(condition.Kids) == 0 ||
+		len(condition.Kids) == 1 && (strings.EqualFold(condition.Kids[0].Text, "true") || condition.Kids[0].Text == "1")
+}
+
+// branches lexes conditions and the blocks that they guard, and returns what the blocks may print.
+func (l *lexer) branches(nodes []*syntax.Node, certain bool) value {
+	var printed value
+	for _, node := range nodes {
+		switch {
+		case certain:
+			printed = printed.plus(l.eval(node))
+		case node.Kind == syntax.Block:
+			printed = printed.plus(l.perhaps(func() value { return l.nested(node.Kids) }))
+		case node.Kind == syntax.ScriptBlock:
+			l.run(node, nil, unknown)
+		default:
+			l.eval(node)
+		}
+	}
+	return printed
+}
+
+// forEach runs a loop's body for each item, or for a hole in place of too many.
+func (l *lexer) forEach(name string, items value, body func() value) value {
+	var printed value
+	if len(items.items) == 0 {
+		items = items.derived()
+	}
+	for i, item := range items.items {
+		if i == maxUnrolled || !l.budget.Leisurely() && i < len(items.items)-1 {
+			l.assign(name, items.derived())
+			return printed.plus(l.perhaps(body))
+		}
+		l.assign(name, one(item))
+		printed = printed.plus(body())
+	}
+	return printed
+}
+
+func (l *lexer) assignment(node *syntax.Node) value {
+	target, result := node.Kids[0], l.deeper(node.Kids[1])
+	for target.Kind == syntax.Cast {
+		target = target.Kids[1]
+	}
+	switch target.Kind {
+	case syntax.Variable:
+		if node.Text == "+=" {
+			result = l.add(l.variable(target.Text), result)
+		} else if node.Text != "=" {
+			result = result.derived()
+		}
+		l.assign(target.Text, result)
+		if name := normal(target.Text); strings.ContainsAny(name, `\/`) { // ${C:\file} = …
+			l.emit(model.Command{Redirect: ">", Words: []model.Word{{Text: target.Text}}, Stdin: result.lines()})
+		} else if strings.HasPrefix(name, "__rein") {
+			l.emit(model.Command{Env: []string{name + "="}})
+		} else if strings.HasPrefix(name, "env:") {
+			l.emit(model.Command{})
+		}
+	case syntax.List:
+		for _, each := range target.Kids {
+			l.assign(each.Text, result.derived())
+		}
+	default:
+		l.setMember(target, result)
+	}
+	return result
+}
+
+// setMember follows a change to a hash table. A property of anything else may do anything when it is set.
+func (l *lexer) setMember(target *syntax.Node, to value) {
+	if len(target.Kids) != 2 {
+		return
+	}
+	object, key := l.eval(target.Kids[0]), l.eval(target.Kids[1]).text()
+	if object.table != nil && target.Kids[0].Kind == syntax.Variable && l.budget.Spend(0, 32*len(object.table)) {
+		l.assign(target.Kids[0].Text, value{table: append([]entry{{key, to}}, object.table...)})
+		return
+	}
+	l.emit(model.Command{Words: []model.Word{{Text: ".set_" + model.Show(key)}}, Stdin: object.lines()})
+}
+
+// redirect reports a redirection, and returns what is left of the output.
+func (l *lexer) redirect(node *syntax.Node, printed value) value {
+	if len(node.Kids) == 0 {
+		return printed
+	}
+	stream := strings.TrimRight(node.Text, ">")
+	content := model.Hole
+	if stream == "" || stream == "1" || stream == "*" {
+		content, printed = printed.lines(), value{}
+	}
+	if file := l.eval(node.Kids[0]).text(); file != "" {
+		l.emit(model.Command{Redirect: node.Text[len(stream):], Words: []model.Word{l.path(file, true)}, Stdin: content})
+	}
+	return printed
+}
