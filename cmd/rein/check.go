@@ -18,7 +18,7 @@ func init() {
 			`With --batch, each line of standard input is {"command": "..."} with an optional "shell", and gets one line of JSON.`,
 		Flags: []cli.Flag{
 			actorFlag(),
-			&cli.StringFlag{Name: "shell", Value: "bash", Usage: "read the line as `SHELL` does"},
+			&cli.StringFlag{Name: "shell", Value: "bash", Usage: "read the line as `SHELL` does: bash or pwsh"},
 			&cli.BoolFlag{Name: "json", Usage: "print the explanation as JSON"},
 			&cli.BoolFlag{Name: "batch", Usage: "judge JSON lines from standard input"},
 		},

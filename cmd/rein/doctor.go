@@ -89,6 +89,7 @@ func (c *checkup) shell(dirs paths.Dirs, stateWorks, onlyAgents bool) {
 	case !seen:
 		c.problem("this shell is not guarded: the line that started doctor did not go through the hook")
 		c.line("", "%s", "Run `eval \"$(rein init bash)\"` for this shell, or `rein install bash` for every new one.")
+		c.line("", "In PowerShell: `rein init pwsh | Out-String | Invoke-Expression`, or `rein install pwsh`.")
 	case time.Now().Before(note.PausedUntil):
 		c.problem("this shell is paused until %s; `rein pause off` resumes", note.PausedUntil.Local().Format(time.TimeOnly))
 	case note.Recalled:

@@ -57,10 +57,13 @@ func (d *dryJudge) judge(line string, shell model.Shell) *guard.Judgement {
 }
 
 func shellNamed(name string) (model.Shell, error) {
-	if name == "" || strings.EqualFold(name, string(model.Bash)) {
+	switch strings.ToLower(name) {
+	case "", "bash":
 		return model.Bash, nil
+	case "pwsh", "powershell":
+		return model.Pwsh, nil
 	}
-	return "", fmt.Errorf("rein cannot read the shell %.40q; the one shell that it reads is bash", name)
+	return "", fmt.Errorf("rein cannot read the shell %.40q; it reads bash and pwsh", name)
 }
 
 // disclosed returns text that came from a line, with its holes shown and its secrets redacted.

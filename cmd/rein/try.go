@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -23,10 +24,11 @@ func init() {
 		Name:      "try",
 		Usage:     "show what rein would have said about your shell history",
 		ArgsUsage: "[FILE]",
-		Description: "FILE is a bash history: by default $HISTFILE or ~/.bash_history, and - for standard input.\n" +
+		Description: "FILE is by default $HISTFILE or ~/.bash_history, or PSReadLine's history; - is standard input.\n" +
 			"Each command is judged as if it were entered here and now. Nothing is run or recorded.",
 		Flags: []cli.Flag{
 			actorFlag(),
+			&cli.StringFlag{Name: "shell", Usage: "read the history of `SHELL`: bash (the default) or pwsh"},
 			&cli.BoolFlag{Name: "all", Usage: "list every stop, not only the first few of each rule"},
 			&cli.BoolFlag{Name: "json", Usage: "print the counts and every stop as JSON"},
 		},
@@ -58,6 +60,17 @@ type trialStop struct {
 	Command string `json:"command"`
 }
 
+func usualHistory(shell model.Shell) string {
+	home := paths.Find().Home
+	switch {
+	case shell == model.Bash:
+		return cmp.Or(os.Getenv("HISTFILE"), filepath.Join(home, ".bash_history"))
+	case runtime.GOOS == "windows":
+		return filepath.Join(os.Getenv("APPDATA"), `Microsoft\Windows\PowerShell\PSReadLine\ConsoleHost_history.txt`)
+	}
+	return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), home+"/.local/share"), "powershell/PSReadLine/ConsoleHost_history.txt")
+}
+
 func runTry(c *cli.Context) error {
 	if c.NArg() > 1 {
 		return errors.New("try reads one file, and its options come first; see `rein try --help`")
@@ -66,18 +79,25 @@ func runTry(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	shell, err := shellNamed(c.String("shell"))
+	if err != nil {
+		return err
+	}
+	if !c.IsSet("shell") && strings.HasSuffix(c.Args().First(), "_history.txt") { // as PSReadLine names its files
+		shell = model.Pwsh
+	}
 	t := trial{
-		File:     cmp.Or(c.Args().First(), os.Getenv("HISTFILE"), filepath.Join(paths.Find().Home, ".bash_history")),
+		File:     cmp.Or(c.Args().First(), usualHistory(shell)),
 		Actor:    judge.base.Actor,
 		Verdicts: map[model.Verdict]int{model.Allow: 0, model.Pass: 0, model.Ask: 0, model.Deny: 0},
 		Stops:    []trialGroup{},
 	}
-	entries, err := readHistoryFile(t.File)
+	entries, err := readHistoryFile(t.File, shell)
 	if err != nil {
 		return fmt.Errorf("cannot read the history: %w; name a file with `rein try FILE`", err)
 	}
 	for _, entry := range entries {
-		t.add(entry, judge.judge(entry.text, model.Bash).Decision)
+		t.add(entry, judge.judge(entry.text, shell).Decision)
 	}
 	slices.SortStableFunc(t.Stops, func(a, b trialGroup) int {
 		return cmp.Or(b.Verdict.Rank()-a.Verdict.Rank(), b.Count-a.Count)

@@ -25,21 +25,19 @@ type historyEntry struct {
 	text string
 }
 
-func readHistoryFile(name string) ([]historyEntry, error) {
+func readHistoryFile(name string, shell model.Shell) ([]historyEntry, error) {
 	if name == "-" {
-		return readHistory(os.Stdin)
+		return readHistory(os.Stdin, shell)
 	}
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return readHistory(file)
+	return readHistory(file, shell)
 }
 
-// readHistory splits a bash history into entries. With timestamps, an entry is what lies between two of them.
-// Without, nothing marks an entry's end, so it is one line unless the syntax shows that it goes on.
-func readHistory(in io.Reader) ([]historyEntry, error) {
+func readHistory(in io.Reader, shell model.Shell) ([]historyEntry, error) {
 	var lines []string
 	for reader := textReader(in); ; {
 		line, err := readBoundedLine(reader, model.MaxLineBytes)
@@ -54,6 +52,31 @@ func readHistory(in io.Reader) ([]historyEntry, error) {
 	if len(lines) == 1 {
 		lines = strings.Split(lines[0], "\r") // a file whose lines end in CR alone
 	}
+	if shell == model.Pwsh {
+		return pwshEntries(lines), nil
+	}
+	return bashEntries(lines), nil
+}
+
+// pwshEntries splits PSReadLine's history, in which a backtick ends each line of an entry but the last.
+func pwshEntries(lines []string) []historyEntry {
+	var entries []historyEntry
+	for start, end := 0, 0; end < len(lines); end++ {
+		var goesOn bool
+		if lines[end], goesOn = strings.CutSuffix(lines[end], "`"); goesOn && end+1 < len(lines) {
+			continue
+		}
+		if text := strings.Join(lines[start:end+1], "\n"); strings.TrimSpace(text) != "" {
+			entries = append(entries, historyEntry{start + 1, text})
+		}
+		start = end + 1
+	}
+	return entries
+}
+
+// bashEntries splits a bash history. With timestamps, an entry is what lies between two of them.
+// Without, nothing marks an entry's end, so it is one line unless the syntax shows that it goes on.
+func bashEntries(lines []string) []historyEntry {
 	var entries []historyEntry
 	add := func(from, to int) {
 		if text := strings.Trim(strings.Join(lines[from:to], "\n"), "\n"); strings.TrimSpace(text) != "" {
@@ -76,7 +99,7 @@ func readHistory(in io.Reader) ([]historyEntry, error) {
 		}
 		start++
 	}
-	return entries, nil
+	return entries
 }
 
 // isHistoryTimestamp tells #1700000000 from a comment such as #42.

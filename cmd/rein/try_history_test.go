@@ -33,7 +33,7 @@ func TestReadHistory(t *testing.T) {
 		"stray keyword":                {"if true\nrm b\n", []string{"if true", "rm b"}},
 		"endless here-document":        {"cat <<E\nrm b\n", []string{"cat <<E", "rm b"}},
 	} {
-		entries, err := readHistory(strings.NewReader(c.file))
+		entries, err := readHistory(strings.NewReader(c.file), "bash")
 		var got []string
 		for _, entry := range entries {
 			got = append(got, entry.text)
@@ -45,15 +45,23 @@ func TestReadHistory(t *testing.T) {
 }
 
 func TestReadHistoryAfterTimestampsEnd(t *testing.T) {
-	entries, err := readHistory(strings.NewReader("#1700000000\n" + strings.Repeat("ls\n", 500)))
+	entries, err := readHistory(strings.NewReader("#1700000000\n"+strings.Repeat("ls\n", 500)), "bash")
 	if err != nil || len(entries) != 500 || entries[499].line != 501 {
 		t.Errorf("got %d entries, %v", len(entries), err)
 	}
 }
 
 func TestReadHistoryKeepsALongLineTooLong(t *testing.T) {
-	entries, err := readHistory(strings.NewReader(strings.Repeat("(", 3*model.MaxLineBytes) + "\nls\n"))
+	entries, err := readHistory(strings.NewReader(strings.Repeat("(", 3*model.MaxLineBytes)+"\nls\n"), "bash")
 	if err != nil || len(entries) != 2 || len(entries[0].text) <= model.MaxLineBytes || entries[1].text != "ls" {
 		t.Errorf("got %d entries, %v", len(entries), err)
+	}
+}
+
+func TestPowerShellHistory(t *testing.T) {
+	entries, err := readHistory(strings.NewReader("\uFEFFgci\r\nif (1) {`\r\n  ri a`\r\n}\r\n\r\nls`"), "pwsh")
+	want := []historyEntry{{1, "gci"}, {2, "if (1) {\n  ri a\n}"}, {6, "ls"}}
+	if err != nil || !slices.Equal(entries, want) {
+		t.Errorf("got %v, %v", entries, err)
 	}
 }

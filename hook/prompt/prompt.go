@@ -34,7 +34,7 @@ func Ask(req *model.Request, decision *model.Decision) Answer {
 	defer tty.close()
 	colors := choosePalette()
 	tty.discardInput()
-	tty.print(colors.explain("check this line before it runs", req, decision) + colors.bold("Run it? [y/N] "))
+	tty.print(colors.explain(questionTitle, req, decision) + colors.bold("Run it? [y/N] "))
 	keys, err := tty.readKeys()
 	answer := interpret(keys)
 	if err != nil {
@@ -69,4 +69,14 @@ func Refuse(req *model.Request, decision *model.Decision) {
 	defer tty.close()
 	tty.discardInput()
 	tty.print(choosePalette().refusal(req, decision))
+}
+
+const questionTitle = "check this line before it runs"
+
+// Text returns the question or the refusal without colour, for a shim that has the terminal itself.
+func Text(req *model.Request, decision *model.Decision) string {
+	if decision.Verdict == model.Deny {
+		return palette{}.refusal(req, decision)
+	}
+	return palette{}.explain(questionTitle, req, decision)
 }

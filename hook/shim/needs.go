@@ -12,14 +12,14 @@ const maxRounds = 8
 // fillNeeds answers the needs that must not be put to a shell, and returns the others.
 func (r *request) fillNeeds(needs model.Needs) (rest model.Needs) {
 	for _, name := range needs.Vars {
-		if readable(name) {
+		if r.Shell == model.Pwsh && !strings.HasPrefix(name, "$__rein") || readable(name) {
 			rest.Vars = append(rest.Vars, name)
 		} else {
 			r.Vars[name] = unknownVar()
 		}
 	}
 	for _, name := range needs.Names {
-		if definable(name) {
+		if definable(name) && (r.Shell != model.Pwsh || !strings.ContainsAny(name, "*[")) {
 			rest.Names = append(rest.Names, name)
 		} else {
 			r.Names[name] = model.Definition{}

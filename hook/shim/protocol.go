@@ -8,6 +8,8 @@
 //	stage=typed|whole       typed: the shell may yet read more lines of this command
 //	round=0                 how many "need" replies this line has had
 //	recalled=1              the line was taken from the history, not seen as it was typed
+//	asks=1                  the shim puts questions itself, and sends the request again with
+//	answer=yes|no|cancel|none
 //	var=NAME  value=...     a variable and each of its values; none if it is unset
 //	unknown=NAME            a variable that the shim cannot tell
 //	name=NAME  alias=  function=     what a command name means
@@ -20,13 +22,13 @@
 //	need     send the request again, with each "var NAME" and "name NAME" too
 //	run      the line may run
 //	wait     no objection so far; send it again when it is whole
-//	stop     send it to `rein-hook ask`, which has the terminal
+//	stop     send it to `rein-hook ask`, which has the terminal; or with asks, put the question
 //	refuse   the line must not run
 //	fail     the line was not judged, and the shell is unguarded
 //	gone     the resident hook has been replaced or removed; start another
 //
-// The item "open" says that the line seems unfinished. Each "say TEXT", always
-// last, is for the user; a shim shows those that the last reply did not have.
+// The item "open" says that the line seems unfinished. Each "show TEXT" is a line of
+// the question or refusal, for a shim that asks. Each "say TEXT", always last, is for the user; a shim shows those that the last reply did not have.
 //
 // Serve speaks the protocol on any pair of streams, and Reside over two FIFOs
 // for as long as a shell lives.
@@ -52,9 +54,10 @@ const maxField = model.MaxLineBytes + 64
 
 type request struct {
 	model.Request
-	version, id, session string
-	pid, round           int
-	typed, recalled      bool
+	version, id, session  string
+	pid, round            int
+	typed, recalled, asks bool
+	answer                string
 }
 
 // errLong is a shim's word that its request is in a file.
@@ -130,6 +133,10 @@ func (r *request) set(key, value, subject string) string {
 		r.typed = value == "typed"
 	case "recalled":
 		r.recalled = true
+	case "asks":
+		r.asks = true
+	case "answer":
+		r.answer = value
 	case "var":
 		r.Vars[value] = model.Var{}
 		return value
@@ -168,6 +175,7 @@ type reply struct {
 	verb    verb
 	needs   model.Needs
 	open    bool
+	shown   string
 	notices []string
 }
 
@@ -181,6 +189,9 @@ func (r *reply) write(out io.Writer, id string) error {
 	}
 	if r.open {
 		text = append(text, "\nopen"...)
+	}
+	for line := range strings.Lines(r.shown) {
+		text = append(text, "\nshow "+strings.TrimSuffix(line, "\n")...)
 	}
 	for _, notice := range r.notices {
 		text = append(text, "\nsay "+plain.Line(notice)...)

@@ -2,6 +2,7 @@ package shim
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -75,12 +76,14 @@ func (s *server) answer(req *request) error {
 		return s.letThrough(req, r, judged, guard.Paused, note)
 	case !judged.Decision.Verdict.Stops():
 		return s.letThrough(req, r, judged, guard.NotAsked, note)
-	case !s.terminal:
+	case req.asks && req.answer == "" && judged.Decision.Verdict == model.Ask:
+		r.verb, r.shown = stop, prompt.Text(&judged.Request, &judged.Decision)
+	case !s.terminal && !req.asks:
 		r.verb = stop
 	default:
-		answer := consult(judged)
+		answer := consult(req, r, judged)
 		if answer == guard.Yes {
-			s.keep(judged)
+			s.guard.Keep(judged)
 			return s.letThrough(req, r, judged, answer, note)
 		}
 		r.verb = refuse
@@ -104,7 +107,7 @@ func (s *server) judge(req *request) (*guard.Judgement, model.Needs) {
 	judged, needs := s.judgeText(req, req.Line)
 	// Bash ran what rein cannot read. If the shim has joined the last line to
 	// others that the shell had dropped, that line alone is what runs.
-	if at := strings.LastIndexByte(req.Line, '\n'); at >= 0 && needs.Empty() && !req.typed &&
+	if at := strings.LastIndexByte(req.Line, '\n'); at >= 0 && needs.Empty() && !req.typed && !req.asks &&
 		!judged.Decision.Parsed && !judged.Decision.Verdict.Stops() {
 		if last, needs := s.judgeText(req, req.Line[at+1:]); !needs.Empty() || last.Decision.Verdict.Stops() {
 			return last, needs
@@ -142,10 +145,18 @@ func unfinished(judged *guard.Judgement) bool {
 	return err != nil
 }
 
-func consult(judged *guard.Judgement) guard.Answer {
-	if judged.Decision.Verdict == model.Deny {
+// consult gets the human's answer: the one that the shim brought, or one from the terminal.
+func consult(req *request, r *reply, judged *guard.Judgement) guard.Answer {
+	switch {
+	case judged.Decision.Verdict == model.Deny && req.asks:
+		r.shown = prompt.Text(&judged.Request, &judged.Decision)
+		return guard.NotAsked
+	case judged.Decision.Verdict == model.Deny:
 		prompt.Refuse(&judged.Request, &judged.Decision)
 		return guard.NotAsked
+	case req.asks:
+		answers := map[string]guard.Answer{"yes": guard.Yes, "cancel": guard.Cancelled, "none": guard.NoTerminal}
+		return cmp.Or(answers[req.answer], guard.No)
 	}
 	switch prompt.Ask(&judged.Request, &judged.Decision) {
 	case prompt.Yes:

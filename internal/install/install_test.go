@@ -43,7 +43,7 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 		}
 		again := must(target.Install(home, Setup{Rein: "/it's new/rein"}))
 		if again.Old != again.New || !strings.HasPrefix(again.Old.Text, text) ||
-			strings.Count(again.Old.Text, bashMark) != 1 || !strings.Contains(again.Old.Text, `'/it'\''s new/rein' init bash`) {
+			strings.Count(again.Old.Text, bashrc.mark()) != 1 || !strings.Contains(again.Old.Text, `'/it'\''s new/rein' init bash`) {
 			t.Errorf("%q became %q, and then %q", text, again.Old.Text, again.New.Text)
 		}
 
@@ -58,18 +58,18 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 
 func TestUninstallKeepsLaterLines(t *testing.T) {
 	for _, old := range []Content{{}, {"a", true}} {
-		installed := must(addToBashrc(old, "/rein"))
+		installed := must(bashrc.add(old, bashrc.opening+`rein init bash)"`))
 		installed.Text += "later\n"
 		want := Content{strings.TrimPrefix(old.Text+"\nlater\n", "\n"), true}
-		if got := must(removeFromBashrc(installed)); got != want {
+		if got := must(bashrc.remove(installed)); got != want {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
 }
 
 func TestFilesThatWouldSwallowTheLine(t *testing.T) {
-	for text, want := range map[string]string{"a \\\n": "backslash", "\xff\xfea\x00": "UTF-8"} {
-		if _, err := addToBashrc(Content{text, true}, "/rein"); err == nil || !strings.Contains(err.Error(), want) {
+	for text, want := range map[string]string{"a \\\n": "would swallow", "\xff\xfea\x00": "UTF-8"} {
+		if _, err := bashrc.add(Content{text, true}, "x"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", text, err)
 		}
 	}

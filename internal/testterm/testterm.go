@@ -4,6 +4,7 @@
 package testterm
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"regexp"
@@ -61,6 +62,10 @@ func (t *Terminal) collect() {
 	chunk := make([]byte, 1<<16)
 	for {
 		n, err := t.master.Read(chunk)
+		// PowerShell asks where the cursor is, and waits for the answer.
+		for range bytes.Count(chunk[:n], []byte("\x1b[6n")) {
+			_, _ = t.master.WriteString("\x1b[1;1R") // the program may have ended
+		}
 		t.mu.Lock()
 		t.output = append(t.output, chunk[:n]...)
 		t.mu.Unlock()

@@ -1,0 +1,221 @@
+//go:build unix
+
+package pwsh
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"rein/internal/testbin"
+	"rein/internal/testterm"
+)
+
+// shell is a guarded pwsh in a scratch home. Every line that a test types aims only at files in that home.
+type shell struct {
+	*testterm.Terminal
+	t         *testing.T
+	home, bin string
+}
+
+var prompt = regexp.MustCompile(`ready> `)
+
+const profile = `function prompt { 'ready' + '> ' }; Set-PSReadLineOption -PredictionSource None; rein init pwsh | Out-String | Invoke-Expression`
+
+func start(t *testing.T) *shell {
+	t.Helper()
+	t.Parallel()
+	s := &shell{t: t, home: t.TempDir(), bin: t.TempDir()}
+	s.write(".config/powershell/Microsoft.PowerShell_profile.ps1", profile)
+	s.write("victim/work", "only copy")
+	if output, err := exec.Command("cp", "-R", testbin.Dir(t)+"/.", s.bin).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	cmd := exec.Command(testbin.Need(t, "pwsh"), "-NoLogo")
+	cmd.Dir = s.home
+	cmd.Env = []string{
+		"HOME=" + s.home, "PATH=" + s.bin + ":/usr/bin:/bin", "TERM=xterm", "LANG=C.UTF-8", "REIN_LOOK_BUDGET=2s",
+		"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off",
+	}
+	s.Terminal = testterm.Start(t, cmd)
+	s.Await(prompt)
+	s.sync()
+	return s
+}
+
+func (s *shell) write(name, text string) {
+	s.t.Helper()
+	name = filepath.Join(s.home, name)
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		s.t.Fatal(err)
+	}
+	if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+// ask enters a line, and returns what PowerShell then makes of a string.
+func (s *shell) ask(expandable string) string {
+	s.t.Helper()
+	s.Type(`"<" + "<` + expandable + `>" + ">"` + "\r")
+	text := s.Await(regexp.MustCompile(`<<[^>]*>>`))
+	s.Await(prompt)
+	return text[strings.LastIndex(text, "<<")+2 : len(text)-2]
+}
+
+func (s *shell) sync() { s.t.Helper(); s.ask("") }
+
+// refuses types keys that end an input, and answers the question with a key that is not y.
+func (s *shell) refuses(keys, answer string) string {
+	s.t.Helper()
+	s.Type(keys)
+	question := testterm.Visible(s.Expect("Run it? [y/N] "))
+	s.Type(answer)
+	s.Expect("rein: not run")
+	s.Await(prompt)
+	s.sync()
+	s.exists("victim/work", true)
+	s.exists("marker", false)
+	return question
+}
+
+func (s *shell) exists(name string, want bool) {
+	s.t.Helper()
+	if _, err := os.Stat(filepath.Join(s.home, name)); (err == nil) != want {
+		s.t.Fatalf("%s exists: %v\n%s", name, !want, testterm.Visible(s.Output()))
+	}
+}
+
+func (s *shell) hook() int {
+	s.t.Helper()
+	pid, err := strconv.Atoi(s.ask(`$((Get-Process rein-hook | ? Path -like '` + s.bin + `/*').Id)`))
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return pid
+}
+
+func TestNoPartOfARefusedInputRuns(t *testing.T) {
+	s := start(t)
+	question := s.refuses(`ni marker; Remove-Item "$HOME/victim/$dir*" -Recurse`+"\r", "n")
+	if !strings.Contains(question, "victim/*") || !strings.Contains(question, "empty: $dir") {
+		t.Errorf("the question does not name the real target:\n%s", question)
+	}
+	s.refuses("if ($true) {\rni marker\rri victim -r\r}\r", "\r")
+	s.refuses("ri victim -r\rni marker\ry\r", "\x03") // a paste, with a y typed ahead
+	s.refuses("gci victim |\rdel -r -fo\r", "x")
+
+	s.Type("sal nuke Remove-Item; function tidy($p) { nuke $p -Recurse }; $where = 'victim'\r")
+	s.sync()
+	s.refuses("tidy $where\r", "n")
+
+	s.Type("Set-PSReadLineOption -EditMode Vi -ViModeIndicator Script -ViModeChangeHandler { Write-Host ('in' + $args[0]) }\r")
+	s.sync()
+	s.Type("ri victim -r\x1b")
+	s.Expect("inCommand")
+	s.refuses("\r", "n")
+}
+
+func TestYesRunsTheLineAndDenyDoesNot(t *testing.T) {
+	s := start(t)
+	s.Type("ni marker; ri ~/.local/state/rein/decisions -r\r")
+	s.Expect("rein: refused")
+	s.Await(prompt)
+	s.sync()
+	s.exists("marker", false)
+
+	s.Type("ri victim -r\r")
+	s.Expect("Run it? [y/N] ")
+	s.Type("y")
+	s.Await(prompt)
+	s.sync()
+	s.exists("victim", false)
+	s.Type("rein undo\r")
+	s.sync()
+	s.exists("victim/work", true)
+
+	log := s.ask(`$((rein log --json | ConvertFrom-Json | ? command -like 'ri victim*').source)`)
+	if log != "human-allow" {
+		t.Errorf("the journal has %q for the line, want one human-allow", log)
+	}
+}
+
+func TestAnAllowedLineIsAsWithoutRein(t *testing.T) {
+	s := start(t)
+	s.Type("sh -c 'exit 7'\r")
+	if got := s.ask("$? $LASTEXITCODE $($Error.Count)"); got != "False 7 0" {
+		t.Errorf("after a failure: %s", got)
+	}
+	if got := s.ask("$? $LASTEXITCODE $((Get-History)[-2].CommandLine) $state$buffer é"); got != "True 7 sh -c 'exit 7'  é" {
+		t.Errorf("after a success: %s", got)
+	}
+	s.refuses("ri victim -r\r", "n")
+	if got := s.ask("$([Microsoft.PowerShell.PSConsoleReadLine]::GetHistoryItems()[-3].CommandLine)"); got != "ri victim -r" {
+		t.Errorf("a refused line is not in the editor's history: %s", got)
+	}
+	s.Type("rein doctor\r")
+	s.Expect("this shell is guarded")
+}
+
+func TestReloadingKeepsTheGuard(t *testing.T) {
+	s := start(t)
+	s.Type("Import-Module PSReadLine -Force; rein init pwsh | Out-String | Invoke-Expression; Import-Module PSReadLine -Force\r")
+	s.sync()
+	s.refuses("ri victim -r\r", "n")
+	s.refuses("Remove-Module PSReadLine\r", "n")
+}
+
+func TestTheShellOutlivesItsHook(t *testing.T) {
+	s := start(t)
+	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGSTOP} {
+		if err := syscall.Kill(s.hook(), signal); err != nil {
+			t.Fatal(err)
+		}
+		s.refuses("ri victim -r\r", "n")
+	}
+	pid, program := s.hook(), s.bin+"/rein-hook"
+	if err := os.Rename(program, program+".away"); err != nil {
+		t.Fatal(err)
+	}
+	if err := syscall.Kill(pid, syscall.SIGKILL); err != nil {
+		t.Fatal(err)
+	}
+	s.sync()
+	s.sync()
+	if told := strings.Count(s.Output(), "this shell is unguarded"); told != 1 {
+		t.Errorf("the shell said %d times that it is unguarded", told)
+	}
+	if err := os.Rename(program+".away", program); err != nil {
+		t.Fatal(err)
+	}
+	pid = s.hook()
+	if !strings.Contains(s.Output(), "guarded again") {
+		t.Error("the shell did not say that it is guarded again")
+	}
+	s.Type("exit\r")
+	testterm.Eventually(t, "the hook exits with its shell", func() bool {
+		status, err := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
+		return err != nil || strings.HasPrefix(strings.TrimSpace(string(status)), "Z")
+	})
+}
+
+// PowerShell 5.1 is not to be had here, but its parser is 7's without these constructs.
+func TestTheScriptKeepsToWindowsPowerShell(t *testing.T) {
+	const check = `$tokens = $errors = $null
+		$ast = [Management.Automation.Language.Parser]::ParseInput([Console]::In.ReadToEnd(), [ref]$tokens, [ref]$errors)
+		$errors; $tokens | ? { $_.Kind -match '^(Question|AndAnd|OrOr|Clean)' -or $_.Text -cmatch '` + "`" + `[eu]' } | % Text; 'checked'`
+	cmd := exec.Command(testbin.Need(t, "pwsh"), "-NoProfile", "-Command", check)
+	script := Script(`/é'/rein-hook`)
+	cmd.Stdin, cmd.Env = strings.NewReader(script), []string{"HOME=" + t.TempDir(), "PATH=/usr/bin:/bin", "POWERSHELL_TELEMETRY_OPTOUT=1"}
+	if output, err := cmd.CombinedOutput(); err != nil || strings.TrimSpace(string(output)) != "checked" {
+		t.Errorf("%v: %s", err, output)
+	}
+	if strings.ContainsFunc(script, func(r rune) bool { return r > '~' }) {
+		t.Error("the script is not ASCII")
+	}
+}

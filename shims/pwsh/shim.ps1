@@ -1,0 +1,193 @@
+# rein's guard for an interactive PowerShell. Load it with: rein init pwsh | Out-String | Invoke-Expression
+# It keeps to what Windows PowerShell 5.1 accepts, and to ASCII. The package hook/shim describes the requests.
+if (Test-Path Function:__rein_Stop) { __rein_Stop }
+$null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
+    param([string] $program)
+    Set-StrictMode -Off
+    $ErrorActionPreference = 'Stop'
+    Export-ModuleMember
+
+    $state = @{
+        Hook = $null; Settings = ''; Id = 0; Told = ''; Down = $false; Retry = [DateTime]::MinValue
+        Session = 'pwsh-{0}-{1}' -f $PID, [DateTimeOffset]::UtcNow.ToUnixTimeSeconds()
+    }
+    $utf8 = [Text.UTF8Encoding]::new($false)
+    $buffer = [char[]]::new(4096)
+
+    function global:__rein_Stop {
+        $hook, $state.Hook = $state.Hook, $null
+        if ($hook) {
+            if (-not $hook.HasExited) { $hook.Kill() }
+            $hook.Dispose()
+        }
+    }
+
+    # The hook is started as a Process, because & would set $LASTEXITCODE. It exits when its input closes.
+    function Connect-Hook {
+        $settings = "$env:HOME|$env:REIN_HOME|$env:XDG_CONFIG_HOME|$env:XDG_STATE_HOME"
+        if ($state.Hook -and -not $state.Hook.HasExited -and $state.Settings -ceq $settings) { return $true }
+        __rein_Stop
+        if (-not [IO.File]::Exists($program)) { return $false }
+        $start = [Diagnostics.ProcessStartInfo]::new($program, 'judge')
+        $start.UseShellExecute = $false
+        $start.RedirectStandardInput = $start.RedirectStandardOutput = $start.RedirectStandardError = $true
+        $start.StandardOutputEncoding = $utf8
+        $start.WorkingDirectory = [IO.Path]::GetPathRoot($program)
+        $state.Hook, $state.Settings = [Diagnostics.Process]::Start($start), $settings
+        $true
+    }
+
+    # Returns the lines of the reply, or nothing if the hook dies or is silent for too long.
+    function Send-Request([string] $fields, [int] $patience) {
+        $state.Id++
+        $request = $utf8.GetBytes("rein=1`0id=$($state.Id)`0$fields`0end`0")
+        $stream, $tasks = $state.Hook.StandardInput.BaseStream, [Threading.Tasks.Task]
+        $write = $stream.WriteAsync($request, 0, $request.Length)
+        if ($tasks::WaitAny(@($write), $patience) -lt 0 -or $write.IsFaulted) { return }
+        if ($tasks::WaitAny(@($stream.FlushAsync()), $patience) -lt 0) { return }
+        for ($reply = ''; $reply.IndexOf([char]0) -lt 0; $reply += [string]::new($buffer, 0, $read.Result)) {
+            $read = $state.Hook.StandardOutput.ReadAsync($buffer, 0, $buffer.Length)
+            if ($tasks::WaitAny(@($read), $patience) -lt 0 -or $read.IsFaulted -or $read.Result -eq 0) { return }
+        }
+        $id, $rest = $reply.TrimEnd([char]0).Split([char[]]' ', 2)
+        if ($id -eq $state.Id) { $rest.Split("`n") }
+    }
+
+    # A hook that fails is replaced once. After that it is left alone for a while.
+    function Invoke-Hook([string] $fields, [int] $patience) {
+        foreach ($attempt in 1, 2) {
+            if ([DateTime]::UtcNow -lt $state.Retry) { return 'fail' }
+            if (-not (Connect-Hook)) { return 'fail', "say $program is missing. Install rein again." }
+            $reply = Send-Request $fields $patience
+            if ($reply) { return $reply }
+            __rein_Stop
+        }
+        $state.Retry = [DateTime]::UtcNow.AddSeconds(30)
+        'fail', "say $program does not answer. Try ``rein doctor``."
+    }
+
+    function Get-VariableFields([string] $name) {
+        if ($name.StartsWith('env:')) { $values = [Environment]::GetEnvironmentVariable($name.Substring(4)) }
+        else { $values = $ExecutionContext.SessionState.PSVariable.GetValue('global:' + $name.Substring(1)) }
+        $fields = "`0var=$name"
+        if ($null -eq $values) { return $fields }
+        if ($values -isnot [array]) { $values = , $values } elseif ($values.Length -gt 256) { return "`0unknown=$name" }
+        foreach ($value in $values) {
+            if ($value -is [IO.FileSystemInfo]) { $value = $value.FullName }
+            # Turning any other object into text could run its code.
+            elseif ($value -isnot [string] -and $value -isnot [ValueType] -and $value -isnot [Management.Automation.PathInfo]) {
+                return "`0unknown=$name"
+            }
+            $fields += "`0value=" + "$value".Replace("`0", '')
+        }
+        $fields
+    }
+
+    # Unlike GetCommand, GetCommands loads no module. A module's functions, and PowerShell's own, are judged by name.
+    function Get-NameFields([string] $name) {
+        $fields = "`0name=$name"
+        foreach ($command in $ExecutionContext.InvokeCommand.GetCommands($name, 'Alias, Function, Filter', $false)) {
+            if ($command.CommandType -eq 'Alias') { return "$fields`0alias=$($command.Definition)" }
+            if (-not $command.ModuleName -and $name -notin 'mkdir', 'help', 'Clear-Host', 'more', 'pause') {
+                return "$fields`0function=" + $command.Definition.Replace("`0", '')
+            }
+        }
+        $fields
+    }
+
+    function Write-Line([string] $text, [switch] $Loud) {
+        if ($Loud -and -not $env:NO_COLOR) { $Host.UI.WriteLine('Yellow', $Host.UI.RawUI.BackgroundColor, $text) }
+        else { $Host.UI.WriteLine($text) }
+    }
+
+    # Drops what was typed or pasted ahead: in the terminal, and what PSReadLine has taken from it already.
+    function Clear-Keys {
+        while ([Console]::KeyAvailable) { $null = [Console]::ReadKey($true) }
+        $editor = 'Microsoft.PowerShell.PSConsoleReadLine' -as [type]
+        if (-not $editor) { return }
+        $singleton, $queue = $editor.GetField('_singleton', 'NonPublic, Static'), $editor.GetField('_queuedKeys', 'NonPublic, Instance')
+        if ($singleton -and $queue) { $queue.GetValue($singleton.GetValue($null)).Clear() }
+    }
+
+    # Shows a question or a refusal, and returns the answer if one is wanted.
+    function Show-Stop([string[]] $reply) {
+        $hasKeys = -not [Console]::IsInputRedirected
+        if ($hasKeys) { $controlC = [Console]::TreatControlCAsInput; [Console]::TreatControlCAsInput = $true }
+        try {
+            if ($hasKeys) { Clear-Keys }
+            foreach ($item in $reply) {
+                if ($item.StartsWith('show ')) { Write-Line $item.Substring(5) -Loud:$item.StartsWith('show rein:') }
+            }
+            if ($reply[0] -ne 'stop') { return }
+            if (-not $hasKeys) { return 'none' }
+            $Host.UI.Write('Run it? [y/N] ')
+            $key = [Console]::ReadKey($true)
+            $pasted = [Console]::KeyAvailable
+            Clear-Keys
+            if ($key.KeyChar -eq 'y' -and -not $pasted) { Write-Line 'yes'; return 'yes' }
+            Write-Line "no`nrein: not run. To run it after all, enter it again and press y."
+            if ($key.KeyChar -eq [char]3) { 'cancel' } else { 'no' }
+        }
+        finally { if ($hasKeys) { [Console]::TreatControlCAsInput = $controlC } }
+    }
+
+    # Says what the reply has to say, unless the user has just been told that.
+    function Write-Notices([string[]] $reply) {
+        $news = @(foreach ($item in $reply) { if ($item.StartsWith('say ')) { $item.Substring(4) } })
+        if ($reply[0] -eq 'fail') {
+            if (-not $state.Down) { Write-Line "rein: this shell is unguarded: $news" -Loud }
+            $state.Down = $true
+            return
+        }
+        if ($state.Down) { Write-Line 'rein: this shell is guarded again.' }
+        foreach ($item in $news) { if (-not $state.Told.Contains($item)) { Write-Line "rein: $item" } }
+        $state.Down, $state.Told = $false, "$news"
+    }
+
+    function Test-Line([string] $line) {
+        $location = $ExecutionContext.SessionState.Path.CurrentLocation
+        $fields = "pid=$PID`0session=$($state.Session)`0shell=pwsh`0asks=1`0actor=$env:REIN_ACTOR`0cwd=$($location.ProviderPath)" +
+            "`0line=" + $line.Replace("`0", ' ')
+        $round, $patience = 0, 3000
+        while ($true) {
+            $reply = @(Invoke-Hook "$fields`0round=$round" $patience)
+            if ($reply[0] -eq 'need') {
+                $round++
+                foreach ($item in $reply) {
+                    if ($item.StartsWith('var ')) { $fields += Get-VariableFields $item.Substring(4) }
+                    elseif ($item.StartsWith('name ')) { $fields += Get-NameFields $item.Substring(5) }
+                }
+                continue
+            }
+            Write-Notices $reply
+            if ($reply[0] -ne 'stop' -and $reply[0] -ne 'refuse') { return -not $state.Stopped }
+            $state.Stopped = $true
+            $answer = Show-Stop $reply
+            if (-not $answer) { return $false }
+            $state.Stopped, $patience = ($answer -ne 'yes'), 10000
+            $fields += "`0answer=$answer"
+        }
+    }
+
+    # The original comes first, since it reads $?. It is found afresh each time, so PSReadLine may be loaded again.
+    function global:__rein_ReadLine {
+        $line = & $function:global:PSConsoleHostReadLine
+        if ([string]::IsNullOrWhiteSpace($line)) { return $line }
+        $state.Stopped = $false
+        try { if (Test-Line $line) { $line } else { '' } }
+        catch {
+            $global:Error.RemoveAt(0)
+            $state.Hook = $null
+            if ($state.Stopped) { return '' }
+            Write-Notices 'fail', "say $_"
+            $line
+        }
+    }
+
+    # The host calls PSConsoleHostReadLine for each input, and an alias comes before a function of that name.
+    Set-Alias -Scope Global -Name PSConsoleHostReadLine -Value __rein_ReadLine
+    $batch = [Environment]::GetCommandLineArgs() -match '^[-/]+(c|f|e|noni)|\.ps1$'
+    if (-not $batch -and -not (Test-Path Function:PSConsoleHostReadLine)) {
+        Write-Line 'rein: this shell is unguarded: rein needs PSReadLine. Run Import-Module PSReadLine.' -Loud
+    }
+}
