@@ -2,9 +2,11 @@ package agent
 
 import (
 	"cmp"
+	"encoding/hex"
 	"fmt"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 
 	"rein/hook/bashlex"
@@ -44,7 +46,7 @@ func stepsAction(steps ...model.FileStep) action {
 	if len(steps) == 0 {
 		return action{}
 	}
-	return action{shell: model.Files, line: model.FileLine(steps...)}
+	return action{shell: model.Files, line: model.FileLine(respelt(steps)...)}
 }
 
 func fileAction(verb model.FileVerb, input object, key string) action {
@@ -53,6 +55,32 @@ func fileAction(verb model.FileVerb, input object, key string) action {
 		return lacks(key)
 	}
 	return stepsAction(model.FileStep{Verb: verb, Path: name})
+}
+
+// respelt adds a step for each path that a host may make of one as written: hosts drop spaces around it,
+// a leading @ and NULs, and Gemini decodes %2E.
+func respelt(steps []model.FileStep) []model.FileStep {
+	for _, step := range steps {
+		tidy := strings.TrimPrefix(strings.TrimSpace(strings.ReplaceAll(step.Path, "\x00", "")), "@")
+		for _, name := range slices.Compact([]string{step.Path, tidy, percentDecoded(tidy)})[1:] {
+			if name != "" {
+				steps = append(steps, model.FileStep{Verb: step.Verb, Path: name})
+			}
+		}
+	}
+	return steps
+}
+
+// percentDecoded stands in for url.PathUnescape, whose package would add to every start of the hook.
+func percentDecoded(text string) string {
+	parts := strings.Split(text, "%")
+	for i, part := range parts[1:] {
+		parts[i+1] = "%" + part
+		if decoded, err := hex.DecodeString(part[:min(2, len(part))]); err == nil && len(decoded) == 1 {
+			parts[i+1] = string(decoded) + part[2:]
+		}
+	}
+	return strings.Join(parts, "")
 }
 
 func listAction(folder string) action {

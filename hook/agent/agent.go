@@ -49,6 +49,7 @@ func handleWithin(limit time.Duration, in io.Reader, out io.Writer, dirs paths.D
 			return "", err
 		}
 		s := openSession(dirs, e)
+		s.recallPlan(e)
 		if e.kind != beforeTool && e.kind != permissionRequest {
 			s.note(e)
 			return "", nil

@@ -100,6 +100,9 @@ func (s *session) judge(e *event) *call {
 	if steps := shellPatches(d); len(steps) > 0 {
 		sent.Request.Shell, sent.Request.Line = model.Files, model.FileLine(steps...)
 		addPatch(d, &c.guard.Judge(sent).Decision)
+		if e.host == "codex" && e.twin != "" {
+			e.twin += patchKey(steps)
+		}
 	} else if e.host == "codex" && e.tool == "Bash" {
 		e.twin = "" // the patch could not be read here, so its own event must be judged
 	}

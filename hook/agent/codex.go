@@ -28,6 +28,9 @@ func readCodex(e *event, payload object) {
 		if e.tool == "apply_patch" && payload.has("parent_tool_use_id") || e.tool == "Bash" && strings.Contains(e.line, "*** Begin Patch") {
 			e.twin = cmp.Or(payload.text("parent_tool_use_id"), e.call)
 		}
+		if e.tool == "apply_patch" && e.twin != "" {
+			e.twin += patchKey(patchSteps(input.text("command"), e.cwd))
+		}
 	case "PermissionRequest":
 		e.reply = codexPermissionReply
 		e.unproven = e.unproven || strings.HasPrefix(input.text("description"), "network-access")

@@ -32,7 +32,7 @@ func readCursor(e *event, payload object) {
 	e.took = milliseconds(payload["duration"])
 	switch e.name {
 	case "sessionStart":
-		e.kind = sessionStart
+		e.kind, e.plan = sessionStart, payload.text("composer_mode") == "plan"
 	case "beforeSubmitPrompt":
 		e.kind = userPrompt
 	case "preToolUse", "PreToolUse", "beforeShellExecution":

@@ -194,3 +194,32 @@ func TestRecordedPayloads(t *testing.T) {
 		}
 	}
 }
+
+func TestAPathIsJudgedAsTheHostMayReadIt(t *testing.T) {
+	h := newHost(t, "gemini")
+	for _, name := range []string{"@.rein.yaml", "%2Egemini/settings.json", ".env ", ".e\x00nv"} {
+		if got, _ := h.tool("write_file", fields{"file_path": name}, nil); got != deny {
+			t.Errorf("%q: %s", name, got)
+		}
+	}
+}
+
+func TestAnotherPatchDoesNotInheritARuling(t *testing.T) {
+	h := newHost(t, "codex")
+	h.expect("apply_patch <<'X'\n"+patch("*** Add File: a", "+x")+"\nX", pass)
+	other := fields{"command": patch("*** Add File: .bashrc", "+x")}
+	if got, _ := h.tool("apply_patch", other, fields{"tool_use_id": "c2", "parent_tool_use_id": "c1"}); got != deny {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestNoAllowOutsideTheSandboxOrInCursorsPlanMode(t *testing.T) {
+	if got, _ := newHost(t, "claude").tool("Bash", fields{"command": "make", "dangerouslyDisableSandbox": true}, nil); got != pass {
+		t.Errorf("outside the sandbox: %s", got)
+	}
+	h := newHost(t, "cursor")
+	h.send("sessionStart", fields{"composer_mode": "plan"})
+	if got, _ := h.tool("Write", fields{"file_path": "a"}, nil); got != pass {
+		t.Errorf("in plan mode: %s", got)
+	}
+}

@@ -76,3 +76,12 @@ func addPatch(line, patch *model.Decision) {
 	line.Keep.Bytes += patch.Keep.Bytes
 	line.Keep.Needed = line.Keep.Needed || patch.Keep.Needed
 }
+
+// patchKey is the same for two patches that do the same to the same files.
+func patchKey(steps []model.FileStep) string {
+	var key strings.Builder
+	for _, step := range steps {
+		key.WriteString("\x00" + string(step.Verb) + " " + path.Clean(step.Path))
+	}
+	return key.String()
+}

@@ -107,3 +107,16 @@ func (s *session) record(r *journal.Record) bool {
 	trace(s.dirs, r.Host, recorded)
 	return recorded
 }
+
+// recallPlan keeps Cursor's plan mode for the session, since only its first event tells of it.
+func (s *session) recallPlan(e *event) {
+	if e.host != "cursor" || s.folder == "" {
+		return
+	}
+	marker := filepath.Join(s.folder, "plan")
+	if e.plan {
+		_ = paths.Replace(marker, nil) // with no state, nothing is allowed anyway
+	}
+	_, err := os.Stat(marker)
+	e.plan = e.plan || err == nil
+}
