@@ -3,6 +3,7 @@ package pwshlex
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rein/hook/model"
@@ -159,11 +160,19 @@ func (l *lexer) words(name string, args []argument, cmdlet bool) []model.Word {
 		if arg.block != nil || arg.table != nil {
 			items = []string{arg.text()}
 		}
+		if cmdlet && len(option) > 1 && abbreviates(option, "Form") { // a file among its fields is uploaded
+			for _, field := range arg.table {
+				items = append(items, field.value.items...)
+			}
+		}
 		switch {
 		case arg.name != "" && !arg.attached:
 			words = append(words, model.Word{Text: "-" + arg.name})
 		case arg.attached && !cmdlet:
 			words = append(words, model.Word{Text: "-" + arg.name + ":" + strings.Join(items, ",")})
+		case arg.attached && (abbreviates(arg.name, "WhatIf") && len(arg.name) > 1 || strings.EqualFold(arg.name, "wi")):
+			// Anything but a plain yes may be a no, and a no outranks a yes from a splat.
+			words = append(words, model.Word{Text: "-WhatIf=" + strconv.FormatBool(arg.text() == "True" || arg.text() == "1")})
 		case arg.attached && (arg.text() == "True" || arg.text() == "False" || len(items) == 0):
 			words = append(words, model.Word{Text: "-" + arg.name + "=" + strings.ToLower(cmp.Or(arg.text(), "False"))})
 		case cmdlet:

@@ -86,6 +86,11 @@ func (l *lexer) pathCmdlet(name string, args []argument, input value) (value, bo
 	switch name {
 	case "get-location":
 		return one(l.dir), true
+	case "new-temporaryfile":
+		return l.emit(model.Command{Words: []model.Word{{Text: "mktemp"}}}), true
+	case "get-command":
+		given := sorted(args)
+		return given.take("Name"), true
 	case "set-location", "push-location", "pop-location", "get-childitem", "get-item", "resolve-path", "convert-path", "join-path", "split-path":
 	default:
 		return value{}, false

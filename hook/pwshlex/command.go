@@ -46,6 +46,9 @@ func (l *lexer) invoke(name string, args []argument, input value) value {
 		return l.nestedText(given.take("Command").plus(input).lines())
 	}
 	cmdlet := isCmdlet(lower)
+	if cmdlet && len(l.bindings) > 0 && l.bindings["whatifpreference"].text() == "True" {
+		args = append(args, argument{name: "WhatIf"})
+	}
 	if base := strings.TrimSuffix(lower, ".exe"); base == "pwsh" || base == "powershell" {
 		args = l.blockAsCommand(args)
 	}

@@ -33,6 +33,12 @@ func (l *lexer) method(node *syntax.Node) value {
 	if result, known := l.knownMethod(strings.ToLower(command.Words[0].Text), object, args); known {
 		return result
 	}
+	if strings.EqualFold(name, "foreach") && len(args) > 0 && node.Text == "." { // .ForEach('Delete') calls that method
+		command.Words[0].Text, args = "."+args[0].text(), args[1:]
+	}
+	if object.table != nil && node.Kids[0].Kind == syntax.Variable { // a method may change the table
+		l.assign(node.Kids[0].Text, object.derived())
+	}
 	carried := object
 	for _, arg := range args {
 		if arg.block != nil {

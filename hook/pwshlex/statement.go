@@ -66,7 +66,7 @@ func (l *lexer) control(node *syntax.Node) value {
 		}
 		return l.eval(node.Kids[0]).plus(l.branches(node.Kids[1:], node.Text == "attributed"))
 	case "class":
-		l.leave(node)
+		l.branches(node.Kids, false) // its methods are judged as if they were called
 		return value{}
 	case "while", "for":
 		jobs, exits := l.jobs, l.exits
@@ -139,6 +139,8 @@ func (l *lexer) assignment(node *syntax.Node) value {
 		l.assign(target.Text, result)
 		if name := normal(target.Text); strings.ContainsAny(name, `\/`) { // ${C:\file} = …
 			l.emit(model.Command{Redirect: ">", Words: []model.Word{{Text: target.Text}}, Stdin: result.lines()})
+		} else if kind, rest, _ := strings.Cut(name, ":"); kind == "alias" || kind == "function" {
+			l.emit(model.Command{Words: []model.Word{{Text: "Set-Alias"}, {Text: rest}}})
 		} else if strings.HasPrefix(name, "__rein") {
 			l.emit(model.Command{Env: []string{name + "="}})
 		} else if strings.HasPrefix(name, "env:") {

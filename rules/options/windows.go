@@ -21,12 +21,22 @@ func (p *parser) cmdlet() {
 		switch {
 		case word == "--" && !p.ended:
 			p.ended = true
-		case p.ended || len(word) < 2 || word[0] != '-' || !isLetter(word[1]) && word != "-?":
+		case p.ended || len(word) < 2 || word[0] != '-' || !isLetter(word[1]) && word != "-?" || hasSpaceInName(word):
 			p.Operands = append(p.Operands, word)
 		default:
 			p.parameter(word)
 		}
 	}
+	given := func(off bool) bool {
+		return slices.ContainsFunc(p.Options, func(o Option) bool { return o.Name == "-WhatIf" && (o.Value == "false") == off })
+	}
+	p.Preview = given(false) && !given(true)
+}
+
+// hasSpaceInName tells a quoted string such as '-rf x' from a parameter.
+func hasSpaceInName(word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	return strings.Contains(name, " ")
 }
 
 func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
@@ -39,7 +49,6 @@ func (p *parser) parameter(word string) {
 	}
 	p.Options = append(p.Options, Option{Name: name, Value: value, HasValue: attached, After: len(p.Operands), Global: true})
 	p.Help = p.Help || name == "-?"
-	p.Preview = p.Preview || name == "-WhatIf" && value != "false"
 }
 
 // fullName returns the one parameter that a word abbreviates. A cmdlet's own come before the common ones, and

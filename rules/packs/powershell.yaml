@@ -26,7 +26,7 @@ syntax:
                clear-eventlog|remove-eventlog|set-mppreference|add-mppreference|enable-psremoting|add-localgroupmember|new-localuser|set-localuser,
                set-service|set-netfirewallprofile|new-netfirewallrule|set-netfirewallrule|register-scheduledtask|rename-computer]
     cmdlet: true
-  - programs: [stop-process|set-executionpolicy|invoke-command|import-module|invoke-sqlcmd|start-job]
+  - programs: [foreach-object|stop-process|set-executionpolicy|invoke-command|import-module|invoke-sqlcmd|start-job]
     cmdlet: true
     long: [-Force, -PassThru]
     values: [-Id, -Name, -ProcessName, -Scope, -ExecutionPolicy, -FilePath, -ComputerName, -Session, -Query, -ServerInstance, -Database]
@@ -173,7 +173,7 @@ rules:
     class: unproven
     reason: sends data to a server
     acts:
-      send: '[value("-InFile"), filter(values("-Body", "-Form", "-Uri"), !known(#)), piped ? "-" : ""]'
+      send: '[value("-InFile"), filter(values("-Body", "-Uri"), !known(#)), filter(values("-Form"), !known(#) || # startsWith "/"), piped ? "-" : ""]'
       replace: value("-OutFile")
       output: downloaded
     match: [iwr https://example.com -Method Post -InFile README.md]
@@ -276,7 +276,8 @@ rules:
     match: [Stop-Process -Id 1234, kill 1234]
     skip: [gps node | Stop-Process]
   - id: pwsh.stop-named
-    programs: [stop-process]
+    programs: [stop-process|.kill]
+    when: program != ".kill" || !known(stdin)
     category: publish
     class: disruptive
     reason: ends every process that has a name
@@ -305,20 +306,22 @@ rules:
     reason: defines an alias that later lines may use
     match: [sal ll gci]
   - id: pwsh.unguard
-    programs: [remove-module|remove-alias|remove-item]
+    programs: [remove-module|remove-alias|remove-item|set-alias|new-alias]
     also: true
-    when: any(words, lower(#) matches `psreadline$|psconsolehostreadline|__rein`)
+    when: >-
+      any(words, lower(#) matches `psconsolehostreadline|__rein`) ||
+      program == "remove-module" && (piped || any(words, lower(#) matches `^psreadline$|^\*$|^ps\w*\*$`))
     category: protected
     class: hazard
     reason: takes away what rein needs to see the lines of this shell
     safer: use `rein pause` to let lines run for a while
-    match: [Remove-Module PSReadLine, 'ri Alias:PSConsoleHostReadLine']
+    match: [Remove-Module PSReadLine, 'gmo | rmo', "$alias:PSConsoleHostReadLine = 'x'", 'ri Alias:PSConsoleHostReadLine']
   - id: pwsh.session
     programs:
       - set-location|push-location|pop-location|set-variable|new-variable|clear-variable|remove-variable|set-strictmode|clear-host|start-sleep
       - write-output|write-host|write-error|write-warning|write-verbose|write-debug|write-information|write-progress|read-host|out-null|out-host
       - remove-module|remove-job|stop-job|wait-job|receive-job|remove-pssession|remove-psdrive|remove-alias|remove-event|clear-history
-      - stop-transcript|new-guid|new-timespan|add-member|unregister-event|remove-psbreakpoint|remove-cimsession|wait-process
+      - stop-transcript|new-guid|new-temporaryfile|new-timespan|add-member|unregister-event|remove-psbreakpoint|remove-cimsession|wait-process
     category: readOnly
     class: routine
     reason: only affects this shell

@@ -290,6 +290,7 @@ func (p *parser) member(object *Node, operator string) *Node {
 	} else {
 		p.push(p.primary())
 	}
+	p.typeArguments()
 	switch p.next() {
 	case '(':
 		return p.callArguments(mark, Call, operator)
@@ -298,6 +299,19 @@ func (p *parser) member(object *Node, operator string) *Node {
 		return p.finish(Call, operator, mark)
 	}
 	return p.finish(Member, operator, mark)
+}
+
+// typeArguments passes the [string] of a generic method's call. An index never starts with a letter.
+func (p *parser) typeArguments() {
+	if p.next() == '[' && (isLetter(p.after()) || p.after() == '[') {
+		end, open := p.at, 0
+		for ; end < min(len(p.text), p.at+512) && (end == p.at || open > 0); end++ {
+			open += strings.Count(p.text[end:end+1], "[") - strings.Count(p.text[end:end+1], "]")
+		}
+		if strings.HasPrefix(p.text[end:], "(") {
+			p.at = end
+		}
+	}
 }
 
 func (p *parser) callArguments(mark int, kind Kind, text string) *Node {

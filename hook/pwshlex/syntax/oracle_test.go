@@ -129,7 +129,7 @@ func generate(random *rand.Rand, slot byte, depth int) string {
 		'A': {"word", "'Not-This; it''s'", "C:\\a\\*.txt", "$env:TEMP\\x", "$o.Name", "\"a $v `$(Not-This) $(§S) b\"", "(§P)", "$(§S)", "@(§S)", "{ §S }",
 			"@{ k = §P; 'l' = 1 }", "a#b", "1kb", "‘Not-This’", "“x $(§P)”", "a`;b", "$a[0]", "${a b}", "x$(§P)y", "[a]", "-1", "a>b"},
 		'E': {"1", "$v", "'s'", "(§P)", "§E + §E", "§E -notmatch §E", "-not §E", "[string]§E", "[IO.File]::Exists(§E)", "$o.M(§E, §E).P", "$(§S)", "1..3",
-			"§E ? §E : §E", "§E ?? §E", "@'\n$(Not-This)\n'@", "@\"\n\"$(§P)\"\n\"@", "$a.Where{ §S }", "§E, §E", "$h['k']", "0x1F", "$v -is [int[]]", "!$v"},
+			"§E ? §E : §E", "§E ?? §E", "@'\n$(Not-This)\n'@", "@\"\n\"$(§P)\"\n\"@", "$a.Where{ §S }", "§E, §E", "$h['k']", "0x1F", "[Array]::Empty[int[]]()", "$l.Map[string, int]({ §S })", "$v -is [int[]]", "!$v"},
 	}[slot]
 	template := choices[0]
 	if depth > 0 {
