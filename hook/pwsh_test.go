@@ -119,7 +119,7 @@ func FuzzDecidePowerShell(f *testing.F) {
 	for _, seed := range []string{
 		`gci a -r | ? { $_.b -gt 1 } | % { ri $_.FullName -fo:$true }`, "function f([switch]$a, $b = 1) { @\"\n$($b[0])\n\"@ }; f -a 2>&1 > x",
 		`cmd /c "for %f in (*) do del ^"%f^" & cd /d %X%" --% a`, `[IO.File]::Delete(“$env:A\b”); $h = @{ a = { iex 'x' } }; & $h.a @h`,
-		"switch -r (1) { 2 { class a : b { a() : base(1) { } } } }; pwsh -e AA==", `ri \\?\UNC\a\b\..\c, C:x, hklm:\`,
+		"switch -r (1) { 2 { class a : b { a() : base(1) { } } } }; pwsh -e AA==", `ri \\?\UNC\a\b\..\c, C:x, hklm:\`, "$env:\xa3\xa3İ",
 	} {
 		f.Add(seed)
 	}

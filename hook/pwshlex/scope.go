@@ -64,7 +64,7 @@ func (l *lexer) variable(written string) value {
 		return unknown
 	}
 	if strings.HasPrefix(name, "env:") {
-		return l.inherited("env:" + written[len(written)-len(name)+len("env:"):])
+		return l.inherited("env:" + written[strings.LastIndexByte(written, ':')+1:])
 	}
 	return l.inherited("$" + name)
 }

@@ -91,7 +91,7 @@ func (p *parser) slashes() {
 			}
 			p.operand(word)
 		case attached:
-			p.add("/"+name[1:], word[len(name)+1:], true)
+			p.add("/"+name[1:], word[strings.IndexByte(word, ':')+1:], true)
 		default:
 			for letter := range strings.SplitSeq(name[1:], "/") {
 				p.detached("/" + letter)

@@ -209,6 +209,8 @@ func TestWithoutHomeOrWorkingFolder(t *testing.T) {
 		s.start(load)
 		s.run("mkdir gone; cd gone")
 		check(t, os.Remove(filepath.Join(s.home, "gone")))
+		// With no home around it, only a checkout is not temporary in the test's folder.
+		check(t, os.Mkdir(filepath.Join(s.home, "victim", ".git"), 0o700))
 		s.run("unset HOME")
 		s.answer("rm -rf "+s.home+"/victim/*\r", "n")
 		s.ranNothing()
