@@ -1,41 +1,35 @@
-// Package analyze reads logs of decisions, and answers questions about them.
+// Package analyze reads logs of decisions: rein's journal, and the logs of three DSH plugins. Its subpackages
+// answer questions about them.
 //
-// A log is streamed a line at a time, so its size does not matter. A bad line
-// never costs the records around it: it is counted, and reading goes on.
+// A log is streamed, so its size does not matter. A bad line never costs the
+// records around it: it is counted, and reading goes on.
 package analyze
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"rein/internal/journal"
+	"rein/internal/paths"
+	"rein/rotate"
 )
 
-const maxLineBytes = 4 << 20
-
-// Entry is one record of a log.
-type Entry struct {
-	journal.Record
-	// JSON is the record as it was written, with any fields that this version does not know.
-	JSON []byte `json:"-"`
+// Logs says what to read.
+type Logs struct {
+	// Files are read in order. With none, the journal in the folder State is.
+	Files []string
+	State string
+	// LastDays, if set, has only so many of the journal's days read.
+	LastDays int
+	// Progress, if set, is written each byte that is read from the disk.
+	Progress io.Writer
 }
 
-// Reader reads logs, and counts what it meets in all of them.
-type Reader struct {
-	// Visit is called for each record, in the order written. It may keep the entry.
-	Visit func(*Entry) error
-
+// Tally counts what a reading met.
+type Tally struct {
 	Records int
 	// Bad counts the lines that are no record, and Long those that were too long to read.
 	Bad, Long Skips
@@ -48,122 +42,124 @@ type Skips struct {
 	First string
 }
 
-func (s *Skips) add(more Skips) {
-	s.Count, s.First = s.Count+more.Count, cmp.Or(s.First, more.First)
-}
-
-func oneSkip(path string, line int, why string) Skips {
-	return Skips{Count: 1, First: fmt.Sprintf("%s:%d: %s", path, line, why)}
-}
-
 // Skipped returns the number of lines that were left out.
-func (r *Reader) Skipped() int { return r.Bad.Count + r.Long.Count }
+func (t *Tally) Skipped() int { return t.Bad.Count + t.Long.Count }
 
-// ReadJournal reads rein's own journal, oldest day first. One that does not exist yet is empty.
-func (r *Reader) ReadJournal(stateDir string) error {
-	dir := journal.Dir(stateDir)
-	days, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+// Read calls visit with each record, in the order written. The entry is used again after the call, but its strings stay.
+// A journal that does not exist yet is empty. A named file with text but no record is an error.
+func (l Logs) Read(visit func(*Entry) error) (Tally, error) {
+	r := reading{progress: l.Progress, visit: visit}
+	if len(l.Files) == 0 {
+		err := r.journal(l.State, l.LastDays)
+		return r.Tally, err
+	}
+	for _, name := range l.Files {
+		if err := r.named(name); err != nil {
+			return r.Tally, err
+		}
+	}
+	return r.Tally, nil
+}
+
+// Repeatable reports whether the logs can be read twice, as a pipe cannot.
+func (l Logs) Repeatable() bool {
+	for _, name := range l.Files {
+		if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+			return false
+		}
+	}
+	return true
+}
+
+type reading struct {
+	Tally
+	progress io.Writer
+	visit    func(*Entry) error
+	// fault is the first bad line of the file being read.
+	fault string
+}
+
+func (r *reading) journal(state string, lastDays int) error {
+	if state == "" {
+		return paths.ErrNoHome
+	}
+	days, err := journal.Days(state)
+	if err != nil {
 		return fmt.Errorf("cannot read the journal: %w", err)
 	}
-	for _, day := range days {
-		if filepath.Ext(day.Name()) != ".jsonl" {
-			continue
+	if lastDays > 0 {
+		days = days[max(len(days)-lastDays, 0):]
+	}
+	for _, name := range days {
+		day, err := rotate.Open(state, name)
+		if err != nil {
+			return fmt.Errorf("cannot read the journal: %w", err)
 		}
-		if err := r.readFile(filepath.Join(dir, day.Name())); err != nil {
+		for _, file := range [...]*os.File{day.Archive, day.Live} {
+			if file != nil && err == nil {
+				err = r.file(file)
+			}
+		}
+		if day.Close(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// ReadFile reads a log that the user named. A file with text but no record is an error.
-func (r *Reader) ReadFile(path string) error {
-	file := Reader{Visit: r.Visit}
-	if err := file.readFile(path); err != nil {
-		return err
-	}
-	if file.Records == 0 && file.Skipped() > 0 {
-		return fmt.Errorf("%s is not a journal, which has one JSON record on each line (%s)", path, cmp.Or(file.Bad.First, file.Long.First))
-	}
-	r.Records += file.Records
-	r.Bad.add(file.Bad)
-	r.Long.add(file.Long)
-	return nil
-}
-
-func (r *Reader) readFile(path string) error {
-	file, err := os.Open(path)
+func (r *reading) named(name string) error {
+	file, err := os.Open(name)
 	if err != nil {
 		return fmt.Errorf("cannot read the log: %w", err)
 	}
 	defer file.Close()
-
-	lines := bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 64<<10)
-	var line []byte
-	for number := 1; ; number++ {
-		line, err = readLine(lines, line[:0])
-		if err != nil && !errors.Is(err, io.EOF) {
-			return fmt.Errorf("cannot read the log: %w", err)
-		}
-		if err := r.take(line, path, number); err != nil {
-			return err
-		}
-		if err != nil {
-			return nil
-		}
+	before := r.Records
+	if err := r.file(file); err != nil {
+		return err
 	}
+	if r.Records == before && r.fault != "" {
+		return fmt.Errorf("%s is not a journal, which has one JSON record on each line (%s)", name, r.fault)
+	}
+	return nil
 }
 
-// readLine appends a line to buf, but stops keeping it once it is past the limit.
-func readLine(lines *bufio.Reader, buf []byte) ([]byte, error) {
-	for {
-		part, more, err := lines.ReadLine()
-		if len(buf) <= maxLineBytes {
-			buf = append(buf, part...)
-		}
-		if !more {
-			return buf, err
-		}
+func (r *reading) file(file *os.File) error {
+	var source io.Reader = file
+	if r.progress != nil {
+		source = io.TeeReader(file, r.progress)
 	}
-}
-
-func (r *Reader) take(line []byte, path string, number int) error {
-	if len(line) > maxLineBytes {
-		r.Long.add(oneSkip(path, number, "the line is over 4 MiB"))
-		return nil
-	}
-	// Joined files have byte order marks inside, and a crash can leave zeros where a record was to go.
-	line = bytes.Trim(line, " \t\r\x00\ufeff")
-	if len(line) == 0 {
-		return nil
-	}
-	entry, err := parse(line)
+	text, done, err := decoded(source)
 	if err != nil {
-		r.Bad.add(oneSkip(path, number, err.Error()))
-		// If one process's write failed just as another's began, a whole record follows the torn one.
-		start := bytes.LastIndex(line, []byte(`{"schemaVersion":`))
-		if start <= 0 {
-			return nil
-		}
-		if entry, _ = parse(line[start:]); entry == nil {
-			return nil
-		}
+		return err
 	}
-	r.Records++
-	return r.Visit(entry)
+	defer done()
+	r.fault = ""
+	lines := 0
+	var stopped error
+	err = eachBatch(text, func(b *batch) error {
+		for _, bad := range b.faults {
+			r.skip(fmt.Sprintf("%s:%d: %v", file.Name(), lines+bad.line, bad.err), errors.Is(bad.err, errLong))
+		}
+		lines += b.lines
+		for i := 0; i < len(b.entries) && stopped == nil; i++ {
+			r.Records++
+			stopped = r.visit(&b.entries[i])
+		}
+		return stopped
+	})
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF) && stopped == nil:
+		r.skip(file.Name()+": the archive is cut short", false)
+	case err != nil && stopped == nil:
+		return fmt.Errorf("cannot read the log %s: %w", file.Name(), err)
+	}
+	return stopped
 }
 
-func parse(line []byte) (*Entry, error) {
-	var entry Entry
-	switch err := json.Unmarshal(line, &entry.Record); {
-	case line[0] != '{':
-		return nil, errors.New("not a JSON object")
-	case err != nil:
-		return nil, err
-	case entry.At.IsZero() || entry.Event == "":
-		return nil, errors.New("a record needs `at` and `event`")
+func (r *reading) skip(where string, long bool) {
+	skips := &r.Bad
+	if long {
+		skips = &r.Long
 	}
-	entry.JSON = bytes.Clone(line)
-	return &entry, nil
+	skips.Count, skips.First, r.fault = skips.Count+1, cmp.Or(skips.First, where), cmp.Or(r.fault, where)
 }

@@ -17,17 +17,16 @@ func record(id string) string {
 	return `{"schemaVersion":1,"id":"` + id + `","at":"2026-01-31T10:00:00.000Z","event":"decision"}`
 }
 
-func read(t *testing.T, content string) (reader *Reader, entries []*Entry, err error) {
+func read(t *testing.T, content string) (reader Tally, entries []*Entry, err error) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	if err := os.WriteFile("log", []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	reader = &Reader{Visit: func(e *Entry) error {
-		entries = append(entries, e)
+	reader, err = Logs{Files: []string{"log"}}.Read(func(e *Entry) error {
+		entries = append(entries, e.Clone())
 		return nil
-	}}
-	err = reader.ReadFile("log")
+	})
 	return reader, entries, err
 }
 
@@ -48,7 +47,7 @@ func TestDamageCostsNoOtherRecord(t *testing.T) {
 		"UTF-16":            {content: utf16},
 		"zeros":             {content: a + "\n\x00\x00\x00" + b + "\n"},
 		"at the limit":      {content: a + strings.Repeat(" ", maxLineBytes-len(a)) + "\r\n" + b},
-		"torn last line":    {a + "\n" + b + "\n" + a[:30], 1, 0, "log:3: unexpected end of JSON input"},
+		"torn last line":    {a + "\n" + b + "\n" + a[:30], 1, 0, "log:3: not valid JSON"},
 		"glued to a torn":   {a + "\n" + a[:30] + b + "\n", 1, 0, "log:2: "},
 		"junk":              {a + "\n\nhello\nnull\n[1]\n{}\n" + `{"at":"soon","event":"x"}` + "\n" + b, 5, 0, "log:3: not a JSON object"},
 		"too long":          {a + "\n" + record(strings.Repeat("x", maxLineBytes)) + "\n" + b, 0, 1, "log:2: the line is over 4 MiB"},
@@ -86,11 +85,11 @@ func TestReadsWhatTheJournalWrites(t *testing.T) {
 		t.Fatal(err)
 	}
 	var got string
-	reader := Reader{Visit: func(e *Entry) error {
+	reader, err := Logs{State: state}.Read(func(e *Entry) error {
 		got += e.Command + ";"
 		return nil
-	}}
-	if err := reader.ReadJournal(state); err != nil || got != "echo 9;echo 10;" || reader.Skipped() != 0 {
+	})
+	if err != nil || got != "echo 9;echo 10;" || reader.Skipped() != 0 {
 		t.Errorf("got %q, skipped %d, error %v", got, reader.Skipped(), err)
 	}
 }

@@ -22,9 +22,9 @@ func (e *Entry) Text() string {
 	fmt.Fprintf(&line, "[%s] %s", e.Event, e.At)
 	if e.Event != journal.Decision {
 		var fields map[string]json.RawMessage
-		_ = json.Unmarshal(e.JSON, &fields) // it was parsed when it was read
+		_ = json.Unmarshal([]byte(e.JSON), &fields) // it was parsed when it was read
 		for _, key := range slices.Sorted(maps.Keys(fields)) {
-			if key == "event" || key == "at" || key == "schemaVersion" {
+			if key == "event" || key == "type" || key == "at" || key == "schemaVersion" {
 				continue
 			}
 			value := string(fields[key])
@@ -42,6 +42,12 @@ func (e *Entry) Text() string {
 		if e.Rule != "" {
 			line.WriteString(" [" + e.Rule + "]")
 		}
+	}
+	if e.Format != Rein && cmp.Or(e.Review.Reason, e.Reason) != "" {
+		line.WriteString(" — " + shorten(cmp.Or(e.Review.Reason, e.Reason), maxCommand))
+	}
+	if e.Review.Breaker {
+		line.WriteString(" [breaker]")
 	}
 	if e.Cut {
 		line.WriteString(" [cut]")
@@ -65,7 +71,7 @@ func shorten(text string, characters int) string {
 // characters in a string that a terminal would obey, so those are escaped too.
 func (e *Entry) IndentedJSON() string {
 	indented := bytes.NewBufferString("  ")
-	_ = json.Indent(indented, e.JSON, "  ", "  ") // it was parsed when it was read
+	_ = json.Indent(indented, []byte(e.JSON), "  ", "  ") // it was parsed when it was read
 	var safe strings.Builder
 	for _, r := range indented.String() {
 		if r <= '~' || plain.Line(string(r)) == string(r) {

@@ -33,11 +33,22 @@ type Policy struct {
 	Review Review
 	// Debug switches on the log of each review's steps.
 	Debug bool
+	// Retention is nil unless it was set.
+	Retention *Retention
 	// Broken is set if a configuration did not load. Nothing is then allowed.
 	Broken bool
 	// Hash identifies the configuration's content in the journal.
 	Hash string
 }
+
+// Retention is how much of the journal rotation keeps.
+type Retention struct {
+	Days  int
+	Bytes int64
+}
+
+// DefaultRetention applies unless the user sets another.
+var DefaultRetention = Retention{Days: 400, Bytes: 1 << 30}
 
 // Pattern is a deny expression or an allow glob.
 type Pattern struct {

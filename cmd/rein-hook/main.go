@@ -17,10 +17,12 @@ import (
 
 	"rein/hook/agent"
 	"rein/hook/shim"
+	"rein/internal/journal"
 	"rein/internal/paths"
 )
 
 func main() {
+	journal.OnNewDay = startRotation
 	if err := dispatch(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(2) // to an agent's host, this is a refusal

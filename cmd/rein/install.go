@@ -71,7 +71,7 @@ func targetCommand(name, usage string, action func(*cli.Context, install.Target)
 		Name: name, Usage: usage, Flags: flags(),
 		Action: func(c *cli.Context) error {
 			if !c.Args().Present() {
-				return fmt.Errorf("name a target: `rein %s %s`", name, strings.Join(install.Names(), "|"))
+				return fmt.Errorf("name a target: `rein %s %s`", name, strings.Join(append(install.Names(), "nightly"), "|"))
 			}
 			_, err := install.Find(c.Args().First())
 			return err
@@ -92,6 +92,7 @@ func targetCommand(name, usage string, action func(*cli.Context, install.Target)
 			},
 		})
 	}
+	command.Subcommands = append(command.Subcommands, scheduleCommand(name == "install"))
 	return command
 }
 

@@ -4,16 +4,12 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"io"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"rein/analyze"
-	"rein/internal/paths"
-	"rein/internal/plain"
+	"rein/internal/journal"
 )
 
 func init() {
@@ -29,6 +25,8 @@ func init() {
 			&cli.StringFlag{Name: "source", Usage: "only records settled by `SOURCE`, such as human-deny"},
 			&cli.StringFlag{Name: "since", Usage: "only records from `WHEN` on: 2026-01-31, 14:30, 2h, 7d, yesterday"},
 			&cli.StringSliceFlag{Name: "file", Usage: "read `FILE` in place of the journal"},
+			&cli.BoolFlag{Name: "audit", Usage: "also the records from before the history was cleared"},
+			&cli.BoolFlag{Name: "clear", Usage: "empty the history; the audit keeps everything"},
 			&cli.BoolFlag{Name: "json", Usage: "print the whole records, as one JSON array"},
 		},
 		Action: runLog,
@@ -36,44 +34,73 @@ func init() {
 }
 
 func runLog(c *cli.Context) error {
+	logs, err := logsOf(c)
+	if err != nil {
+		return err
+	}
 	filter, last, err := logSelection(c)
 	if err != nil {
 		return err
 	}
+	if c.Bool("clear") {
+		return clearHistory(c, logs)
+	}
+	cleared := 0
+	if len(logs.Files) == 0 && !c.Bool("audit") {
+		if cleared, _, err = history(logs); err != nil {
+			return err
+		}
+	}
 	out := logPrinter{out: bufio.NewWriter(c.App.Writer), json: c.Bool("json")}
-	var tail []*analyze.Entry
-	reader := analyze.Reader{Visit: func(entry *analyze.Entry) error {
-		if !filter.Match(entry) {
+	var tail []analyze.Entry
+	tally, err := logs.Read(func(entry *analyze.Entry) error {
+		if cleared--; cleared >= 0 || !filter.Match(entry) {
 			return nil
 		}
 		if last == 0 {
 			return out.print(entry)
 		}
-		if tail = append(tail, entry); len(tail) > last {
-			tail = tail[1:]
-		}
+		tail = append(tail[max(len(tail)-last+1, 0):], *entry)
 		return nil
-	}}
-	if err := readLogs(&reader, append(c.StringSlice("file"), c.Args().Slice()...)); err != nil {
+	})
+	for i := 0; i < len(tail) && err == nil; i++ {
+		err = out.print(&tail[i])
+	}
+	if err != nil {
 		return errors.Join(err, out.out.Flush())
 	}
-	for _, entry := range tail {
-		if err := out.print(entry); err != nil {
-			return err
+	err = out.finish(&tally)
+	warnOfSkips(c.App.ErrWriter, &tally)
+	return err
+}
+
+// history returns how many records there are up to the last tombstone, and after it.
+func history(logs analyze.Logs) (before, after int, err error) {
+	_, err = logs.Read(func(entry *analyze.Entry) error {
+		if after++; entry.Event == journal.Clear {
+			before, after = before+after, 0
 		}
+		return nil
+	})
+	return before, after, err
+}
+
+func clearHistory(c *cli.Context, logs analyze.Logs) error {
+	if len(logs.Files) > 0 || len(c.LocalFlagNames()) > 1 {
+		return errors.New("--clear empties the history of rein's own journal, and takes no file or filter")
 	}
-	err = out.finish(&reader)
-	warnOfSkips(c.App.ErrWriter, &reader)
+	_, count, err := history(logs)
+	if err == nil {
+		err = journal.Append(logs.State, &journal.Record{Event: journal.Clear, Detail: counted(count, "record") + " cleared"})
+	}
+	if err == nil {
+		fmt.Fprintf(c.App.Writer, "Cleared %s from the history. `rein log --audit` still shows every record.\n", counted(count, "record"))
+	}
 	return err
 }
 
 // logSelection reads the filters. A last of 0 means all.
 func logSelection(c *cli.Context) (filter analyze.Filter, last int, err error) {
-	for _, arg := range c.Args().Slice() {
-		if strings.HasPrefix(arg, "--") {
-			return filter, 0, fmt.Errorf("%s comes after a file; put the options first", arg)
-		}
-	}
 	for _, name := range []string{"tool", "session", "source"} {
 		if c.IsSet(name) && c.String(name) == "" {
 			return filter, 0, fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
@@ -85,40 +112,8 @@ func logSelection(c *cli.Context) (filter analyze.Filter, last int, err error) {
 			return filter, 0, fmt.Errorf("cannot use --since %q: %w", c.String("since"), err)
 		}
 	}
-	if c.IsSet("last") {
-		if last, err = strconv.Atoi(c.String("last")); err != nil || last < 1 {
-			return filter, 0, fmt.Errorf("cannot use --last %q: give a whole number, 1 or more", c.String("last"))
-		}
-	}
-	return filter, last, nil
-}
-
-// readLogs reads the files, or the journal if there are none.
-func readLogs(reader *analyze.Reader, files []string) error {
-	if len(files) == 0 {
-		state := paths.Find().State
-		if state == "" {
-			return paths.ErrNoHome
-		}
-		return reader.ReadJournal(state)
-	}
-	for _, file := range files {
-		if err := reader.ReadFile(file); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func warnOfSkips(w io.Writer, reader *analyze.Reader) {
-	for _, skips := range []analyze.Skips{reader.Bad, reader.Long} {
-		switch {
-		case skips.Count == 1:
-			fmt.Fprintf(w, "rein: skipped %s\n", plain.Line(skips.First))
-		case skips.Count > 1:
-			fmt.Fprintf(w, "rein: skipped %d lines, first %s\n", skips.Count, plain.Line(skips.First))
-		}
-	}
+	last, err = wholeNumber(c, "last")
+	return filter, last, err
 }
 
 type logPrinter struct {
@@ -139,7 +134,7 @@ func (p *logPrinter) print(entry *analyze.Entry) (err error) {
 	return err
 }
 
-func (p *logPrinter) finish(reader *analyze.Reader) error {
+func (p *logPrinter) finish(reader *analyze.Tally) error {
 	switch {
 	case p.json && p.shown == 0:
 		fmt.Fprintln(p.out, "[]")

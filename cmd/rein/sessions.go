@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -57,7 +56,8 @@ func recentSessions(dirs paths.Dirs) ([]agentSession, error) {
 	}
 	var sessions []agentSession
 	index := map[[2]string]int{}
-	reader := analyze.Reader{Visit: func(e *analyze.Entry) error {
+	logs := analyze.Logs{State: dirs.State, LastDays: sessionDays}
+	_, _ = logs.Read(func(e *analyze.Entry) error { // a damaged day hides only sessions
 		if e.SessionID == "" || e.Actor != model.Agent {
 			return nil
 		}
@@ -67,15 +67,13 @@ func recentSessions(dirs paths.Dirs) ([]agentSession, error) {
 			index[[2]string{e.Host, e.SessionID}] = at
 		}
 		s := &sessions[at]
+		if s.Workspace == "" {
+			_ = e.Evidence() // without it, the first folder tells
+		}
 		s.LastAt, s.ended = e.At.Time, e.Event == journal.SessionEnd
 		s.Workspace, s.firstCwd = cmp.Or(e.Facts.Workspace, s.Workspace), cmp.Or(s.firstCwd, e.Cwd)
 		return nil
-	}}
-	days, _ := os.ReadDir(journal.Dir(dirs.State)) // with no journal there are no sessions
-	days = slices.DeleteFunc(days, func(day os.DirEntry) bool { return filepath.Ext(day.Name()) != ".jsonl" })
-	for _, day := range days[max(0, len(days)-sessionDays):] {
-		_ = reader.ReadFile(filepath.Join(journal.Dir(dirs.State), day.Name())) // a damaged day hides only its own sessions
-	}
+	})
 	for i := range sessions {
 		if s := &sessions[i]; s.Workspace == "" && s.firstCwd != "" {
 			s.Workspace = facts.Workspace(s.firstCwd, dirs.Home)

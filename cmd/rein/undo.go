@@ -90,7 +90,7 @@ func restoreCopy(store *undo.Store, entry *undo.Entry) error {
 	report, err := store.Restore(entry)
 	switch {
 	case report.Files+report.Folders > 0:
-		fmt.Printf("Restored %s and %s: %s\n", copyCount(report.Files, "file"), copyCount(report.Folders, "folder"), copyContents(entry.Paths, nil))
+		fmt.Printf("Restored %s and %s: %s\n", counted(report.Files, "file"), counted(report.Folders, "folder"), copyContents(entry.Paths, nil))
 	case err == nil && len(entry.Paths) > 0:
 		fmt.Println("The files are already as they were kept.")
 	}
@@ -146,7 +146,7 @@ func copyContents(tops []undo.Text, refs []undo.Ref) string {
 	return plain.Line(strings.Join(names, ", "))
 }
 
-func copyCount(n int, noun string) string {
+func counted(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}

@@ -35,7 +35,7 @@ func describeVersion(label string, v *undo.Version) string {
 	text := fmt.Sprintf("%s: %s %s", label, v.Mode, v.Time.Format(time.DateTime))
 	switch {
 	case v.Mode.IsRegular():
-		text += ", " + copyCount(int(v.Size), "byte")
+		text += ", " + counted(int(v.Size), "byte")
 	case v.Mode&fs.ModeSymlink != 0:
 		text += ", a link to " + plain.Line(v.Content)
 	}

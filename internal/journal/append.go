@@ -5,17 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"time"
 
 	"rein/internal/paths"
 )
-
-// Dir returns the folder of the day files.
-func Dir(stateDir string) string { return filepath.Join(stateDir, "decisions") }
 
 // Append writes a redacted copy of r to the file of r's day. In r itself it sets
 // SchemaVersion, and ID, At and Event if they are empty, and changes nothing else.
@@ -40,34 +35,28 @@ func Append(stateDir string, r *Record) error {
 	if err := encoder.Encode(Redacted(r)); err != nil {
 		return fmt.Errorf("cannot encode the journal's record: %w", err)
 	}
-	path := filepath.Join(Dir(stateDir), r.At.UTC().Format(time.DateOnly)+".jsonl")
-	if err := appendLine(path, line.Bytes()); err != nil {
+	file, made, err := openToAppend(DayFile(stateDir, DayOf(r.At.Time)))
+	if err == nil {
+		err = errors.Join(appendLine(file, line.Bytes()), file.Close())
+	}
+	if err != nil {
 		return fmt.Errorf("cannot write the journal: %w", err)
+	}
+	if made && OnNewDay != nil {
+		OnNewDay(stateDir)
 	}
 	return nil
 }
 
 // appendLine takes a line with a newline at both ends. It writes the first
 // only if a failed write has left the file in the middle of a line.
-func appendLine(path string, line []byte) (err error) {
-	const flags = os.O_RDWR | os.O_APPEND | os.O_CREATE
-	file, err := os.OpenFile(path, flags, paths.FileMode)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(filepath.Dir(path), paths.FolderMode); err == nil {
-			file, err = os.OpenFile(path, flags, paths.FileMode)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-
+func appendLine(file *os.File, line []byte) error {
 	info, err := file.Stat()
 	if err != nil {
 		return err
 	}
 	if !info.Mode().IsRegular() { // a pipe would hang the shell, and a device lose the record
-		return fmt.Errorf("%s is not a regular file; move it away", path)
+		return fmt.Errorf("%s is not a regular file; move it away", file.Name())
 	}
 	last := []byte{'\n'}
 	if info.Size() > 0 {

@@ -1,7 +1,7 @@
 // Package journal writes rein's record of what it decided.
 //
 // The journal is one file for each UTC day, with one JSON record on each line.
-// Any number of processes append to it with no lock: a record is a single write
+// Any number of processes append to it at once: a record is a single write
 // to a file opened with O_APPEND. A live file is never renamed or rewritten,
 // and fields are only ever added.
 package journal
@@ -28,6 +28,7 @@ const (
 	Prompt       Event = "prompt"        // the user has sent an agent a message
 	ToolResult   Event = "tool-result"   // an agent's tool has run
 	Stop         Event = "stop"          // an agent's turn is over
+	Clear        Event = "clear"         // the history starts anew; what came before stays for audit
 	SessionEnd   Event = "session-end"   // an agent's session is over
 )
 
@@ -136,19 +137,23 @@ func (t Time) String() string { return t.UTC().Format("2006-01-02T15:04:05.000Z"
 // MarshalJSON implements json.Marshaler.
 func (t Time) MarshalJSON() ([]byte, error) { return []byte(`"` + t.String() + `"`), nil }
 
-// UnmarshalJSON reads ISO 8601 with any offset, or milliseconds since the epoch.
-func (t *Time) UnmarshalJSON(data []byte) error {
-	text := strings.Replace(strings.Trim(string(data), `"`), " ", "T", 1)
+// UnmarshalJSON implements json.Unmarshaler.
+func (t *Time) UnmarshalJSON(data []byte) error { return t.Parse(string(data)) }
+
+// Parse reads a JSON value: ISO 8601 with any offset, or milliseconds since the epoch.
+func (t *Time) Parse(data string) error {
+	if data != "" && data[0] != '"' {
+		if millis, err := strconv.ParseFloat(data, 64); err == nil && millis >= 0 && millis < 253402300800000 {
+			t.Time = time.UnixMilli(int64(millis))
+			return nil
+		}
+	}
+	text := strings.Replace(strings.Trim(data, `"`), " ", "T", 1)
 	for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07"} {
 		if at, err := time.Parse(layout, text); err == nil {
 			t.Time = at
 			return nil
 		}
 	}
-	millis, err := strconv.ParseInt(string(data), 10, 64)
-	if err != nil {
-		return fmt.Errorf("the time %.40s is neither ISO 8601 with a zone nor epoch milliseconds", data)
-	}
-	t.Time = time.UnixMilli(millis)
-	return nil
+	return fmt.Errorf("the time %.40s is neither ISO 8601 with a zone nor epoch milliseconds", data)
 }

@@ -179,6 +179,17 @@ func (s *Store) reserve(ctx context.Context, at slot, limit int64) (*flock.Flock
 	return claim, claim.Lock()
 }
 
+// Expire removes every entry that is past its time.
+func (s *Store) Expire() error {
+	slots, err := s.slots()
+	for _, at := range slots {
+		if s.expired(at) {
+			err = errors.Join(err, os.RemoveAll(s.path(at, "")))
+		}
+	}
+	return err
+}
+
 // sweep removes expired entries and those whose writers died, and returns the size of the rest.
 func (s *Store) sweep() (used int64, err error) {
 	slots, err := s.slots()

@@ -38,6 +38,7 @@ func keys() []key {
 		{"breaker", (*loader).breaker, false},
 		{"learningEnabled", (*loader).learningEnabled, false},
 		{"learningThreshold", (*loader).learningThreshold, false},
+		{"retention", (*loader).retention, false},
 		{"debug", (*loader).debug, false},
 		{"classifier", (*loader).classifier, false},
 	}

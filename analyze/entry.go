@@ -1,0 +1,196 @@
+package analyze
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"strconv"
+	"strings"
+
+	"rein/hook/model"
+	"rein/internal/journal"
+)
+
+// Format says which program wrote a record.
+type Format string
+
+// The formats.
+const (
+	Rein     Format = "rein"
+	Automode Format = "dsh-automode"          // decisions.jsonl
+	Approval Format = "dsh-auto-approval-llm" // history.jsonl and audit.jsonl
+	Capsule  Format = "dsh-task-capsule"      // ledger.jsonl
+)
+
+// Run is the event of a record of the format Capsule.
+const Run journal.Event = "run"
+
+// Entry is one record of any log, in the terms of rein's journal.
+type Entry struct {
+	// Record lacks Commands and Facts, which few readers need. Evidence adds them.
+	journal.Record
+	Format Format
+	// JSON is the record as it was written, with any fields that this version does not know.
+	JSON string
+}
+
+// Evidence fills in the record's Commands and Facts.
+func (e *Entry) Evidence() error {
+	var evidence struct {
+		Commands []journal.Command `json:"commands"`
+		Facts    model.Facts       `json:"facts"`
+	}
+	err := json.Unmarshal([]byte(e.JSON), &evidence)
+	e.Commands, e.Facts = evidence.Commands, evidence.Facts
+	return err
+}
+
+// Clone returns a copy that holds on to none of the reader's memory.
+func (e *Entry) Clone() *Entry {
+	clone := &Entry{}
+	_ = clone.parse(strings.Clone(e.JSON)) // it has parsed once
+	return clone
+}
+
+// Allowed and Rejected tell what became of a call, in any format.
+func (e *Entry) Allowed() bool {
+	return e.Event == "pre-execute-allow" || e.Event == journal.Decision && e.Outcome == journal.AllowedOnce
+}
+
+// Rejected is described with Allowed.
+func (e *Entry) Rejected() bool {
+	return e.Event == "pre-execute-deny" || e.Event == journal.Decision && e.Outcome == journal.Rejected
+}
+
+// Repeats reports whether a decision is a second record of a call: the answer to a host's prompt, or to `rein approve`.
+func (e *Entry) Repeats() bool {
+	return e.Source == "approval-bridge" || e.Source == "host-deny" ||
+		e.Format == Rein && e.Actor == model.Agent && e.Host != "run" && e.Host != e.Tool && strings.HasPrefix(e.Source, "human-")
+}
+
+// parse reads one line into a zeroed entry.
+func (e *Entry) parse(line string) error {
+	e.JSON = line
+	var endTime, kind string
+	members := scanner{text: line}
+	for members.next() {
+		if field := e.textField(members.key); field != nil {
+			*field = members.string()
+			continue
+		}
+		switch value := members.value; members.key {
+		case "at":
+			if err := e.At.Parse(value); err != nil {
+				return err
+			}
+		case "schemaVersion":
+			e.SchemaVersion, _ = strconv.Atoi(value) // anything else counts as none
+		case "type":
+			kind = members.string()
+		case "toolName":
+			e.Tool, e.Format = members.string(), Approval
+		case "endTime":
+			endTime = value
+		case "failed":
+			e.Failed = value == "true"
+		case "cut":
+			e.Cut = value == "true"
+		case "breaker":
+			e.Review.Breaker = value == "true"
+		case "review":
+			_ = json.Unmarshal([]byte(value), &e.Review) // a newer form of it is left out
+		case "timings":
+			_ = json.Unmarshal([]byte(value), &e.Timings)
+		}
+	}
+	if members.err != nil {
+		return members.err
+	}
+	return e.identify(kind, endTime)
+}
+
+func (e *Entry) identify(kind, endTime string) error {
+	switch {
+	case e.Event != "" && e.SchemaVersion > 0:
+		e.Format = Rein
+	case e.Event != "":
+		e.Format = Automode
+	case endTime != "" && e.SessionID != "":
+		e.Format, e.Event = Capsule, Run
+		if err := e.At.Parse(endTime); err != nil {
+			return err
+		}
+	case kind != "" || e.Outcome != "":
+		e.Format, e.Event = Approval, cmp.Or(journal.Event(kind), journal.Decision)
+	}
+	if e.At.IsZero() || e.Event == "" {
+		return errors.New("a record needs `at` and `event`")
+	}
+	return nil
+}
+
+func (e *Entry) textField(key string) *string {
+	switch key {
+	case "id", "recordId":
+		return &e.ID
+	case "event":
+		return (*string)(&e.Event)
+	case "host":
+		return &e.Host
+	case "sessionId":
+		return &e.SessionID
+	case "callId":
+		return &e.CallID
+	case "actor":
+		return (*string)(&e.Actor)
+	case "tool":
+		return &e.Tool
+	case "shell":
+		return (*string)(&e.Shell)
+	case "cwd":
+		return &e.Cwd
+	case "command":
+		return &e.Command
+	case "verdict":
+		return (*string)(&e.Verdict)
+	case "outcome":
+		return (*string)(&e.Outcome)
+	case "source":
+		return &e.Source
+	case "rule":
+		return &e.Rule
+	case "category":
+		return (*string)(&e.Category)
+	case "categoryDecision":
+		return (*string)(&e.CategoryDecision)
+	case "mode":
+		return &e.Mode
+	case "risk":
+		return (*string)(&e.Risk)
+	case "reason":
+		return &e.Reason
+	case "detail":
+		return &e.Detail
+	case "undo":
+		return &e.Undo
+	case "approval":
+		return &e.Approval
+	case "model":
+		return &e.Model
+	case "title":
+		return &e.Title
+	case "error":
+		return &e.Error
+	case "cause":
+		return &e.Cause
+	case "policyHash":
+		return &e.PolicyHash
+	case "llmDecision":
+		return &e.Review.Decision
+	case "llmRisk":
+		return &e.Review.Risk
+	case "llmReason":
+		return &e.Review.Reason
+	}
+	return nil
+}

@@ -1,0 +1,69 @@
+// Package export writes logs as Parquet, partitioned by day.
+//
+// The export is its own memory: each row has a key that is made from its record, and a row is written only if its
+// day has no such key yet. Files are only ever added, each by a rename and under a name of this machine's.
+// So an export may be run again, killed at any point, or share its folder with other machines.
+package export
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/gofrs/flock"
+
+	"rein/analyze"
+	"rein/analyze/ledger"
+	"rein/internal/paths"
+)
+
+// Result counts the rows that were added.
+type Result struct {
+	analyze.Tally
+	Decisions, Runs int
+}
+
+// Run adds what the folder lacks of the logs.
+func Run(logs analyze.Logs, out, machine string, now time.Time) (Result, error) {
+	if err := os.MkdirAll(out, paths.FolderMode); err != nil {
+		return Result{}, err
+	}
+	owner := fmt.Sprintf("%08x", uint32(xxhash.Sum64String(machine)))
+	lock := flock.New(filepath.Join(out, ".lock-"+owner))
+	if err := lock.Lock(); err != nil {
+		return Result{}, err
+	}
+	defer lock.Close()
+
+	decisions := newTable[decisionRow](filepath.Join(out, "decisions"), owner)
+	var runs ledger.Builder
+	tally, err := logs.Read(func(e *analyze.Entry) error {
+		runs.Add(e)
+		if e.Format == analyze.Capsule {
+			return nil
+		}
+		row, key, err := decisions.add(e.At.UnixMilli(), xxhash.Sum64String(e.JSON), len(e.JSON))
+		if row != nil {
+			row.fill(e, key, machine)
+		}
+		return err
+	})
+	if err = errors.Join(err, decisions.close()); err != nil {
+		return Result{}, err
+	}
+	ended := newTable[runRow](filepath.Join(out, "ledger"), owner)
+	for _, run := range runs.Finish(now) {
+		row, key, err := ended.add(run.EndTime, xxhash.Sum64String(run.RecordID), 1<<10)
+		if err != nil {
+			return Result{}, errors.Join(err, ended.close())
+		}
+		if row != nil {
+			row.fill(run, key, machine)
+		}
+	}
+	err = ended.close()
+	return Result{tally, decisions.added, ended.added}, err
+}

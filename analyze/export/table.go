@@ -1,0 +1,184 @@
+package export
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress/zstd"
+
+	"rein/internal/journal"
+	"rein/internal/paths"
+)
+
+// Rows wait until there are this many, or this much of their text. A day that ends sooner is written sooner.
+const (
+	maxWaitingRows  = 40_000
+	maxWaitingBytes = 24 << 20
+	dayMillis       = 24 * 60 * 60 * 1000
+)
+
+// table is one folder of day partitions.
+type table[Row decisionRow | runRow] struct {
+	folder, owner string
+	days          map[int64]*partition[Row]
+	last          *partition[Row]
+	rows, bytes   int
+	added         int
+
+	// One write runs while the next rows are read.
+	writer  *parquet.GenericWriter[Row]
+	writing chan error
+	// written holds the rows being written, whose memory is spare afterwards.
+	written, spare []Row
+}
+
+type partition[Row decisionRow | runRow] struct {
+	day    int64
+	folder string
+	// met holds each key that is stored or waiting, and whether this run has met it.
+	met  map[int64]bool
+	rows []Row
+}
+
+func newTable[Row decisionRow | runRow](folder, owner string) *table[Row] {
+	return &table[Row]{folder: folder, owner: owner, days: map[int64]*partition[Row]{}}
+}
+
+// add returns an empty row to fill and its key, or nil if the export has the record already.
+func (t *table[Row]) add(at int64, hash uint64, size int) (*Row, int64, error) {
+	day := time.UnixMilli(at).Truncate(dayMillis * time.Millisecond).UnixMilli()
+	newDay := t.last == nil || t.last.day != day
+	if t.rows >= maxWaitingRows || t.bytes >= maxWaitingBytes || newDay && t.last != nil && len(t.last.rows) > maxWaitingRows/8 {
+		if err := t.flush(day); err != nil {
+			return nil, 0, err
+		}
+	}
+	if newDay {
+		if err := t.enter(day); err != nil {
+			return nil, 0, err
+		}
+	}
+	p, key := t.last, int64(hash)
+	met, stored := p.met[key]
+	for ; met; met, stored = p.met[key] { // a second line with the same text is a second record
+		key++
+	}
+	if p.met[key] = true; stored {
+		t.bytes += 32
+		return nil, 0, nil
+	}
+	t.rows, t.bytes, t.added = t.rows+1, t.bytes+size, t.added+1
+	var empty Row
+	p.rows = append(p.rows, empty)
+	return &p.rows[len(p.rows)-1], key, nil
+}
+
+// enter reads the keys of a day, and removes what a killed export of this machine left there.
+func (t *table[Row]) enter(day int64) error {
+	if t.last = t.days[day]; t.last != nil {
+		return nil
+	}
+	p := &partition[Row]{day: day, folder: filepath.Join(t.folder, "day="+journal.DayOf(time.UnixMilli(day))), met: map[int64]bool{}}
+	p.rows, t.spare = t.spare[:0], nil
+	t.days[day], t.last = p, p
+	if _, err := os.Stat(p.folder); err != nil {
+		return nil
+	}
+	if err := t.wait(); err != nil {
+		return err
+	}
+	files, err := os.ReadDir(p.folder)
+	for _, file := range files {
+		name := filepath.Join(p.folder, file.Name())
+		if strings.HasPrefix(file.Name(), "."+t.owner) {
+			err = errors.Join(err, os.Remove(name))
+		} else if filepath.Ext(name) == ".parquet" {
+			err = errors.Join(err, p.readKeys(name))
+		}
+	}
+	return err
+}
+
+func (p *partition[Row]) readKeys(name string) error {
+	rows, err := parquet.ReadFile[struct {
+		Key int64 `parquet:"record_key"`
+	}](name)
+	if err != nil {
+		return fmt.Errorf("cannot read %s; move it away and export again: %w", name, err)
+	}
+	for _, row := range rows {
+		p.met[row.Key] = false
+	}
+	return nil
+}
+
+// flush starts to write all waiting rows, and forgets every day but one.
+func (t *table[Row]) flush(keep int64) error {
+	if err := t.wait(); err != nil {
+		return err
+	}
+	var full []partition[Row]
+	var failed error
+	for day, p := range t.days {
+		if len(p.rows) > 0 {
+			full = append(full, *p)
+			failed = errors.Join(failed, os.MkdirAll(p.folder, paths.FolderMode))
+		}
+		if p.rows = nil; day != keep {
+			delete(t.days, day)
+		}
+	}
+	t.rows, t.bytes, t.writing = 0, 0, make(chan error, 1)
+	t.spare, t.written = t.written, nil
+	if len(full) > 0 {
+		t.written = full[0].rows
+	}
+	go func() {
+		for i := 0; i < len(full) && failed == nil; i++ {
+			failed = t.write(&full[i])
+		}
+		t.writing <- failed
+	}()
+	return nil
+}
+
+func (t *table[Row]) wait() error {
+	if t.writing == nil {
+		return nil
+	}
+	err := <-t.writing
+	t.writing = nil
+	return err
+}
+
+func (t *table[Row]) close() error {
+	if err := t.flush(0); err != nil {
+		return err
+	}
+	return t.wait()
+}
+
+func (t *table[Row]) write(p *partition[Row]) error {
+	name := fmt.Sprintf("%s-%016x", t.owner, rand.Uint64())
+	file, err := os.OpenFile(filepath.Join(p.folder, "."+name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, paths.FileMode)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if t.writer == nil {
+		t.writer = parquet.NewGenericWriter[Row](file, parquet.Compression(&zstd.Codec{Level: zstd.SpeedFastest}))
+	} else {
+		t.writer.Reset(file)
+	}
+	_, err = t.writer.Write(p.rows)
+	if err = errors.Join(err, t.writer.Close(), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), filepath.Join(p.folder, name+".parquet"))
+}

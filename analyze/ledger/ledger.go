@@ -1,0 +1,212 @@
+// Package ledger derives one record for each run of an agent from the journal, in the form of dsh-task-capsule's ledger.
+//
+// Nothing is stored. A run's record depends only on the events up to its end, so every reading gives the same one.
+// A run that never ended is closed at its last activity, once the journal or the clock shows that it is over.
+package ledger
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"rein/analyze"
+	"rein/hook/model"
+	"rein/internal/journal"
+)
+
+const (
+	// A run that is silent for this long has crashed.
+	silence      = 12 * time.Hour
+	maxApprovals = 20
+	maxModels    = 5
+)
+
+// Run is one record of the ledger. Times are milliseconds since the epoch.
+type Run struct {
+	SchemaVersion  int        `json:"schemaVersion"`
+	Seq            int        `json:"seq"`
+	RecordID       string     `json:"recordId"`
+	SessionID      string     `json:"sessionId"`
+	Title          string     `json:"title"`
+	StartTime      int64      `json:"startTime"`
+	EndTime        int64      `json:"endTime"`
+	Duration       int64      `json:"duration"`
+	EndReason      string     `json:"endReason"`
+	ErrorMessage   string     `json:"errorMessage"`
+	Steps          int        `json:"steps"`
+	Turns          int        `json:"turns"`
+	ToolCalls      int        `json:"toolCalls"`
+	Models         []string   `json:"models"`
+	Provider       string     `json:"provider"`
+	Approvals      []Approval `json:"approvals"`
+	ApprovalCount  int        `json:"approvalCount"`
+	ApprovalWaitMs int64      `json:"approvalWaitMs"`
+	Recovered      bool       `json:"recovered,omitempty"`
+	CreatedAt      int64      `json:"createdAt"`
+
+	// written is the plugin's own text of the record, which is handed on as it is.
+	written string
+}
+
+// Approval is a question that a human answered.
+type Approval struct {
+	ID        string `json:"id" parquet:"id"`
+	ToolName  string `json:"toolName" parquet:"tool_name"`
+	AskedAt   int64  `json:"askedAt" parquet:"asked_at,timestamp(millisecond)"`
+	DecidedAt int64  `json:"decidedAt" parquet:"decided_at,timestamp(millisecond)"`
+	WaitMs    int64  `json:"waitMs" parquet:"wait_ms"`
+}
+
+// MarshalJSON implements json.Marshaler.
+func (r *Run) MarshalJSON() ([]byte, error) {
+	if r.written != "" {
+		return []byte(r.written), nil
+	}
+	type plain Run
+	return json.Marshal((*plain)(r))
+}
+
+// Builder gathers runs from records. The zero Builder is ready.
+type Builder struct {
+	open map[[2]string]*Run
+	runs []*Run
+}
+
+// Read returns the runs in the logs, newest first.
+func Read(logs analyze.Logs, now time.Time) ([]*Run, analyze.Tally, error) {
+	var b Builder
+	tally, err := logs.Read(func(e *analyze.Entry) error { b.Add(e); return nil })
+	return b.Finish(now), tally, err
+}
+
+// Add takes the next record.
+func (b *Builder) Add(e *analyze.Entry) {
+	if e.Format == analyze.Capsule {
+		run := &Run{written: strings.Clone(e.JSON)}
+		_ = json.Unmarshal([]byte(e.JSON), run) // a field in a newer form counts as missing
+		run.EndTime = e.At.UnixMilli()
+		run.RecordID = cmp.Or(run.RecordID, recordID(run))
+		b.runs = append(b.runs, run)
+		return
+	}
+	if e.Format != analyze.Rein || e.SessionID == "" || e.Actor == model.Person {
+		return
+	}
+	session, at := [2]string{e.Host, e.SessionID}, e.At.UnixMilli()
+	run := b.open[session]
+	restarted := e.Event == journal.SessionStart && e.Cause != "compact" && run != nil && run.ToolCalls > 0
+	if run != nil && (at-run.EndTime > silence.Milliseconds() || restarted) {
+		run.Recovered = true
+		run = b.close(session, "interrupted")
+	} else if run != nil && e.Event == journal.Prompt && run.ToolCalls > 0 { // hosts send no stop when the user breaks in
+		run = b.close(session, "interrupted")
+	}
+	switch {
+	case e.Event == journal.Prompt || e.Event == journal.Decision && !e.Repeats():
+		if run == nil {
+			run = b.start(e)
+		}
+	case run == nil || e.Event == journal.SessionStart:
+		return
+	case e.Event == journal.SessionEnd:
+		run.EndTime = max(run.EndTime, at)
+		b.close(session, "disposed")
+		return
+	}
+	run.add(e)
+	if e.Event == journal.Stop {
+		run.ErrorMessage = strings.Clone(e.Error)
+		b.close(session, endReason(e.Cause))
+	}
+}
+
+func endReason(cause string) string {
+	if known := []string{"completed", "error", "aborted", "blocked", "max-tokens"}; slices.Contains(known, cause) {
+		return known[slices.Index(known, cause)]
+	} else if cause != "" {
+		return "unknown"
+	}
+	return "completed"
+}
+
+func (b *Builder) start(e *analyze.Entry) *Run {
+	run := &Run{
+		SchemaVersion: 1, SessionID: strings.Clone(e.SessionID), Provider: strings.Clone(e.Host), StartTime: e.At.UnixMilli(),
+		Models: []string{}, Approvals: []Approval{},
+	}
+	if b.open == nil {
+		b.open = map[[2]string]*Run{}
+	}
+	b.open[[2]string{run.Provider, run.SessionID}] = run
+	return run
+}
+
+func (r *Run) add(e *analyze.Entry) {
+	at := e.At.UnixMilli()
+	r.EndTime = max(r.EndTime, at)
+	if e.Model != "" && len(r.Models) < maxModels && !slices.Contains(r.Models, e.Model) {
+		r.Models = append(r.Models, strings.Clone(e.Model))
+	}
+	switch {
+	case e.Event == journal.Prompt:
+		r.Turns, r.Title = r.Turns+1, cmp.Or(r.Title, strings.Clone(e.Title))
+	case e.Event == journal.ToolResult:
+		r.Steps++
+	case e.Event == journal.Decision && !e.Repeats():
+		r.ToolCalls++
+	}
+	if e.Event == journal.Decision && (e.Source == "human-allow" || e.Source == "human-deny") {
+		wait := e.Timings.WaitMillis
+		r.Approvals = append(r.Approvals[max(len(r.Approvals)-maxApprovals+1, 0):],
+			Approval{strings.Clone(cmp.Or(e.CallID, e.ID)), strings.Clone(e.Tool), at - wait, at, wait})
+	}
+}
+
+func recordID(run *Run) string { return run.SessionID + ":" + strconv.FormatInt(run.EndTime, 10) }
+
+// close ends a session's run at its last activity. It returns nil, the session's run from now on.
+func (b *Builder) close(session [2]string, reason string) *Run {
+	run := b.open[session]
+	delete(b.open, session)
+	run.EndReason, run.RecordID, run.Duration, run.CreatedAt = reason, recordID(run), max(run.EndTime-run.StartTime, 0), run.EndTime
+	run.ApprovalCount = len(run.Approvals)
+	for _, approval := range run.Approvals {
+		run.ApprovalWaitMs += approval.WaitMs
+	}
+	b.runs = append(b.runs, run)
+	return nil
+}
+
+// Finish returns the runs that have ended, newest first.
+func (b *Builder) Finish(now time.Time) []*Run {
+	for session, run := range b.open {
+		if now.UnixMilli()-run.EndTime > silence.Milliseconds() {
+			run.Recovered = true
+			b.close(session, "interrupted")
+		}
+	}
+	// After a crash the plugin can report a finished run a second time, as recovered.
+	start := func(run *Run) string { return run.SessionID + ":" + strconv.FormatInt(run.StartTime, 10) }
+	finished, seen := map[string]bool{}, map[string]bool{}
+	for _, run := range b.runs {
+		finished[start(run)] = finished[start(run)] || !run.Recovered
+	}
+	runs := slices.DeleteFunc(b.runs, func(run *Run) bool {
+		again := seen[run.RecordID] || run.Recovered && finished[start(run)]
+		seen[run.RecordID] = seen[run.RecordID] || !again
+		return again
+	})
+	slices.SortStableFunc(runs, func(a, b *Run) int {
+		return cmp.Or(cmp.Compare(a.EndTime, b.EndTime), strings.Compare(a.RecordID, b.RecordID))
+	})
+	for i, run := range runs {
+		if run.written == "" {
+			run.Seq = i + 1
+		}
+	}
+	slices.Reverse(runs)
+	return runs
+}

@@ -1,0 +1,159 @@
+package analyze
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"runtime"
+	"strings"
+	"unsafe"
+
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	maxLineBytes = 4 << 20
+	chunkBytes   = 128 << 10
+)
+
+// batch is some whole lines of a log on their way through a worker, which parses them.
+type batch struct {
+	text string
+	// long says that a line over the limit came before the text.
+	long    bool
+	entries []Entry
+	lines   int
+	faults  []fault
+	parsed  chan struct{}
+}
+
+// fault is a bad line, counted from the start of its batch.
+type fault struct {
+	line int
+	err  error
+}
+
+var errLong = errors.New("the line is over 4 MiB")
+
+// decoded returns a log's text, which may be compressed or in UTF-16, and what to call when it has been read.
+func decoded(file io.Reader) (io.Reader, func(), error) {
+	in, done := bufio.NewReader(file), func() {}
+	if start, _ := in.Peek(4); string(start) == "\x28\xb5\x2f\xfd" || len(start) == 4 && start[0]>>4 == 5 && string(start[1:]) == "\x2a\x4d\x18" {
+		unpacked, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return nil, nil, err
+		}
+		in, done = bufio.NewReader(unpacked), unpacked.Close
+	}
+	if first, _ := in.Peek(1); len(first) == 1 && first[0] >= 0xEF { // the transform costs a copy of every byte
+		return transform.NewReader(in, unicode.BOMOverride(transform.Nop)), done, nil
+	}
+	return in, done, nil
+}
+
+// eachBatch parses a log's lines on every processor, and calls take with each batch in order.
+func eachBatch(in io.Reader, take func(*batch) error) error {
+	var queue, spare []*batch
+	finish := func() error {
+		first := queue[0]
+		<-first.parsed
+		queue, spare = queue[1:], append(spare, first)
+		return take(first)
+	}
+	chunks := chunker{in: in}
+	for chunks.err == nil {
+		next := &batch{}
+		if last := len(spare) - 1; last >= 0 {
+			next.entries, spare = spare[last].entries[:0], spare[:last]
+		}
+		next.text, next.long = chunks.next()
+		next.parsed = make(chan struct{})
+		go next.parse()
+		if queue = append(queue, next); len(queue) > 2*min(runtime.GOMAXPROCS(0), 8) {
+			if err := finish(); err != nil {
+				return err
+			}
+		}
+	}
+	for len(queue) > 0 {
+		if err := finish(); err != nil {
+			return err
+		}
+	}
+	if errors.Is(chunks.err, io.EOF) {
+		return nil
+	}
+	return chunks.err
+}
+
+// chunker cuts a stream at the ends of lines.
+type chunker struct {
+	in   io.Reader
+	rest []byte
+	err  error
+}
+
+func (c *chunker) next() (text string, long bool) {
+	buffer := append(make([]byte, 0, len(c.rest)+chunkBytes), c.rest...)
+	for {
+		n, err := c.in.Read(buffer[len(buffer):cap(buffer)])
+		buffer, c.err = buffer[:len(buffer)+n], err
+		if err == nil && len(buffer) < cap(buffer) {
+			continue
+		}
+		end := bytes.LastIndexByte(buffer, '\n') + 1
+		if err != nil {
+			end = len(buffer)
+		}
+		switch {
+		case end > 0 || err != nil:
+			c.rest = buffer[end:]
+			// The buffer is never written again, so the string may share it.
+			return unsafe.String(unsafe.SliceData(buffer), end), long
+		case len(buffer) > maxLineBytes+1:
+			buffer, long = buffer[:0], true
+		default:
+			buffer = append(make([]byte, 0, 2*len(buffer)), buffer...)
+		}
+	}
+}
+
+func (b *batch) parse() {
+	defer close(b.parsed)
+	if b.long && b.text == "" {
+		b.faults = append(b.faults, fault{1, errLong})
+	}
+	for line := range strings.Lines(b.text) {
+		b.lines++
+		if line = strings.TrimSuffix(line, "\n"); b.long && b.lines == 1 || len(strings.TrimSuffix(line, "\r")) > maxLineBytes {
+			b.faults = append(b.faults, fault{b.lines, errLong})
+			continue
+		}
+		// Joined files have byte order marks inside, and a crash can leave zeros where a record was to go.
+		if line == "" || line[0] != '{' || line[len(line)-1] != '}' {
+			line = strings.Trim(line, " \t\r\x00\ufeff")
+		}
+		if line == "" {
+			continue
+		}
+		if err := b.add(line); err != nil {
+			b.faults = append(b.faults, fault{b.lines, err})
+			// If one process's write failed just as another's began, a whole record follows the torn one.
+			if start := strings.LastIndex(line, `{"schemaVersion":`); start > 0 {
+				_ = b.add(line[start:]) // the line is counted already
+			}
+		}
+	}
+}
+
+func (b *batch) add(line string) error {
+	b.entries = append(b.entries, Entry{})
+	err := b.entries[len(b.entries)-1].parse(line)
+	if err != nil {
+		b.entries = b.entries[:len(b.entries)-1]
+	}
+	return err
+}

@@ -1,0 +1,206 @@
+// Package pairs finds contradictions: a call that was allowed, and then rejected.
+//
+// Each rejection pairs with the latest allow that matches it. In a dsh-automode log that is one of the same
+// session and tool. In rein's journal it is the same call, or the same command by the same actor in the same folder.
+// pairs.sql says the same for an export.
+package pairs
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"rein/analyze"
+	"rein/internal/journal"
+)
+
+// SQL is the same query over an export, for DuckDB and Spark.
+//
+//go:embed pairs.sql
+var SQL string
+
+const (
+	pluginWindow = time.Minute
+	reinWindow   = time.Hour
+	// Parallel writers leave records a little out of order. Those of this much time are sorted as they stream by.
+	slack = 2 * time.Minute
+)
+
+// Options narrow a search.
+type Options struct {
+	// Window is how long after an allow a rejection counts. If it is 0, that is a minute for the plugin and an hour for rein.
+	Window time.Duration
+	// Limit, if set, has only the last so many records searched.
+	Limit int
+}
+
+var errDisorder = errors.New("the records are out of order")
+
+// Find returns the pairs in the logs, by time of rejection. Logs in time order are
+// streamed. Others are read again, and their allows and rejections sorted in memory.
+func Find(logs analyze.Logs, options Options) ([]Pair, analyze.Tally, error) {
+	if options.Limit > 0 {
+		return findInLast(logs, options)
+	}
+	f := newFinder(options, !logs.Repeatable())
+	tally, err := logs.Read(f.add)
+	if errors.Is(err, errDisorder) {
+		f = newFinder(options, true)
+		tally, err = logs.Read(f.add)
+	}
+	return f.finish(), tally, err
+}
+
+func findInLast(logs analyze.Logs, options Options) ([]Pair, analyze.Tally, error) {
+	var last []mark
+	tally, err := logs.Read(func(e *analyze.Entry) error {
+		m, _ := markOf(e)
+		last = append(last[max(len(last)-options.Limit+1, 0):], m)
+		return nil
+	})
+	f := newFinder(options, true)
+	tally.Records = len(last)
+	f.waiting = slices.DeleteFunc(last, func(m mark) bool { return m.json == "" })
+	return f.finish(), tally, err
+}
+
+// Normal returns a command in the form in which it is compared.
+func Normal(command string) string { return strings.Join(strings.Fields(command), " ") }
+
+// key is what two records must share. Its first part tells the three kinds apart.
+type key [3]string
+
+// mark is an allow or a rejection.
+type mark struct {
+	at       int64
+	rejected bool
+	plugin   bool
+	keys     [2]key
+	json     string
+}
+
+func markOf(e *analyze.Entry) (mark, bool) {
+	m := mark{at: e.At.UnixMilli(), rejected: e.Event == journal.Decision && e.Outcome == journal.Rejected}
+	switch {
+	case e.Format == analyze.Automode && (m.rejected || e.Event == "pre-execute-allow"):
+		m.plugin, m.keys[0] = true, key{"tool", e.SessionID, e.Tool}
+	case e.Format == analyze.Rein && (m.rejected || e.Allowed()):
+		if e.CallID != "" {
+			m.keys[0] = key{"call", e.SessionID, e.CallID}
+		}
+		if command := Normal(e.Command); command != "" {
+			m.keys[1] = key{"by " + string(e.Actor), e.Cwd, command}
+		}
+	default:
+		return mark{}, false
+	}
+	m.json = e.JSON
+	return m, true
+}
+
+// inOrder puts an allow before a rejection of the same millisecond.
+func inOrder(a, b *mark) int {
+	switch {
+	case a.at != b.at:
+		return cmp.Compare(a.at, b.at)
+	case a.rejected == b.rejected:
+		return strings.Compare(a.json, b.json)
+	case a.rejected:
+		return 1
+	}
+	return -1
+}
+
+type allow struct {
+	at   int64
+	json string
+}
+
+type finder struct {
+	Options
+	// sorts is set if all marks wait until the end.
+	sorts bool
+	// waiting holds the marks that a late record could still come before, and settled is the time of the last that left.
+	waiting []mark
+	settled int64
+	allows  map[key]allow
+	sweepAt int
+	pairs   []Pair
+}
+
+func newFinder(options Options, sorts bool) *finder {
+	return &finder{Options: options, sorts: sorts, settled: -1 << 62, allows: map[key]allow{}}
+}
+
+func (f *finder) add(e *analyze.Entry) error {
+	m, counts := markOf(e)
+	switch {
+	case !counts:
+		return nil
+	case m.at <= f.settled:
+		return errDisorder
+	}
+	if f.waiting = append(f.waiting, m); !f.sorts && len(f.waiting) == cap(f.waiting) && len(f.waiting) >= 512 {
+		f.settle(m.at - slack.Milliseconds())
+	}
+	return nil
+}
+
+// settle joins the marks from before a time.
+func (f *finder) settle(before int64) {
+	for i := 1; i < len(f.waiting); i++ {
+		if inOrder(&f.waiting[i-1], &f.waiting[i]) > 0 {
+			slices.SortFunc(f.waiting, func(a, b mark) int { return inOrder(&a, &b) })
+			break
+		}
+	}
+	done := 0
+	for ; done < len(f.waiting) && f.waiting[done].at < before; done++ {
+		f.join(&f.waiting[done])
+	}
+	f.waiting = slices.Delete(f.waiting, 0, done)
+	if len(f.waiting) > cap(f.waiting)/2 {
+		f.waiting = slices.Grow(f.waiting, len(f.waiting))
+	}
+}
+
+func (f *finder) finish() []Pair {
+	f.settle(1 << 62)
+	return f.pairs
+}
+
+func (f *finder) window(plugin bool) int64 {
+	if plugin {
+		return cmp.Or(f.Window, pluginWindow).Milliseconds()
+	}
+	return cmp.Or(f.Window, reinWindow).Milliseconds()
+}
+
+func (f *finder) join(m *mark) {
+	f.settled = m.at
+	var latest allow
+	for _, k := range m.keys {
+		if k[0] == "" {
+			continue
+		}
+		if !m.rejected {
+			f.allows[k] = allow{m.at, m.json}
+		} else if a, found := f.allows[k]; found && m.at-a.at <= f.window(m.plugin) && (latest.json == "" || a.at > latest.at) {
+			latest = a
+		}
+	}
+	if latest.json != "" {
+		f.pairs = append(f.pairs, Pair{strings.Clone(latest.json), strings.Clone(m.json)})
+	}
+	if len(f.allows) > f.sweepAt {
+		for k, a := range f.allows {
+			if m.at-a.at > f.window(k[0] == "tool") {
+				delete(f.allows, k)
+			}
+		}
+		f.sweepAt = 2*len(f.allows) + 64
+	}
+}

@@ -1,0 +1,162 @@
+// Package replay judges recorded commands again under another policy. It runs nothing, and asks
+// the disk nothing: each command meets the facts that were recorded with it.
+package replay
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"rein/analyze"
+	"rein/hook"
+	"rein/hook/model"
+	"rein/internal/journal"
+	"rein/rules"
+	"rein/shims/bash"
+)
+
+// Policies gives the policy for a workspace.
+type Policies func(workspace string) *rules.Policy
+
+// Change is a command whose verdict would be different.
+type Change struct {
+	Command string        `json:"command"`
+	Actor   model.Actor   `json:"actor"`
+	From    model.Verdict `json:"from"`
+	To      model.Verdict `json:"to"`
+	Rule    string        `json:"rule"`
+	Count   int           `json:"count"`
+	Last    string        `json:"last"`
+}
+
+// Result is what a replay found.
+type Result struct {
+	Judged int `json:"judged"`
+	// Unjudged counts the decisions that were not recorded fully enough to give their own verdict again.
+	Unjudged int       `json:"unjudged"`
+	Changes  []*Change `json:"changes"`
+}
+
+// Run compares the recorded verdicts with those of the next policy. The present one tells whether a record can be trusted to replay.
+func Run(logs analyze.Logs, layout *model.Layout, present, next Policies) (Result, analyze.Tally, error) {
+	result := Result{Changes: []*Change{}}
+	seen := map[Change]*Change{}
+	tally, err := logs.Read(func(e *analyze.Entry) error {
+		if e.Event != journal.Decision || e.Repeats() {
+			return nil
+		}
+		line, from, ok := replayable(e, layout, present)
+		if !ok {
+			result.Unjudged++
+			return nil
+		}
+		result.Judged++
+		if to := decide(e, line, layout, next); to.Verdict != from {
+			same := Change{Command: strings.Clone(e.Command), Actor: e.Clone().Actor, From: from, To: to.Verdict, Rule: to.Rule}
+			if seen[same] == nil {
+				seen[same] = new(same)
+				result.Changes = append(result.Changes, seen[same])
+			}
+			seen[same].Count, seen[same].Last = seen[same].Count+1, e.At.String()
+		}
+		return nil
+	})
+	return result, tally, err
+}
+
+// replayable returns the text to judge for a record, and the verdict that the rules gave it.
+func replayable(e *analyze.Entry, layout *model.Layout, present Policies) (line model.Request, from model.Verdict, ok bool) {
+	if e.Format != analyze.Rein || e.Command == "" || e.Cut || e.SchemaVersion > journal.SchemaVersion || e.Evidence() != nil {
+		return line, "", false
+	}
+	typed := model.Request{Line: e.Command, Shell: e.Shell}
+	plain := decide(e, typed, layout, present)
+	now := plain.Verdict
+	if e.Review != (journal.Review{}) { // step 7 had the last word, and is not replayed
+		return typed, now, true
+	}
+	if now == e.Verdict && sameProgram(plain.Segments, e.Commands) {
+		return typed, now, true
+	}
+	// An alias or a masked variable made more of the line than its text shows.
+	resolved := model.Request{Line: resolvedLine(e.Commands)}
+	if e.Shell != model.Pwsh && decide(e, resolved, layout, present).Verdict == e.Verdict {
+		return resolved, e.Clone().Verdict, true
+	}
+	return typed, e.Clone().Verdict, now == e.Verdict || present(e.Facts.Workspace).Hash != e.PolicyHash
+}
+
+// sameProgram reports whether a line read now has the programs that were recorded for it.
+func sameProgram(segments []model.Segment, recorded []journal.Command) bool {
+	return len(recorded) == 0 || slices.EqualFunc(segments, recorded, func(segment model.Segment, command journal.Command) bool {
+		argv := segment.Command.Argv()
+		return slices.Equal(argv[:min(len(argv), 1)], command.Argv[:min(len(command.Argv), 1)])
+	})
+}
+
+// resolvedLine writes recorded commands as bash. Wildcards stay live, and what was unknown is so again.
+func resolvedLine(commands []journal.Command) string {
+	revive := strings.NewReplacer("…", model.Hole, "*", "'*'", "?", "'?'")
+	var line strings.Builder
+	for _, command := range commands {
+		if command.Remote || len(command.Argv) == 0 {
+			continue
+		}
+		line.WriteString("cd " + revive.Replace(bash.Quote(command.Dir)) + " && ")
+		for i, word := range command.Argv {
+			if i > 0 || strings.Trim(word, "<>") != "" {
+				word = revive.Replace(bash.Quote(word))
+			}
+			line.WriteString(word + " ")
+		}
+		line.WriteString("\n")
+	}
+	return line.String()
+}
+
+func decide(e *analyze.Entry, request model.Request, layout *model.Layout, policies Policies) model.Decision {
+	request.Actor, request.Cwd, request.Home, request.Workspace = e.Actor, e.Cwd, layout.Home, e.Facts.Workspace
+	request.Vars = map[string]model.Var{}
+	for name, values := range e.Facts.Vars {
+		request.Vars[name] = model.Var{Values: values}
+	}
+	return hook.Decide(request, policies(e.Facts.Workspace), &recorded{layout, e.Facts})
+}
+
+// recorded is the World as a record tells of it.
+type recorded struct {
+	layout *model.Layout
+	facts  model.Facts
+}
+
+func (r *recorded) Layout() *model.Layout { return r.layout }
+
+func (r *recorded) Glob(string) ([]string, bool) { return nil, false }
+
+func (r *recorded) Resolve(name string) string {
+	if real, linked := r.facts.Links[name]; linked {
+		return real
+	}
+	return path.Clean(name)
+}
+
+func (r *recorded) Kind(name string) model.FileKind {
+	if kind, known := r.facts.Kinds[name]; known {
+		return kind
+	}
+	return model.Absent
+}
+
+// Looker answers with the recorded stakes, in the order that they were asked for.
+func (r *recorded) Looker() model.Looker {
+	stakes := r.facts.Stakes
+	return func(look *model.Look) model.Stake {
+		for i, stake := range stakes {
+			if stake.Kind == look.Kind {
+				stakes, stake.Keep.Bytes = stakes[i+1:], stake.Bytes
+				return stake
+			}
+		}
+		return model.Stake{Kind: look.Kind, Unfinished: "the record does not say what was at stake"}
+	}
+}

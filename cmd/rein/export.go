@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/analyze"
+	"rein/analyze/export"
+	"rein/internal/plain"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:      "export",
+		Usage:     "add new records to a folder of Parquet files",
+		ArgsUsage: "[FILE...]",
+		Flags:     []cli.Flag{&cli.StringFlag{Name: "out", Usage: "write to the folder `DIR`"}, machineFlag()},
+		Action: func(c *cli.Context) error {
+			logs, err := logsOf(c)
+			if err == nil && c.String("out") == "" {
+				err = errors.New("name the folder to write to: `rein export --out DIR`")
+			}
+			if err != nil {
+				return err
+			}
+			return exportTo(c, logs, c.String("out"))
+		},
+	})
+}
+
+func machineFlag() cli.Flag {
+	host, _ := os.Hostname() // an empty name works too
+	return &cli.StringFlag{Name: "machine", Value: host, DefaultText: "the host name", Usage: "mark the rows as those of `NAME`"}
+}
+
+func exportTo(c *cli.Context, logs analyze.Logs, out string) error {
+	var result export.Result
+	err := reading(c, logs, func(logs analyze.Logs) (_ analyze.Tally, err error) {
+		result, err = export.Run(logs, out, c.String("machine"), time.Now())
+		return result.Tally, err
+	})
+	if err == nil {
+		fmt.Fprintf(c.App.Writer, "Added %s and %s to %s.\n", counted(result.Decisions, "record"), counted(result.Runs, "run"), plain.Line(out))
+	}
+	return err
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/internal/install"
+	"rein/internal/paths"
+	"rein/internal/plain"
+)
+
+// scheduleCommand is the target "nightly", which is a timer or a cron line and not one file.
+func scheduleCommand(adds bool) *cli.Command {
+	return &cli.Command{
+		Name:  "nightly",
+		Usage: "run `rein nightly` every night, by a systemd timer or else by cron",
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "dry-run", Usage: "show the change, but do not make it"},
+			&cli.BoolFlag{Name: "cron", Usage: "use cron even where there is systemd"},
+		},
+		Action: func(c *cli.Context) error {
+			self, err := ownPath()
+			if err != nil {
+				return err
+			}
+			job := install.Nightly{Rein: self, Dirs: paths.Find(), Wanted: adds}
+			_, noCron := exec.LookPath("crontab")
+			switch {
+			case !adds && noCron == nil:
+				return errors.Join(scheduleByTimer(c, job), scheduleByCron(c, job))
+			case adds && (c.Bool("cron") || !hasSystemd() && noCron == nil):
+				return scheduleByCron(c, job)
+			}
+			return scheduleByTimer(c, job)
+		},
+	}
+}
+
+// hasSystemd reports whether this user has a running systemd.
+func hasSystemd() bool {
+	_, err := os.Stat(os.Getenv("XDG_RUNTIME_DIR") + "/systemd/private")
+	return err == nil
+}
+
+func scheduleByTimer(c *cli.Context, job install.Nightly) error {
+	changes, err := job.Units()
+	if err != nil {
+		return err
+	}
+	systemctl := func(args ...string) error {
+		if !hasSystemd() || flagged(c, "dry-run") {
+			return nil
+		}
+		if output, err := exec.Command("systemctl", append([]string{"--user"}, args...)...).CombinedOutput(); err != nil {
+			return fmt.Errorf("systemctl --user %s: %w: %s", strings.Join(args, " "), err, bytes.TrimSpace(output))
+		}
+		return nil
+	}
+	if !job.Wanted && changes[len(changes)-1].Old.Exists {
+		err = systemctl("disable", "--now", install.Timer)
+	}
+	for _, change := range changes {
+		err = errors.Join(err, applyChange(c, change, "is as it should be", "Done."))
+	}
+	if err != nil || !job.Wanted {
+		return err
+	}
+	if !hasSystemd() {
+		fmt.Fprintf(c.App.Writer, "Nothing is scheduled yet, as no systemd runs for you here. Where one does, run `systemctl --user enable --now %s`.\n"+
+			"With cron, add this line:\n%s\n", install.Timer, plain.Line(job.CronLine()))
+	}
+	return errors.Join(systemctl("daemon-reload"), systemctl("enable", "--now", install.Timer))
+}
+
+func scheduleByCron(c *cli.Context, job install.Nightly) error {
+	list := exec.Command("crontab", "-l")
+	var complaint bytes.Buffer
+	list.Stderr, list.Env = &complaint, append(os.Environ(), "LC_ALL=C")
+	table, err := list.Output()
+	// Writing after any other failure would replace the user's jobs with rein's one.
+	if err != nil && !strings.Contains(complaint.String(), "no crontab") {
+		return fmt.Errorf("cannot read your crontab: %w %s", err, complaint.String())
+	}
+	change := job.Crontab(string(table))
+	fmt.Fprint(c.App.Writer, change.Diff())
+	if change.Old == change.New || flagged(c, "dry-run") {
+		fmt.Fprintln(c.App.Writer, "Your crontab was not changed.")
+		return nil
+	}
+	write := exec.Command("crontab", "-")
+	write.Stdin, write.Stderr = strings.NewReader(change.New.Text), c.App.ErrWriter
+	return write.Run()
+}

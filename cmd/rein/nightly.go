@@ -1,0 +1,62 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+	"github.com/urfave/cli/v2"
+
+	"rein/analyze"
+	"rein/internal/paths"
+	"rein/internal/plain"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:        "nightly",
+		Usage:       "export, rotate, find pairs and write the report",
+		Description: "A step that fails does not stop the later ones. `rein install nightly` has this run every night.",
+		Flags:       []cli.Flag{&cli.StringFlag{Name: "out", Usage: "export to `DIR`", DefaultText: "export, in the state folder"}, machineFlag()},
+		Action:      runNightly,
+	})
+}
+
+func runNightly(c *cli.Context) error {
+	state := paths.Find().State
+	if c.Args().Present() {
+		return errors.New("`rein nightly` takes no arguments")
+	} else if state == "" {
+		return paths.ErrNoHome
+	} else if err := os.MkdirAll(state, paths.FolderMode); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(state, "nightly.lock"))
+	if got, err := lock.TryLock(); !got {
+		return errors.Join(errors.New("another `rein nightly` is running"), err)
+	}
+	defer lock.Close()
+	logs := analyze.Logs{State: state}
+	// The export comes first, so that it has a day before retention takes it.
+	return errors.Join(exportTo(c, logs, cmp.Or(c.String("out"), filepath.Join(state, "export"))), runRotate(c), savePage(c, logs))
+}
+
+func savePage(c *cli.Context, logs analyze.Logs) error {
+	report, err := buildReport(c, logs)
+	var page bytes.Buffer
+	name := filepath.Join(logs.State, "report.html")
+	if err == nil {
+		err = report.WriteHTML(&page)
+	}
+	if err == nil {
+		err = paths.Replace(name, page.Bytes())
+	}
+	if err == nil {
+		fmt.Fprintf(c.App.Writer, "Found %s. The report is %s.\n", counted(report.Pairs.Count, "pair"), plain.Line(name))
+	}
+	return err
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/analyze"
+	"rein/analyze/pairs"
+	"rein/reports"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:      "pairs",
+		Usage:     "find calls that were allowed and then rejected",
+		ArgsUsage: "[FILE...]",
+		Flags: []cli.Flag{
+			&cli.DurationFlag{Name: "window", Usage: "pair a rejection up to `TIME` after an allow", DefaultText: "1h; 60s for dsh-automode"},
+			&cli.StringFlag{Name: "limit", Usage: "search only the last `N` records"},
+			&cli.BoolFlag{Name: "fail-on-pairs", Usage: "exit with 1 if there is a pair"},
+			&cli.BoolFlag{Name: "json", Usage: "print one JSON object"},
+			&cli.BoolFlag{Name: "sql", Usage: "print the same query as SQL over an export"},
+		},
+		Action: runPairs,
+	})
+}
+
+func runPairs(c *cli.Context) error {
+	logs, err := logsOf(c)
+	limit, badLimit := wholeNumber(c, "limit")
+	switch err = errors.Join(err, badLimit); {
+	case err != nil:
+		return err
+	case c.IsSet("window") && c.Duration("window") <= 0:
+		return errors.New("--window must be more than 0, such as 90s or 2h")
+	case c.Bool("sql"):
+		_, err = fmt.Fprint(c.App.Writer, pairs.SQL)
+		return err
+	}
+	var found []pairs.Pair
+	var tally analyze.Tally
+	if err := reading(c, logs, func(logs analyze.Logs) (_ analyze.Tally, err error) {
+		found, tally, err = pairs.Find(logs, pairs.Options{Window: c.Duration("window"), Limit: limit})
+		return tally, err
+	}); err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(c.App.Writer, 64<<10)
+	if c.Bool("json") {
+		fmt.Fprintf(out, `{"records": %d, "skipped": %d, "pairs": [`, tally.Records, tally.Skipped())
+		for i, pair := range found {
+			if i > 0 {
+				out.WriteByte(',')
+			}
+			err = errors.Join(err, json.NewEncoder(out).Encode(pair.Explain()))
+		}
+		fmt.Fprintln(out, "]}")
+	} else {
+		for _, pair := range found {
+			out.WriteString(reports.PairText(new(pair.Explain())))
+		}
+		fmt.Fprintf(out, "\n%s in %s\n", counted(len(found), "pair"), counted(tally.Records, "record"))
+	}
+	if err = errors.Join(err, out.Flush()); err == nil && len(found) > 0 && c.Bool("fail-on-pairs") {
+		return cli.Exit("", 1)
+	}
+	return err
+}

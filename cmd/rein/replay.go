@@ -1,0 +1,80 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/analyze"
+	"rein/analyze/replay"
+	"rein/hook/facts"
+	"rein/hook/guard"
+	"rein/internal/paths"
+	"rein/internal/plain"
+	"rein/rules"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:        "replay",
+		Usage:       "list the verdicts that another configuration would change",
+		ArgsUsage:   "[FILE...]",
+		Description: "Each recorded command is judged again with the facts that were recorded. Nothing is run.",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "config", Usage: "judge by the configuration in `NEW`"},
+			&cli.BoolFlag{Name: "json", Usage: "print one JSON object"},
+		},
+		Action: runReplay,
+	})
+}
+
+func policiesOf(dirs paths.Dirs) replay.Policies {
+	g, known := guard.New(dirs), map[string]*rules.Policy{}
+	return func(workspace string) *rules.Policy {
+		if known[workspace] == nil {
+			known[workspace], _ = g.Policy(workspace)
+		}
+		return known[workspace]
+	}
+}
+
+func runReplay(c *cli.Context) error {
+	logs, err := logsOf(c)
+	if err != nil {
+		return err
+	}
+	present, next := paths.Find(), paths.Find()
+	if next.Config = c.String("config"); next.Config == "" {
+		return errors.New("name the configuration to try: `rein replay --config NEW`")
+	} else if _, err := os.Stat(next.Config); err != nil {
+		return fmt.Errorf("cannot read the configuration: %w", err)
+	}
+	policy, notices := guard.New(next).Policy("")
+	if policy.Broken {
+		return errors.New(strings.Join(notices, "; "))
+	}
+	for _, notice := range notices {
+		fmt.Fprintln(c.App.ErrWriter, "rein:", notice)
+	}
+	var result replay.Result
+	if err := reading(c, logs, func(logs analyze.Logs) (tally analyze.Tally, err error) {
+		result, tally, err = replay.Run(logs, facts.NewDisk(present).Layout(), policiesOf(present), policiesOf(next))
+		return tally, err
+	}); err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		return verbatimJSON(c.App.Writer).Encode(result)
+	}
+	changed := 0
+	for _, change := range result.Changes {
+		changed += change.Count
+		fmt.Fprintf(c.App.Writer, "%s $ %s\n",
+			plain.Line(fmt.Sprintf("%s -> %s  %d× %s [%s]", change.From, change.To, change.Count, change.Actor, change.Rule)), abridged(change.Command, 300))
+	}
+	_, err = fmt.Fprintf(c.App.Writer, "%d of %s would change; %d could not be judged again.\n", changed, counted(result.Judged, "verdict"), result.Unjudged)
+	return err
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/analyze"
+	"rein/internal/paths"
+	"rein/reports"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:      "report",
+		Usage:     "sum up verdicts, contradictions and the rules that are always overruled",
+		ArgsUsage: "[FILE...]",
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "json", Usage: "print it as JSON"},
+			&cli.BoolFlag{Name: "html", Usage: "print it as one HTML page"},
+			&cli.StringFlag{Name: "out", Usage: "write it to `FILE`, as HTML if the name ends in .html"},
+		},
+		Action: runReport,
+	})
+}
+
+func buildReport(c *cli.Context, logs analyze.Logs) (report *reports.Report, err error) {
+	err = reading(c, logs, func(logs analyze.Logs) (tally analyze.Tally, err error) {
+		report, tally, err = reports.Build(logs, time.Now())
+		return tally, err
+	})
+	if err == nil && !logs.Repeatable() {
+		err = errors.New("a report reads its logs twice, so each must be a file and not a pipe")
+	}
+	return report, err
+}
+
+func runReport(c *cli.Context) error {
+	logs, err := logsOf(c)
+	if err != nil {
+		return err
+	}
+	report, err := buildReport(c, logs)
+	if err != nil {
+		return err
+	}
+	var text bytes.Buffer
+	switch {
+	case c.Bool("json"):
+		err = verbatimJSON(&text).Encode(report)
+	case c.Bool("html") || strings.HasSuffix(c.String("out"), ".html"):
+		err = report.WriteHTML(&text)
+	default:
+		err = report.WriteText(&text)
+	}
+	if err == nil && c.IsSet("out") {
+		return os.WriteFile(c.String("out"), text.Bytes(), paths.FileMode)
+	} else if err == nil {
+		_, err = text.WriteTo(c.App.Writer)
+	}
+	return err
+}

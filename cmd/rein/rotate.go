@@ -1,0 +1,40 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/internal/paths"
+	"rein/rotate"
+	"rein/rules"
+	"rein/rules/config"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:        "rotate",
+		Usage:       "compress past days of the journal, and remove what is past its time",
+		Description: "The hook starts this by itself on the first record of a day.",
+		Action:      runRotate,
+	})
+}
+
+func runRotate(c *cli.Context) error {
+	if c.Args().Present() {
+		return fmt.Errorf("`rein %s` takes no arguments", c.Command.Name)
+	}
+	dirs := paths.Find()
+	policy := config.Load(dirs, "").Policy
+	retention := cmp.Or(policy.Retention, &rules.DefaultRetention)
+	var broken error
+	if policy.Broken { // it may ask to keep more than the default would
+		retention, broken = nil, errors.New("the configuration does not load, so no day was removed; see `rein doctor`")
+	}
+	result, err := rotate.Run(dirs.State, time.Now(), retention)
+	fmt.Fprintf(c.App.Writer, "Compressed %s and removed %d.\n", counted(result.Compressed, "day"), result.Removed)
+	return errors.Join(err, broken)
+}

@@ -1,0 +1,177 @@
+package rotate
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/klauspost/compress/zstd"
+
+	"rein/internal/journal"
+	"rein/internal/paths"
+)
+
+// An archive ends in a skippable zstd frame: the size and the SHA-256 of the live file that was last put into it.
+// If rotation is killed before it removes that file, the frame tells which of its bytes are archived already.
+const (
+	receiptMagic = 0x184D2A5E
+	receiptSize  = 8 + 8 + sha256.Size
+)
+
+func receipt(size int64, sum []byte) []byte {
+	frame := binary.LittleEndian.AppendUint32(nil, receiptMagic)
+	frame = binary.LittleEndian.AppendUint32(frame, receiptSize-8)
+	return append(binary.LittleEndian.AppendUint64(frame, uint64(size)), sum...)
+}
+
+// digest returns the size and the hash of all that a reader gives.
+func digest(in io.Reader) (int64, []byte, error) {
+	hash := sha256.New()
+	size, err := io.Copy(hash, in)
+	return size, hash.Sum(nil), err
+}
+
+// Day is a day's files, opened together so that each record is in just one of them. Either may be nil.
+type Day struct {
+	Archive *os.File
+	// Live is at the first byte that the archive lacks.
+	Live *os.File
+}
+
+// Open opens a day's files for reading. Close it soon: rotation waits for that.
+func Open(stateDir, day string) (*Day, error) { return open(stateDir, day, false) }
+
+func open(stateDir, day string, exclusive bool) (*Day, error) {
+	name := journal.DayFile(stateDir, day)
+	live, err := journal.OpenDay(name, os.O_RDONLY, exclusive)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	d := &Day{Live: live}
+	if d.Archive, err = os.Open(name + ".zst"); errors.Is(err, fs.ErrNotExist) {
+		return d, nil
+	}
+	if err == nil && live != nil {
+		err = d.skipArchived()
+	}
+	if err != nil {
+		d.Close()
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *Day) skipArchived() error {
+	info, err := d.Archive.Stat()
+	if err != nil || info.Size() < receiptSize {
+		return err
+	}
+	last := make([]byte, receiptSize)
+	if _, err := d.Archive.ReadAt(last, info.Size()-receiptSize); err != nil || binary.LittleEndian.Uint32(last) != receiptMagic {
+		return err
+	}
+	size, sum, err := digest(io.NewSectionReader(d.Live, 0, int64(binary.LittleEndian.Uint64(last[8:]))))
+	if err == nil && bytes.Equal(last, receipt(size, sum)) {
+		_, err = d.Live.Seek(size, io.SeekStart)
+	}
+	return err
+}
+
+// Close closes both files.
+func (d *Day) Close() {
+	_, _ = d.Archive.Close(), d.Live.Close() // they were only read, and nil is harmless
+}
+
+// compress moves a day's live file into its archive, and reports whether there was one.
+func compress(stateDir, day string) (bool, error) {
+	d, err := open(stateDir, day, true)
+	if err != nil {
+		return false, err
+	}
+	defer d.Close()
+	if d.Live == nil {
+		return false, nil
+	}
+	name := journal.DayFile(stateDir, day)
+	next, err := os.OpenFile(name+partial, os.O_RDWR|os.O_CREATE|os.O_TRUNC, paths.FileMode)
+	if err != nil {
+		return false, err
+	}
+	defer os.Remove(next.Name())
+	if err := errors.Join(d.rewrite(next), next.Sync(), next.Close()); err != nil {
+		return false, err
+	}
+	if err := os.Rename(next.Name(), name+".zst"); err != nil {
+		return false, err
+	}
+	if folder, err := os.Open(journal.Dir(stateDir)); err == nil { // the new name must outlast a power cut that the old does not
+		_, _ = folder.Sync(), folder.Close() // not every system can
+	}
+	if os.Remove(name) == nil {
+		return true, nil
+	}
+	d.Close() // Windows removes no file that is open
+	return true, os.Remove(name)
+}
+
+// rewrite writes the old archive's text and the live file's as one new archive, and reads that back.
+func (d *Day) rewrite(next *os.File) error {
+	var parts []io.Reader
+	if d.Archive != nil {
+		old, err := zstd.NewReader(d.Archive)
+		if err != nil {
+			return err
+		}
+		defer old.Close()
+		parts = append(parts, &endingInNewline{in: old})
+	}
+	packer, err := zstd.NewWriter(next, zstd.WithZeroFrames(true))
+	if err != nil {
+		return err
+	}
+	_, want, err := digest(io.TeeReader(io.MultiReader(append(parts, d.Live)...), packer))
+	if err = errors.Join(err, packer.Close()); err != nil {
+		return err
+	}
+	size, sum, err := digest(io.NewSectionReader(d.Live, 0, 1<<62))
+	if err == nil {
+		_, err = next.Write(receipt(size, sum))
+	}
+	if err != nil {
+		return err
+	}
+	written, err := zstd.NewReader(io.NewSectionReader(next, 0, 1<<62))
+	if err != nil {
+		return err
+	}
+	defer written.Close()
+	if _, got, err := digest(written); err != nil || !bytes.Equal(got, want) {
+		return errors.Join(fmt.Errorf("%s does not read back as it was written", next.Name()), err)
+	}
+	return nil
+}
+
+// endingInNewline keeps a torn last line from swallowing the record that is put after it.
+type endingInNewline struct {
+	in   io.Reader
+	open bool
+}
+
+func (e *endingInNewline) Read(buffer []byte) (int, error) {
+	n, err := e.in.Read(buffer)
+	switch {
+	case n > 0 && errors.Is(err, io.EOF):
+		err = nil
+	case errors.Is(err, io.EOF) && e.open && len(buffer) > 0:
+		n, err = copy(buffer, "\n"), nil
+	}
+	if n > 0 {
+		e.open = buffer[n-1] != '\n'
+	}
+	return n, err
+}

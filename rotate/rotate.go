@@ -1,0 +1,92 @@
+// Package rotate compresses the journal's past days, and removes what is past its time.
+//
+// Each step leaves the journal whole, so rotation may be killed at any point: an archive appears by a rename,
+// only after it has been read back, and its source goes only after that. Open reads a day at any of those points.
+package rotate
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"rein/internal/journal"
+	"rein/internal/paths"
+	"rein/internal/undo"
+	"rein/rules"
+)
+
+const partial = ".partial"
+
+// Result counts what a rotation did.
+type Result struct {
+	Compressed, Removed int
+}
+
+// Run rotates a state folder. A day that fails does not hold up the others. With no retention, no day is removed.
+func Run(stateDir string, now time.Time, retention *rules.Retention) (Result, error) {
+	var result Result
+	if stateDir == "" {
+		return result, paths.ErrNoHome
+	}
+	days, err := journal.Days(stateDir)
+	if err != nil {
+		return result, err
+	}
+	if err := os.MkdirAll(stateDir, paths.FolderMode); err != nil {
+		return result, err
+	}
+	lock := flock.New(filepath.Join(stateDir, "rotate.lock"))
+	if err := lock.Lock(); err != nil {
+		return result, err
+	}
+	defer lock.Close()
+
+	var failures []error
+	for _, day := range days {
+		if day >= journal.DayOf(now) {
+			break
+		}
+		if moved, err := compress(stateDir, day); err != nil {
+			failures = append(failures, fmt.Errorf("%s was left as it is: %w", day, err))
+		} else if moved {
+			result.Compressed++
+		}
+	}
+	if retention != nil {
+		result.Removed, err = expire(stateDir, days, now, retention)
+		failures = append(failures, err)
+	}
+	store, err := undo.Open(stateDir)
+	if err == nil {
+		err = store.Expire()
+	}
+	return result, errors.Join(append(failures, err)...)
+}
+
+// expire removes the archives that are too old, and then the oldest until the journal fits. Live files always stay.
+func expire(stateDir string, days []string, now time.Time, retention *rules.Retention) (removed int, err error) {
+	oldest, total := journal.DayOf(now.AddDate(0, 0, -retention.Days)), int64(0)
+	for _, day := range slices.Backward(days) {
+		name := journal.DayFile(stateDir, day)
+		if info, missing := os.Stat(name); missing == nil {
+			total += info.Size()
+			continue
+		}
+		info, missing := os.Stat(name + ".zst")
+		if missing != nil {
+			continue
+		}
+		if total += info.Size(); day < oldest || total > retention.Bytes {
+			if err := os.Remove(name + ".zst"); err != nil {
+				return removed, err
+			}
+			removed++
+		}
+	}
+	return removed, nil
+}
