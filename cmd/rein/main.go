@@ -93,6 +93,7 @@ func showHelp(c *cli.Context) error {
 	if c.App.Command(name) == nil {
 		return fmt.Errorf("there is no command %q; `rein help` lists them", name)
 	}
+	c.App.Command(name).HelpName = "" // or the second run would put "rein" before it again
 	return newApp().Run([]string{"rein", name, "--help"})
 }
 
