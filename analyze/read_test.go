@@ -54,7 +54,7 @@ func TestDamageCostsNoOtherRecord(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			reader, entries, err := read(t, c.content)
-			if err != nil || reader.Records != 2 || string(entries[0].JSON) != a || entries[1].ID != "b" {
+			if err != nil || reader.Records != 2 || entries[0].JSON != a || entries[1].ID != "b" {
 				t.Fatalf("read %d records, error %v", reader.Records, err)
 			}
 			if reader.Bad.Count != c.bad || reader.Long.Count != c.long || !strings.HasPrefix(reader.Bad.First+reader.Long.First, c.first) {

@@ -98,10 +98,13 @@ func Build(logs analyze.Logs, now time.Time) (*Report, analyze.Tally, error) {
 		report.Latency = Latency{len(took), report.Latency.Aborted, took[0], took[len(took)/2], took[len(took)*95/100], took[len(took)-1]}
 	}
 	found, _, err := pairs.Find(logs, pairs.Options{})
-	report.Pairs = Pairs{len(found), []pairs.Explained{}}
-	for _, pair := range slices.Backward(found[max(len(found)-maxPairsShown, 0):]) {
-		report.Pairs.Latest = append(report.Pairs.Latest, pair.Explain())
+	report.Pairs = Pairs{found.Len(), []pairs.Explained{}}
+	for i, pair := range found.All() {
+		if i >= found.Len()-maxPairsShown {
+			report.Pairs.Latest = append(report.Pairs.Latest, pair.Explain())
+		}
 	}
+	slices.Reverse(report.Pairs.Latest)
 	return report, tally, err
 }
 

@@ -68,11 +68,11 @@ func TestSQLAndShuffledLogsGiveTheSamePairs(t *testing.T) {
 	lines, out := mixedLog(20_000), t.TempDir()
 	times := func(logs analyze.Logs) []string {
 		found, _, err := pairs.Find(logs, pairs.Options{})
-		if err != nil || len(found) < 500 {
-			t.Fatalf("%d pairs, %v", len(found), err)
+		if err != nil || found.Len() < 500 {
+			t.Fatalf("%d pairs, %v", found.Len(), err)
 		}
 		var list []string
-		for _, pair := range found {
+		for _, pair := range found.All() {
 			list = append(list, pair.Explain().Allowed.At+","+pair.Explain().Rejected.At)
 		}
 		slices.Sort(list)

@@ -41,7 +41,7 @@ var errDisorder = errors.New("the records are out of order")
 
 // Find returns the pairs in the logs, by time of rejection. Logs in time order are
 // streamed. Others are read again, and their allows and rejections sorted in memory.
-func Find(logs analyze.Logs, options Options) ([]Pair, analyze.Tally, error) {
+func Find(logs analyze.Logs, options Options) (*Found, analyze.Tally, error) {
 	if options.Limit > 0 {
 		return findInLast(logs, options)
 	}
@@ -54,7 +54,7 @@ func Find(logs analyze.Logs, options Options) ([]Pair, analyze.Tally, error) {
 	return f.finish(), tally, err
 }
 
-func findInLast(logs analyze.Logs, options Options) ([]Pair, analyze.Tally, error) {
+func findInLast(logs analyze.Logs, options Options) (*Found, analyze.Tally, error) {
 	var last []mark
 	tally, err := logs.Read(func(e *analyze.Entry) error {
 		m, _ := markOf(e)
@@ -128,7 +128,7 @@ type finder struct {
 	settled int64
 	allows  map[key]allow
 	sweepAt int
-	pairs   []Pair
+	found   Found
 }
 
 func newFinder(options Options, sorts bool) *finder {
@@ -167,9 +167,9 @@ func (f *finder) settle(before int64) {
 	}
 }
 
-func (f *finder) finish() []Pair {
+func (f *finder) finish() *Found {
 	f.settle(1 << 62)
-	return f.pairs
+	return &f.found
 }
 
 func (f *finder) window(plugin bool) int64 {
@@ -193,7 +193,7 @@ func (f *finder) join(m *mark) {
 		}
 	}
 	if latest.json != "" {
-		f.pairs = append(f.pairs, Pair{strings.Clone(latest.json), strings.Clone(m.json)})
+		f.found.add(Pair{latest.json, m.json})
 	}
 	if len(f.allows) > f.sweepAt {
 		for k, a := range f.allows {

@@ -41,7 +41,7 @@ func runPairs(c *cli.Context) error {
 		_, err = fmt.Fprint(c.App.Writer, pairs.SQL)
 		return err
 	}
-	var found []pairs.Pair
+	var found *pairs.Found
 	var tally analyze.Tally
 	if err := reading(c, logs, func(logs analyze.Logs) (_ analyze.Tally, err error) {
 		found, tally, err = pairs.Find(logs, pairs.Options{Window: c.Duration("window"), Limit: limit})
@@ -52,20 +52,20 @@ func runPairs(c *cli.Context) error {
 	out := bufio.NewWriterSize(c.App.Writer, 64<<10)
 	if c.Bool("json") {
 		fmt.Fprintf(out, `{"records": %d, "skipped": %d, "pairs": [`, tally.Records, tally.Skipped())
-		for i, pair := range found {
+		for i, pair := range found.All() {
 			if i > 0 {
-				out.WriteByte(',')
+				fmt.Fprint(out, ",")
 			}
 			err = errors.Join(err, json.NewEncoder(out).Encode(pair.Explain()))
 		}
 		fmt.Fprintln(out, "]}")
 	} else {
-		for _, pair := range found {
-			out.WriteString(reports.PairText(new(pair.Explain())))
+		for _, pair := range found.All() {
+			fmt.Fprint(out, reports.PairText(new(pair.Explain())))
 		}
-		fmt.Fprintf(out, "\n%s in %s\n", counted(len(found), "pair"), counted(tally.Records, "record"))
+		fmt.Fprintf(out, "\n%s in %s\n", counted(found.Len(), "pair"), counted(tally.Records, "record"))
 	}
-	if err = errors.Join(err, out.Flush()); err == nil && len(found) > 0 && c.Bool("fail-on-pairs") {
+	if err = errors.Join(err, out.Flush()); err == nil && found.Len() > 0 && c.Bool("fail-on-pairs") {
 		return cli.Exit("", 1)
 	}
 	return err

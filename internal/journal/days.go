@@ -12,7 +12,7 @@ import (
 	"rein/internal/paths"
 )
 
-// OnNewDay, if set, is called by the one process that makes a day's file.
+// OnNewDay is called, if it is set, by the one process that makes a day's file.
 var OnNewDay func(stateDir string)
 
 // Dir returns the folder of the day files.
