@@ -18,10 +18,8 @@ test-agents:
 lint:
 	ci/lint
 
-# One package at a time, so that the benchmarks do not compete.
 bench:
-	ci/tools test
-	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem ./...
+	ci/bench '$(BENCH)'
 
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin"
