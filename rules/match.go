@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"strings"
 
 	"rein/hook/model"
@@ -43,7 +42,7 @@ func NewCall(command *model.Command, actor model.Actor, disk Disk) *Call {
 	}
 	var grammar *options.Grammar
 	if call.node, call.Program = builtin.lookup(name, command.Shell == model.Pwsh); call.node != nil {
-		grammar = call.node.grammar
+		grammar = &call.node.grammar
 	}
 	call.Parsed = options.Parse(grammar, call.Words)
 	return call
@@ -77,7 +76,7 @@ type Target struct {
 }
 
 // Matches appends the built-in rules that match to list.
-func (c *Call) Matches(list []Match) []Match { return c.match(list, c.node, model.FromPack) }
+func (c *Call) Matches(list []Match) []Match { return c.match(list, c.node, nil, model.FromPack) }
 
 // Matches appends the user's and the project's rules that match to list.
 func (p *Policy) Matches(list []Match, call *Call) []Match {
@@ -93,18 +92,18 @@ func (s *Set) matches(list []Match, call *Call, origin model.Origin) []Match {
 		return list
 	}
 	root, _ := s.lookup(call.written, call.command.Shell == model.Pwsh)
-	return call.match(list, root, origin)
+	return call.match(list, root, s.catalog, origin)
 }
 
 // match tries the longest subcommand first. The first plain rule that holds decides; every `also` rule is tried.
-func (c *Call) match(list []Match, root *node, origin model.Origin) []Match {
+func (c *Call) match(list []Match, root *node, catalog Catalog, origin model.Origin) []Match {
 	if root == nil {
 		return list
 	}
 	var buffer [4]*node
 	chain := append(buffer[:0], root)
 	for _, operand := range c.Operands {
-		sub := chain[len(chain)-1].subcommands[operand]
+		sub := chain[len(chain)-1].subcommand(operand)
 		if sub == nil {
 			break
 		}
@@ -115,14 +114,21 @@ func (c *Call) match(list []Match, root *node, origin model.Origin) []Match {
 	decided := false
 	for depth := len(chain) - 1; depth >= 0; depth-- {
 		view.focus(c, depth)
-		for _, rule := range chain[depth].rules {
-			if decided && !rule.Also || rule.Needs != nil && !c.has(rule.Needs) {
+		for i := range chain[depth].rules {
+			if !c.meets(chain[depth].rules[i].needs) {
+				continue
+			}
+			rule, err := chain[depth].reach(i, catalog)
+			if err != nil {
+				list = append(list, failed(err.Error()))
+				continue
+			}
+			if decided && !rule.Also {
 				continue
 			}
 			match, holds, err := view.try(rule, origin)
 			if err != nil {
-				match, holds = Match{Finding: Core("rule.failed")}, true
-				match.Finding.Detail = rule.ID + ": " + firstLine(err.Error())
+				match, holds = failed(rule.ID+": "+err.Error()), true
 			}
 			if holds {
 				list = append(list, match)
@@ -133,11 +139,8 @@ func (c *Call) match(list []Match, root *node, origin model.Origin) []Match {
 	return list
 }
 
-func (c *Call) has(names []string) bool {
-	return slices.ContainsFunc(c.Options, func(option options.Option) bool { return named(&option, names) })
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
+func failed(why string) Match {
+	match := Match{Finding: Core("rule.failed")}
+	match.Finding.Detail, _, _ = strings.Cut(why, "\n")
+	return match
 }

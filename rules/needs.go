@@ -1,20 +1,38 @@
-package source
+package rules
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"
 )
 
-// neededOptions returns options of which a command must have one for a condition to hold, or nil if there are none such.
-// Most conditions ask about options that most commands lack, and knowing that spares the hook their compilation.
-func neededOptions(condition string) []string {
+// Needs returns options and words, with spaces between, of which a command must have one for a condition to hold.
+// It is empty if there are none such. Most conditions ask about what most commands lack, and knowing that spares
+// the hook their compilation.
+func Needs(condition string) string {
 	tree, err := parser.Parse(condition)
 	if err != nil {
-		return nil
+		return ""
 	}
-	return needs(tree.Node)
+	return strings.Join(needs(tree.Node), " ")
+}
+
+// meets reports whether the call has one of a rule's needs, if there are any.
+func (c *Call) meets(needs string) bool {
+	for need := range strings.SplitSeq(needs, " ") {
+		if need == "" || slices.Contains(c.Operands, need) || slices.Contains(c.Words, need) {
+			return true
+		}
+		for i := range c.Options {
+			if named(&c.Options[i], []string{need}) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func needs(node ast.Node) []string {
@@ -22,7 +40,7 @@ func needs(node ast.Node) []string {
 	case *ast.CallNode:
 		return optionsOf(node, "flag")
 	case *ast.BuiltinNode:
-		if node.Name == "any" {
+		if node.Name == "any" && len(node.Arguments) > 0 {
 			return optionsOf(node.Arguments[0], "values", "leading")
 		}
 	case *ast.BinaryNode:
@@ -32,47 +50,66 @@ func needs(node ast.Node) []string {
 }
 
 func binaryNeeds(node *ast.BinaryNode) []string {
-	left, right := needs(node.Left), needs(node.Right)
-	switch node.Operator {
-	case "&&":
+	switch left, right := needs(node.Left), needs(node.Right); node.Operator {
+	case "&&", "and":
 		if left != nil {
 			return left
 		}
 		return right
-	case "||":
+	case "||", "or":
 		if left != nil && right != nil {
 			return slices.Concat(left, right)
 		}
 	case "==":
-		if isText(node.Right) {
-			return optionsOf(node.Left, "value")
-		}
+		return equalNeeds(node.Left, words(node.Right))
 	case "in":
-		if list, ok := node.Right.(*ast.ArrayNode); ok && !slices.ContainsFunc(list.Nodes, func(n ast.Node) bool { return !isText(n) }) {
-			return optionsOf(node.Left, "value")
+		switch list := node.Right.(type) {
+		case *ast.ArrayNode:
+			return equalNeeds(node.Left, words(list.Nodes...))
+		case *ast.IdentifierNode:
+			if list.Value == "args" || list.Value == "words" {
+				return words(node.Left)
+			}
 		}
 	}
 	return nil
 }
 
-func isText(node ast.Node) bool {
-	text, ok := node.(*ast.StringNode)
-	return ok && text.Value != ""
-}
-
-// optionsOf returns the arguments of a call of one of the functions, if all are written out.
-func optionsOf(node ast.Node, functions ...string) []string {
-	call, ok := node.(*ast.CallNode)
-	if !ok || !slices.Contains(functions, call.Callee.String()) {
+// equalNeeds returns what it takes for an expression to be one of the words.
+func equalNeeds(node ast.Node, words []string) []string {
+	if words == nil {
 		return nil
 	}
-	var names []string
-	for _, argument := range call.Arguments {
-		name, ok := argument.(*ast.StringNode)
-		if !ok {
+	if _, isArg := callOf(node, "arg"); isArg {
+		return words
+	}
+	return optionsOf(node, "value")
+}
+
+func optionsOf(node ast.Node, functions ...string) []string {
+	arguments, _ := callOf(node, functions...)
+	return words(arguments...)
+}
+
+// callOf returns the arguments of a call of one of the functions.
+func callOf(node ast.Node, functions ...string) ([]ast.Node, bool) {
+	if call, ok := node.(*ast.CallNode); ok {
+		if callee, ok := call.Callee.(*ast.IdentifierNode); ok && slices.Contains(functions, callee.Value) {
+			return call.Arguments, true
+		}
+	}
+	return nil, false
+}
+
+// words returns the nodes' texts, if each is one word that is written out.
+func words(nodes ...ast.Node) []string {
+	var texts []string
+	for _, node := range nodes {
+		text, ok := node.(*ast.StringNode)
+		if !ok || text.Value == "" || strings.ContainsFunc(text.Value, unicode.IsSpace) {
 			return nil
 		}
-		names = append(names, name.Value)
+		texts = append(texts, text.Value)
 	}
-	return names
+	return texts
 }

@@ -7,35 +7,36 @@
 package rules
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"sync"
 
 	"rein/hook/model"
-	"rein/rules/options"
 	"rein/rules/packs"
 	"rein/rules/schema"
 )
 
 // Set is a collection of rules. It is safe for concurrent use.
 type Set struct {
-	packs []*packs.Pack
+	packs   []*packs.Pack
+	catalog Catalog
 
 	mu       sync.Mutex
 	programs map[string]*node
 }
 
-// node holds what a Set knows of a program or subcommand.
-type node struct {
-	grammar     *options.Grammar
-	rules       []*entry
-	subcommands map[string]*node
+// Catalog is a collection of rules that are read only when a command reaches them.
+type Catalog interface {
+	// Stubs yields, in the rules' order, at least those whose Programs names the program.
+	Stubs(program string) iter.Seq[Stub]
+	Rule(at int) (*schema.Rule, error)
 }
 
-// entry is a rule with whatever has been compiled of it.
-type entry struct {
-	*schema.Rule
-	compiled expressions
+// Stub stands for a rule of a Catalog under one entry of its programs.
+type Stub struct {
+	Programs, Needs string
+	At              int
 }
 
 var builtin = Set{packs: packs.All}
@@ -44,6 +45,9 @@ var builtin = Set{packs: packs.All}
 func NewSet(own []schema.Rule) *Set {
 	return &Set{packs: []*packs.Pack{packs.Index(schema.Pack{Rules: own})}}
 }
+
+// OpenSet returns a Set of a catalog's rules.
+func OpenSet(catalog Catalog) *Set { return &Set{catalog: catalog} }
 
 // Builtin returns every built-in rule, without its examples.
 func Builtin() []schema.Rule {
@@ -93,7 +97,7 @@ func (s *Set) lookup(program string, cmdlet bool) (*node, string) {
 	return nil, program
 }
 
-// load returns a program's tree, building it on first use. Misses are not kept, so memory stays bounded.
+// load returns a program's node, making it on first use. Misses are not kept, so memory stays bounded.
 func (s *Set) load(program string) *node {
 	root := s.programs[program]
 	if root != nil {
@@ -103,21 +107,20 @@ func (s *Set) load(program string) *node {
 		if !pack.Covers(program) {
 			continue
 		}
-		if root == nil {
-			root = newNode()
-		}
 		for i := range pack.Syntax {
-			syntax := &pack.Syntax[i]
-			root.each(program, syntax.Programs, func(n *node) { merge(&n.grammar.Syntax, syntax) })
+			for _, path := range pack.Syntax[i].Programs {
+				root = root.offer(program, claim{path: path, syntax: &pack.Syntax[i]})
+			}
 		}
 		for i := range pack.Rules {
-			var shared *entry
-			root.each(program, pack.Rules[i].Programs, func(n *node) {
-				if shared == nil {
-					shared = &entry{Rule: &pack.Rules[i]}
-				}
-				n.rules = append(n.rules, shared)
-			})
+			for _, path := range pack.Rules[i].Programs {
+				root = root.offer(program, claim{path: path, rule: &pack.Rules[i], needs: pack.Rules[i].Needs})
+			}
+		}
+	}
+	if s.catalog != nil {
+		for stub := range s.catalog.Stubs(program) {
+			root = root.offer(program, claim{path: stub.Programs, at: stub.At, needs: stub.Needs})
 		}
 	}
 	if root != nil {
@@ -127,62 +130,4 @@ func (s *Set) load(program string) *node {
 		s.programs[program] = root
 	}
 	return root
-}
-
-func newNode() *node { return &node{grammar: &options.Grammar{}} }
-
-// each visits the node of every entry of a `programs` list that is for this program.
-func (n *node) each(program string, entries []string, visit func(*node)) {
-	for _, text := range entries {
-		names, subcommands, _ := strings.Cut(text, " ")
-		if !strings.Contains(names, program) {
-			continue
-		}
-		for name := range strings.SplitSeq(names, "|") {
-			if name == program {
-				n.descend(subcommands, visit)
-			}
-		}
-	}
-}
-
-func (n *node) descend(subcommands string, visit func(*node)) {
-	names, rest, _ := strings.Cut(strings.TrimSpace(subcommands), " ")
-	if names == "" {
-		visit(n)
-		return
-	}
-	if n.subcommands == nil {
-		n.subcommands, n.grammar.Subcommands = map[string]*node{}, map[string]*options.Grammar{}
-	}
-	for name := range strings.SplitSeq(names, "|") {
-		sub := n.subcommands[name]
-		if sub == nil {
-			sub = newNode()
-			n.subcommands[name], n.grammar.Subcommands[name] = sub, sub.grammar
-		}
-		sub.descend(rest, visit)
-	}
-}
-
-// merge lets several entries, even of several packs, describe one program.
-func merge(into, from *schema.Syntax) {
-	join := func(list *[]string, more []string) {
-		if len(*list) > 0 {
-			more = slices.Concat(*list, more)
-		}
-		*list = more
-	}
-	join(&into.Values, from.Values)
-	join(&into.Global, from.Global)
-	join(&into.Pairs, from.Pairs)
-	join(&into.Attached, from.Attached)
-	join(&into.Long, from.Long)
-	join(&into.Last, from.Last)
-	join(&into.Chdir, from.Chdir)
-	join(&into.Help, from.Help)
-	into.OptionsEnd = max(into.OptionsEnd, from.OptionsEnd)
-	into.SingleDash = into.SingleDash || from.SingleDash
-	into.Cmdlet, into.Slashes = into.Cmdlet || from.Cmdlet, into.Slashes || from.Slashes
-	into.Bundle = into.Bundle || from.Bundle
 }

@@ -96,6 +96,7 @@ func (s *session) judge(e *event) *call {
 		},
 	}
 	c.judged = c.guard.Judge(sent)
+	c.guard.StoreIndex()
 	d := &c.judged.Decision
 	if steps := shellPatches(d); len(steps) > 0 {
 		sent.Request.Shell, sent.Request.Line = model.Files, model.FileLine(steps...)

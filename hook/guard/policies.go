@@ -16,7 +16,7 @@ type policies struct {
 }
 
 func (p *policies) current(dirs paths.Dirs, workspace string) (*rules.Policy, []string) {
-	p.user = config.User(dirs).Read(p.user)
+	p.user = config.Indexed(dirs).Read(p.user)
 	project := config.Project(workspace).Read(p.projects[workspace])
 	delete(p.projects, workspace)
 	if project != nil {
@@ -32,3 +32,6 @@ func (p *policies) current(dirs paths.Dirs, workspace string) (*rules.Policy, []
 	}
 	return loaded.Policy, notices
 }
+
+// StoreIndex spares later processes the reading of the user's rules, if those are many and have changed.
+func (g *Guard) StoreIndex() { config.Indexed(g.dirs).StoreIndex(g.policies.user) }

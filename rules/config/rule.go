@@ -37,6 +37,7 @@ func (l *loader) ruleList(setting entry) {
 			l.invalid(rule, err, node.Line, lines)
 			continue
 		}
+		rule.Needs = rules.Needs(rule.When)
 		l.rules = append(l.rules, rule)
 	}
 }

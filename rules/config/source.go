@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -31,6 +32,8 @@ type Source struct {
 	path    string
 	project bool
 	dirs    paths.Dirs
+	// index is the path of the rules' index, if one may be used.
+	index string
 }
 
 // User is the place of the user's own file.
@@ -44,11 +47,13 @@ func Project(workspace string) Source {
 	return Source{path: filepath.Join(workspace, projectName), project: true}
 }
 
-// File is one file as it was read. It never changes afterwards.
+// File is one file as it was read. What it says never changes afterwards.
 type File struct {
 	*content
 	// info is nil unless an unchanged stat proves an unchanged file.
 	info fs.FileInfo
+	// unindexed is the text of a file that wants an index.
+	unindexed []byte
 }
 
 // content is what a file says.
@@ -93,7 +98,9 @@ func (s Source) Read(last *File) *File {
 	if sum := sha256.Sum256(data); last != nil && last.info == nil && last.sum == sum {
 		file.content = last.content
 	} else {
-		file.content = s.parse(data)
+		if file.content = s.indexed(data, sum); file.content == nil {
+			file.content, file.unindexed = s.parse(data), data
+		}
 		file.sum = sum
 	}
 	return file
@@ -140,11 +147,11 @@ func (s Source) bytes(info fs.FileInfo) ([]byte, error) {
 	if opened, err := file.Stat(); err != nil || !opened.Mode().IsRegular() {
 		return nil, errors.New("it is not a regular file")
 	}
-	data, err := io.ReadAll(io.LimitReader(file, int64(s.limit())+1))
-	if len(data) > s.limit() {
+	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), int64(s.limit()))+bytes.MinRead))
+	if _, err = data.ReadFrom(io.LimitReader(file, int64(s.limit())+1)); data.Len() > s.limit() {
 		return nil, fmt.Errorf("it is larger than the limit of %d KiB", s.limit()>>10)
 	}
-	return data, err
+	return data.Bytes(), err
 }
 
 func (s Source) unreadable(err error) *File {

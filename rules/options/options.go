@@ -12,7 +12,15 @@ import (
 // Grammar is the syntax of a program or subcommand. A nil Grammar knows of no option that takes a value.
 type Grammar struct {
 	schema.Syntax
-	Subcommands map[string]*Grammar
+	// Subcommand returns nil for a word that is none. It may be nil itself.
+	Subcommand func(word string) *Grammar
+}
+
+func (g *Grammar) sub(word string) *Grammar {
+	if g.Subcommand == nil {
+		return nil
+	}
+	return g.Subcommand(word)
 }
 
 // Option is one option as given. A short one is named "-x" even if it was part of a cluster.
@@ -101,7 +109,7 @@ func (p *parser) depth() int { return len(p.levels) - 1 }
 
 func (p *parser) operand(word string) {
 	if len(p.Operands) == p.depth() && p.Dashes < 0 {
-		if sub := p.here.Subcommands[word]; sub != nil {
+		if sub := p.here.sub(word); sub != nil {
 			p.Operands = append(p.Operands, word)
 			p.here, p.levels = sub, append(p.levels, sub)
 			return
@@ -118,7 +126,7 @@ func (p *parser) operand(word string) {
 
 // guessValue reads `tool --new-option value delete` as a delete.
 func (p *parser) guessValue(word string) bool {
-	if len(p.Options) == 0 || len(p.rest) == 0 || p.here.Subcommands[p.rest[0]] == nil {
+	if len(p.Options) == 0 || len(p.rest) == 0 || p.here.sub(p.rest[0]) == nil {
 		return false
 	}
 	last := &p.Options[len(p.Options)-1]

@@ -22,9 +22,11 @@ func describe(parsed Parsed) string {
 func TestParse(t *testing.T) {
 	tool := &Grammar{
 		Syntax: schema.Syntax{Values: []string{"-c"}, Global: []string{"-n"}},
-		Subcommands: map[string]*Grammar{
-			"make": {Syntax: schema.Syntax{Values: []string{"-m"}, Long: []string{"--force", "--force-lease", "--hard", "--hair"}}},
-			"exec": {Syntax: schema.Syntax{OptionsEnd: 2}},
+		Subcommand: func(word string) *Grammar {
+			return map[string]*Grammar{
+				"make": {Syntax: schema.Syntax{Values: []string{"-m"}, Long: []string{"--force", "--force-lease", "--hard", "--hair"}}},
+				"exec": {Syntax: schema.Syntax{OptionsEnd: 2}},
+			}[word]
 		},
 	}
 	grammar := func(syntax schema.Syntax) *Grammar { return &Grammar{Syntax: syntax} }

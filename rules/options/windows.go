@@ -86,7 +86,7 @@ func (p *parser) slashes() {
 		name, _, attached := strings.Cut(lower, ":")
 		switch {
 		case len(name) < 2 || name[0] != '/' && name[0] != '-' || strings.ContainsAny(name, `\.*`) || isUnixPath(name):
-			if p.here.Subcommands[lower] != nil {
+			if p.here.sub(lower) != nil {
 				word = lower
 			}
 			p.operand(word)

@@ -47,8 +47,8 @@ type Rule struct {
 	Match    []string       `yaml:"match"`
 	Skip     []string       `yaml:"skip"`
 
-	// Needs is worked out from When by the packs' generator: without one of these options, When is false.
-	Needs []string `yaml:"-"`
+	// Needs is worked out from When, by rules.Needs.
+	Needs string `yaml:"-"`
 }
 
 // Acts says which of a command's words are files or code, and what is done with them.

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 
+	"rein/rules"
 	"rein/rules/packs"
 )
 
@@ -47,7 +48,7 @@ func packCode(file File, variable string) string {
 	}
 	code.WriteString("},\nRules: []schema.Rule{\n")
 	for _, rule := range file.Rules {
-		rule.Match, rule.Skip, rule.Shell, rule.Needs = nil, nil, "", neededOptions(rule.When)
+		rule.Match, rule.Skip, rule.Shell, rule.Needs = nil, nil, "", rules.Needs(rule.When)
 		code.WriteString(literal(reflect.ValueOf(rule)) + ",\n")
 	}
 	code.WriteString("},\n}}\n")

@@ -1,0 +1,201 @@
+package config
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"rein/internal/paths"
+	"rein/rules"
+	"rein/rules/schema"
+)
+
+// An agent's hook is a new process for each call, and reading a thousand rules would take it twenty times as long as all
+// else. So the state folder holds an index, which says where in the file each rule stands and which commands can reach it:
+//
+//	SEAL                             a hash of the file and of what follows
+//	START END                        the bytes that hold the rules
+//	PROGRAMS\tNEEDS\tSTART END       a line for each entry of each rule's programs
+//
+// It holds no rule, and one that is missing, damaged or stale is made again.
+const (
+	indexFormat = "rules index 1"
+	// Fewer rules are read as fast as an index.
+	minIndexed = 4
+)
+
+// Indexed is User for a caller that wants only the policy: a File that is read by its index has no list of rules.
+func Indexed(dirs paths.Dirs) Source {
+	s := User(dirs)
+	if dirs.State != "" {
+		s.index = filepath.Join(dirs.State, "rules.index")
+	}
+	return s
+}
+
+// StoreIndex writes the index of a file, which may be nil, if it wants one.
+func (s Source) StoreIndex(file *File) {
+	if file == nil || file.unindexed == nil {
+		return
+	}
+	data := file.unindexed
+	file.unindexed = nil
+	if s.index == "" || len(file.rules) < minIndexed || len(file.problems) > 0 {
+		return
+	}
+	if index := s.indexOf(data, file.content); index != nil {
+		_ = paths.Replace(s.index, append(seal(file.sum, index), index...)) // the file is then read whole
+	}
+}
+
+func seal(sum [sha256.Size]byte, index []byte) []byte {
+	hash := sha256.New()
+	hash.Write(append([]byte(indexFormat), sum[:]...))
+	hash.Write(index)
+	return fmt.Appendf(nil, "%x\n", hash.Sum(nil))
+}
+
+// indexOf returns nil unless the file, read in pieces, says just what it says whole. With YAML's aliases it may not.
+func (s Source) indexOf(data []byte, whole *content) []byte {
+	bounds := ruleBounds(data)
+	if len(bounds) == 0 {
+		return nil
+	}
+	index := fmt.Appendf(nil, "%d %d\n", bounds[0], bounds[len(bounds)-1])
+	var pieces []schema.Rule
+	for i, start := range bounds[:len(bounds)-1] {
+		for _, rule := range s.rulesIn(data[start:bounds[i+1]]) {
+			for _, programs := range rule.Programs {
+				if strings.ContainsAny(programs, "\t\n") {
+					return nil
+				}
+				index = fmt.Appendf(index, "%s\t%s\t%d %d\n", programs, rule.Needs, start, bounds[i+1])
+			}
+			pieces = append(pieces, rule)
+		}
+	}
+	rest := s.open(data, string(index))
+	if rest == nil || !reflect.DeepEqual(pieces, whole.rules) {
+		return nil
+	}
+	if rest.policy.Rules = whole.policy.Rules; !reflect.DeepEqual(rest.policy, whole.policy) {
+		return nil
+	}
+	return index
+}
+
+// ruleBounds returns the offset of the line on which each entry of `rules` starts, and then that of the list's end.
+func ruleBounds(data []byte) (bounds []int) {
+	roots, _ := documents([]string{string(data)})
+	if len(roots) == 0 {
+		return nil
+	}
+	starts := []int{0}
+	for line := range bytes.Lines(data) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+	}
+	startOf := func(node *yaml.Node) int { return starts[min(node.Line, len(starts))-1] }
+	for pair := range slices.Chunk(roots[0].Content, 2) {
+		if bounds != nil {
+			return append(bounds, startOf(pair[0]))
+		}
+		if strings.EqualFold(pair[0].Value, "rules") && len(pair) == 2 {
+			for _, element := range pair[1].Content {
+				bounds = append(bounds, startOf(element))
+			}
+		}
+	}
+	if bounds == nil {
+		return nil
+	}
+	return append(bounds, len(data))
+}
+
+// rulesIn reads some entries of a list of rules. It returns no more than one, as the index has room for no more.
+func (s Source) rulesIn(text []byte) []schema.Rule {
+	l := loader{Source: s}
+	if root := l.document(text); root != nil {
+		l.ruleList(entry{value: root})
+	}
+	return l.rules[:min(len(l.rules), 1)]
+}
+
+// indexed returns nil if the file has no index.
+func (s Source) indexed(data []byte, sum [sha256.Size]byte) *content {
+	if s.index == "" {
+		return nil
+	}
+	stored, _ := os.ReadFile(s.index) // what cannot be read has no seal
+	_, index, _ := bytes.Cut(stored, []byte("\n"))
+	if len(index) == 0 || !bytes.HasPrefix(stored, seal(sum, index)) {
+		return nil
+	}
+	return s.open(data, string(index))
+}
+
+// open reads all of a file but its rules. A problem needs the whole file for its line, and so gives nil.
+func (s Source) open(data []byte, index string) *content {
+	first, stubs, _ := strings.Cut(index, "\n")
+	start, end := span(first, len(data))
+	rest := s.parse(slices.Concat(data[:start], data[end:]))
+	if len(rest.problems) > 0 || len(rest.rules) > 0 {
+		return nil
+	}
+	rest.policy.Rules = rules.OpenSet(&catalog{s, data, stubs})
+	return rest
+}
+
+// span reads "START END", within a size.
+func span(text string, size int) (start, end int) {
+	from, to, _ := strings.Cut(text, " ")
+	start, _ = strconv.Atoi(from) // the seal vouches for both
+	end, _ = strconv.Atoi(to)
+	end = min(max(end, 0), size)
+	return min(max(start, 0), end), end
+}
+
+// catalog is a file and the lines of its index.
+type catalog struct {
+	source Source
+	data   []byte
+	stubs  string
+}
+
+// Stubs implements rules.Catalog. A rule's place is the offset of its span in the index.
+func (c *catalog) Stubs(program string) iter.Seq[rules.Stub] {
+	return func(yield func(rules.Stub) bool) {
+		for rest := c.stubs; ; {
+			found := strings.Index(rest, program)
+			if found < 0 || rest == "" {
+				return
+			}
+			var stub rules.Stub
+			stub.Programs, rest, _ = strings.Cut(rest[strings.LastIndexByte(rest[:found], '\n')+1:], "\t")
+			stub.Needs, rest, _ = strings.Cut(rest, "\t")
+			stub.At = len(c.stubs) - len(rest)
+			if _, rest, _ = strings.Cut(rest, "\n"); !yield(stub) {
+				return
+			}
+		}
+	}
+}
+
+// Rule implements rules.Catalog.
+func (c *catalog) Rule(at int) (*schema.Rule, error) {
+	line, _, _ := strings.Cut(c.stubs[at:], "\n")
+	start, end := span(line, len(c.data))
+	if found := c.source.rulesIn(c.data[start:end]); len(found) > 0 {
+		return &found[0], nil
+	}
+	return nil, errors.New("a rule of your configuration no longer loads; `rein doctor` says why")
+}

@@ -1,0 +1,90 @@
+package config_test
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"rein/hook/model"
+	"rein/rules"
+	"rein/rules/config"
+)
+
+func manyRules() string {
+	var text strings.Builder
+	for i := range 10 {
+		fmt.Fprintf(&text, "  - id: r%d\n    programs: [tool%[1]d, git sub%[1]d, 'make|just']\n    when: '\"t%[1]d\" in args'\n    verdict: deny\n\n  # more\n", i)
+	}
+	return text.String()
+}
+
+// matched names the user's rules that match each of some commands.
+func matched(file *config.File) (ids []string) {
+	policy := config.Combine(file, nil).Policy
+	for _, line := range []string{"tool1 t1", "tool1 t2", "tool t1", "git sub9 t9", "git t9", "just t0", "make t3 t4", "deny", "t1 t1"} {
+		command := &model.Command{}
+		for word := range strings.FieldsSeq(line) {
+			command.Words = append(command.Words, model.Word{Text: word})
+		}
+		for _, match := range policy.Matches(nil, rules.NewCall(command, model.Agent, nil)) {
+			ids = append(ids, match.Finding.Rule)
+		}
+	}
+	return ids
+}
+
+// reread stores the index, and reads the file as the next process would.
+func (s site) reread() (file *config.File, byIndex bool) {
+	source := config.Indexed(s.dirs)
+	source.StoreIndex(source.Read(nil))
+	file = source.Read(nil)
+	return file, config.Combine(file, nil).Rules == nil
+}
+
+func TestIndexChangesNoMatch(t *testing.T) {
+	plain := "keepCopies: no\nrules:\n  - $defaults\n" + manyRules() + "deny: [mine]\n"
+	for name, c := range map[string]struct {
+		text    string
+		indexed bool
+	}{
+		"plain":        {plain, true},
+		"BOM and CRLF": {"\uFEFF" + strings.ReplaceAll(plain, "\n", "\r\n"), true},
+		"rules last":   {"deny: [mine]\nRules:\n" + manyRules(), true},
+		"alias":        {strings.Replace(strings.Replace(plain, "verdict: deny", "verdict: &v deny", 1), "verdict: deny", "verdict: *v", 1), false},
+		"alias after":  {strings.Replace(strings.Replace(plain, "id: r2", "id: &v mine", 1), "[mine]", "[*v]", 1), false},
+		"warning":      {plain + "trustedDirs: [relative]\n", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t)
+			s.user(c.text)
+			file, byIndex := s.reread()
+			if want := []string{"r1", "r9", "r0", "r3"}; byIndex != c.indexed || !slices.Equal(matched(file), want) {
+				t.Errorf("read by its index: %v; matches %q, want %q", byIndex, matched(file), want)
+			}
+			if deny := config.Combine(file, nil).Policy.Deny; len(deny) != 1 {
+				t.Errorf("deny is %q", sources(deny))
+			}
+		})
+	}
+}
+
+func TestStaleOrDamagedIndexIsNotUsed(t *testing.T) {
+	s := newSite(t)
+	s.user("rules:\n" + manyRules())
+	s.reread()
+	s.user("rules:\n" + strings.ReplaceAll(manyRules(), "tool1", "toolx"))
+	want := []string{"r9", "r0", "r3"}
+	if got := matched(config.Indexed(s.dirs).Read(nil)); !slices.Equal(got, want) {
+		t.Errorf("after an edit, matches %q", got)
+	}
+	s.reread()
+	s.must(os.Truncate(s.dirs.State+"/rules.index", 200))
+	if got := matched(config.Indexed(s.dirs).Read(nil)); !slices.Equal(got, want) {
+		t.Errorf("with a torn index, matches %q", got)
+	}
+	if _, byIndex := s.reread(); !byIndex {
+		t.Error("the index was not made again")
+	}
+}
