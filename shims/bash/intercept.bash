@@ -15,8 +15,9 @@ __rein_open='' __rein_within=''
 __rein_steady=''
 
 # This expands to nothing, and forks only past the credit. In a shell that merely inherits it, it does nothing.
+# Bash 5.2 would parse a $( ) each time that it skips it.
 __rein_shut=([1]=1)
-__rein_ps0='${__rein_shut[1]+${__rein_shut[1]:0:0*++__rein_ran}${__rein_shut[__rein_ran>__rein_credit]+$(__rein_gate 9>&2 2>/dev/null)}}'
+__rein_ps0='${__rein_shut[1]+${__rein_shut[1]:0:0*++__rein_ran}${__rein_shut[__rein_ran>__rein_credit]+`__rein_gate 9>&2 2>/dev/null`}}'
 
 # The only sign that a new prompt was shown. Unlike a command, a definition fires no DEBUG trap.
 __rein_mark='__rein_prompted() { :; }'
@@ -61,15 +62,20 @@ __rein_writable() { [[ ! -v $1 || ${!1@a} != *r* ]]; }
 # Enter runs this first. Its argument keeps $_ as it was. Most lines need none of __rein_line's care.
 __rein_enter() {
 	if [[ $__rein_steady == "$-${histchars-}${PS0-}${PROMPT_COMMAND-}" && $READLINE_LINE && $READLINE_LINE != *[$'\n'^!]* ]] &&
-		builtin shopt -q promptvars && __rein_was_prompted; then
+		builtin shopt -q promptvars && builtin declare -f +x __rein_prompted; then
 		builtin unset -f __rein_prompted
 		__rein_credit=0 __rein_ran=0 __rein_verb='wait' __rein_typed=$READLINE_LINE
 		__rein_begin "$__rein_typed" || :
-		__rein_relay typed || :
-		if [[ $__rein_reply$__rein_told$__rein_down == run ]]; then __rein_credit=1 __rein_verb=run; else __rein_act '' 1 || :; fi
+		__rein_exchange typed || __rein_recover typed || :
+		if [[ $__rein_reply == run && ! $__rein_told$__rein_down ]]; then __rein_credit=1 __rein_verb=run; else __rein_plain_line || :; fi
 	else
 		__rein_careful_line || :
 	fi
+}
+
+__rein_plain_line() {
+	__rein_pursue typed
+	__rein_act '' 1
 }
 
 __rein_careful_line() {

@@ -29,7 +29,7 @@ __rein_list_keys() {
 		done
 	done
 	# Bash 4.4 with a newer readline has Ctrl-O's usual action under no name, so that no listing shows it.
-	if ((BASH_VERSINFO[0] < 5)) && [[ $(builtin bind -m emacs -psX) != *'"\C-o'* ]]; then
+	if ((BASH_VERSINFO[0] < 5)) && ! builtin bind -m emacs -q operate-and-get-next >/dev/null && [[ $(builtin bind -m emacs -psX) != *'"\C-o'* ]]; then
 		builtin printf '%s\n' 'emacs 2 "\C-o"'
 	fi
 }

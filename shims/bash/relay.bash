@@ -2,7 +2,7 @@
 # Carries requests to rein-hook and brings back its replies; the package hook/shim
 # describes both. Every name starts with __rein_, so that none hides a user's
 # variable from a request. Descriptor 9 is the user's standard error. Bash copies
-# a function's whole body at each call, so those that every line runs are kept short.
+# a function's whole body at each call, so those that every line runs are few and short.
 
 # The resident hook is process __rein_pid, with its FIFOs in __rein_folder.
 # It is in step with this shell only while __rein_fit equals the settings that it was started with.
@@ -19,10 +19,15 @@ __rein_text='' __rein_supplied=() __rein_functions=() __rein_round=0 __rein_repl
 # __rein_relay STAGE [SENDER] has __rein_text judged, and leaves the verb and items in __rein_reply.
 __rein_relay() {
 	__rein_round=0
-	while
+	"${2-__rein_send}" "$1"
+	__rein_pursue "$@"
+}
+
+__rein_pursue() {
+	while [[ $__rein_reply == need* ]]; do
+		__rein_supply_needs
 		"${2-__rein_send}" "$1"
-		[[ $__rein_reply == need* ]]
-	do __rein_supply_needs; done
+	done
 }
 
 __rein_supply_needs() {
@@ -39,17 +44,21 @@ __rein_supply_needs() {
 
 # Starts a request afresh. The words that look like commands are supplied unasked, which saves most lines a round.
 __rein_begin() {
-	__rein_text=$1 __rein_supplied=() __rein_functions=()
-	__rein_guess "${1:0:200}"
+	__rein_text=$1 __rein_round=0 __rein_supplied=() __rein_functions=() __rein_word=${1:0:200}
+	__rein_word=${__rein_word%%[![:alnum:]_./+:-]*}
+	[[ $__rein_word ]] && __rein_supply_name "$__rein_word"
+	[[ $1 != *[\|\&\;\(]* ]] || __rein_guess "${1:0:200}"
 }
 
 __rein_guess() {
-	local __rein_word=${1%%[![:alnum:]_./+:-]*}
-	[[ $__rein_word ]] && __rein_supply_name "$__rein_word"
-	[[ $1 != *[\|\&\;\(]* ]] || __rein_guess_next "${1#*[|&;(]}"
+	__rein_rest=$1
+	while [[ $__rein_rest == *[\|\&\;\(]* ]]; do
+		__rein_rest=${__rein_rest#*[|&;(]}
+		__rein_rest=${__rein_rest# }
+		__rein_word=${__rein_rest%%[![:alnum:]_./+:-]*}
+		[[ $__rein_word ]] && __rein_supply_name "$__rein_word"
+	done
 }
-
-__rein_guess_next() { __rein_guess "${1#"${1%%[![:space:]|&;(]*}"}"; }
 
 __rein_supply_name() {
 	__rein_supplied+=("name=$1")
@@ -90,10 +99,7 @@ __rein_print_long_request() {
 	builtin printf 'end\0'
 }
 
-__rein_send() {
-	__rein_id=$((__rein_id + 1)) __rein_settings=${HOME-}:${REIN_HOME-}:${XDG_CONFIG_HOME-}:${XDG_STATE_HOME-}
-	{ [[ $__rein_fit == "$__rein_settings" ]] && __rein_exchange "$1"; } || __rein_recover "$1"
-}
+__rein_send() { __rein_exchange "$1" || __rein_recover "$1"; }
 
 # Sends to a hook that has the terminal.
 __rein_ask() {
@@ -130,7 +136,8 @@ __rein_start() {
 # One round with the resident hook. A FIFO that is opened for both reading and writing never blocks
 # or raises SIGPIPE, as long as what is written fits in it. Anything longer goes through a file.
 __rein_exchange() {
-	[[ -O $__rein_folder && -p $__rein_folder/request ]] && builtin kill -0 "$__rein_pid" || return
+	__rein_id=$((__rein_id + 1)) __rein_settings=${HOME-}:${REIN_HOME-}:${XDG_CONFIG_HOME-}:${XDG_STATE_HOME-}
+	[[ $__rein_fit == "$__rein_settings" && -O $__rein_folder && -p $__rein_folder/request ]] && builtin kill -0 "$__rein_pid" || return
 	# The hook is unfit until the reply is in, so that no interrupt can leave the two out of step.
 	__rein_fit='' __rein_reply=${PWD-}$__rein_text${__rein_supplied[*]}
 	if [[ ${__rein_reply:900:1}${__rein_functions[0]-} ]]; then
@@ -139,7 +146,7 @@ __rein_exchange() {
 		__rein_print_request "$1" end 1<>"$__rein_folder/request"
 	fi &&
 		builtin read -r -d '' -t 3 -u 8 __rein_reply 8<>"$__rein_folder/reply" &&
-		__rein_accept && __rein_fit=$__rein_settings
+		if [[ $__rein_reply == "$__rein_id run" ]]; then __rein_reply=run; else __rein_accept; fi && __rein_fit=$__rein_settings
 }
 
 __rein_write_long() {
