@@ -12,7 +12,7 @@ import (
 
 	"rein/hook/agent"
 	"rein/internal/paths"
-	"rein/shims/bash"
+	"rein/shims/bashenv"
 )
 
 // The statuses that a shell gives for a program that it cannot start.
@@ -52,11 +52,11 @@ func runGuarded(c *cli.Context) error {
 	}
 	script := filepath.Join(run.Folder, "env.bash")
 	judge := []string{hook, "run", dirs.Config, dirs.State, run.ID}
-	if err := paths.Replace(script, []byte(bash.EnvScript(judge, os.Getenv("BASH_ENV")))); err != nil {
+	if err := paths.Replace(script, []byte(bashenv.Script(judge, os.Getenv("BASH_ENV")))); err != nil {
 		return fmt.Errorf("the program was not started, as it could not be guarded: %w", err)
 	}
 	program.Stdin, program.Stdout, program.Stderr = os.Stdin, os.Stdout, os.Stderr
-	program.Env = append(os.Environ(), "BASH_ENV="+bash.EnvValue(script), "REIN_ACTOR=agent")
+	program.Env = append(os.Environ(), "BASH_ENV="+bashenv.Value(script), "REIN_ACTOR=agent")
 	// A top-level bash whose input is a socket, as under Node, takes itself for a remote shell and skips BASH_ENV.
 	if level, _ := strconv.Atoi(os.Getenv("SHLVL")); level < 1 {
 		program.Env = append(program.Env, "SHLVL=1")

@@ -9,10 +9,7 @@
 // is put at Enter and a refusal empties the line.
 package bash
 
-import (
-	_ "embed"
-	"strings"
-)
+import _ "embed" // and nothing else, for the sake of the package cmd/rein/early
 
 var (
 	//go:embed load.bash
@@ -30,10 +27,23 @@ var (
 // Script returns the text for a shell to eval. hook is the absolute path of rein-hook.
 func Script(hook string) string {
 	body := "__rein_hook=" + Quote(hook) + "\n" + relay + intercept + keys + fc
-	return strings.Replace(load, ": SHIM\n", body, 1)
+	return replace(load, ": SHIM\n", body)
 }
 
 // Quote returns text as one bash word.
 func Quote(text string) string {
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return "'" + replace(text, "'", `'\''`) + "'"
+}
+
+// replace is strings.ReplaceAll.
+func replace(text, old, with string) string {
+	var out []byte
+	for text != "" {
+		if len(text) >= len(old) && text[:len(old)] == old {
+			out, text = append(out, with...), text[len(old):]
+		} else {
+			out, text = append(out, text[0]), text[1:]
+		}
+	}
+	return string(out)
 }
