@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -83,9 +84,12 @@ func Learned(dirs paths.Dirs) ([]Entry, error) {
 	maps.DeleteFunc(stored.Entries, func(key string, e Entry) bool {
 		return key != e.key() || key != e.Key || time.Since(time.UnixMilli(e.LastAt)) > lessonLife
 	})
-	return slices.SortedFunc(maps.Values(stored.Entries), func(a, b Entry) int {
-		return cmp.Or(cmp.Compare(b.LastAt, a.LastAt), strings.Compare(a.Key, b.Key))
-	}), err
+	entries := slices.Collect(maps.Values(stored.Entries))
+	sort.SliceStable(entries, func(i, j int) bool {
+		a, b := &entries[i], &entries[j]
+		return cmp.Or(cmp.Compare(b.LastAt, a.LastAt), strings.Compare(a.Key, b.Key)) < 0
+	})
+	return entries, err
 }
 
 func (s *Session) knows(l lesson, policy *rules.Policy) bool {

@@ -3,7 +3,7 @@ package prompt
 import (
 	"fmt"
 	"os"
-	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -104,7 +104,8 @@ func stopping(decision *model.Decision) []model.Finding {
 			}
 		}
 	}
-	slices.SortStableFunc(findings[1:], func(a, b model.Finding) int { return b.Verdict.Rank() - a.Verdict.Rank() })
+	others := findings[1:]
+	sort.SliceStable(others, func(i, j int) bool { return others[i].Verdict.Rank() > others[j].Verdict.Rank() })
 	return findings
 }
 

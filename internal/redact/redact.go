@@ -12,6 +12,7 @@ package redact
 
 import (
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -59,7 +60,7 @@ func mask(text string, found []span) string {
 	if len(found) == 0 {
 		return text
 	}
-	slices.SortFunc(found, func(a, b span) int { return a.from - b.from })
+	sort.SliceStable(found, func(i, j int) bool { return found[i].from < found[j].from })
 	var out strings.Builder
 	done := 0
 	for i, secret := range found {

@@ -17,6 +17,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"time"
@@ -104,7 +105,7 @@ func (s *Store) slots() ([]slot, error) {
 // live lists the whole entries that have not expired, newest first.
 func (s *Store) live() ([]slot, error) {
 	slots, err := s.slots()
-	slices.SortFunc(slots, func(a, b slot) int { return b.at.Compare(a.at) })
+	sort.SliceStable(slots, func(i, j int) bool { return slots[i].at.After(slots[j].at) })
 	return slices.DeleteFunc(slots, func(at slot) bool { return at.partial || s.expired(at) }), err
 }
 

@@ -3,6 +3,7 @@ package config
 import (
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -59,7 +60,7 @@ func (l *loader) settings(root *yaml.Node) {
 			row.read(l, setting)
 		}
 	}
-	slices.SortStableFunc(l.problems, func(a, b Problem) int { return a.Line - b.Line })
+	sort.SliceStable(l.problems, func(i, j int) bool { return l.problems[i].Line < l.problems[j].Line })
 }
 
 func (l *loader) categoryPolicy(setting entry) {

@@ -177,7 +177,7 @@ func spell[T ~string](l *loader, word item, kind string, names []T) (T, bool) {
 
 // slips counts the typing mistakes between two words. Letters in the wrong order are one, so "aks" is nearest to "ask".
 func slips(written, name string) int {
-	if slices.Equal(slices.Sorted(slices.Values([]byte(written))), slices.Sorted(slices.Values([]byte(name)))) {
+	if slices.Equal(slices.Sorted(strings.SplitSeq(written, "")), slices.Sorted(strings.SplitSeq(name, ""))) {
 		return 1
 	}
 	return levenshtein.ComputeDistance(written, name)
