@@ -39,6 +39,7 @@ func (l *look) git(dir string, args ...string) (string, error) {
 	inert := []string{"--no-pager", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull}
 	command := exec.CommandContext(l.ctx, program, append(inert, args...)...)
 	command.Dir, command.WaitDelay = dir, time.Second
+	leash(command)
 	command.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") }),
 		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
 	var out strings.Builder

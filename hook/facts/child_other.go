@@ -1,0 +1,7 @@
+//go:build !unix
+
+package facts
+
+import "os/exec"
+
+func leash(*exec.Cmd) {}
