@@ -5,11 +5,13 @@
 package facts
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"rein/hook/model"
 	"rein/internal/paths"
@@ -22,11 +24,16 @@ const (
 
 type disk struct {
 	layout func() *model.Layout
+	// longest is the most that the looks of a line get, whatever the user's budget.
+	longest time.Duration
 }
 
 // NewDisk returns the World of this machine.
-func NewDisk(dirs paths.Dirs) model.World {
-	return &disk{sync.OnceValue(func() *model.Layout {
+func NewDisk(dirs paths.Dirs) model.World { return NewDiskWithin(dirs, math.MaxInt64) }
+
+// NewDiskWithin is NewDisk for a caller that can wait only so long for the looks of a line.
+func NewDiskWithin(dirs paths.Dirs, longest time.Duration) model.World {
+	return &disk{longest: longest, layout: sync.OnceValue(func() *model.Layout {
 		layout := &model.Layout{Home: resolve(dirs.Home), Config: resolve(dirs.Config), State: resolve(dirs.State)}
 		for _, folder := range []string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm"} {
 			// A TMPDIR that is the home, or the root, must not make all files disposable.

@@ -50,7 +50,7 @@ type look struct {
 // Looker implements model.World. The clock starts now.
 func (d *disk) Looker() model.Looker {
 	s := &survey{
-		disk: d, deadline: time.Now().Add(budget() - windUp),
+		disk: d, deadline: time.Now().Add(min(budget(), d.longest) - windUp),
 		repos: map[string]*repo{}, roots: map[string]string{}, outputs: map[string]bool{},
 	}
 	return s.answer

@@ -27,6 +27,9 @@ type Guard struct {
 // New returns a guard. It reads nothing until it is used.
 func New(dirs paths.Dirs) *Guard { return &Guard{dirs: dirs, world: facts.NewDisk(dirs)} }
 
+// LookWithin cuts the time for the looks of a line, for a caller that has only so long.
+func (g *Guard) LookWithin(longest time.Duration) { g.world = facts.NewDiskWithin(g.dirs, longest) }
+
 // Call is a request and where it came from.
 type Call struct {
 	Request model.Request

@@ -21,8 +21,7 @@ import (
 // Serve answers the requests on in until it ends. With terminal set it puts
 // questions and refusals to the user; without, it replies "stop".
 func Serve(in io.Reader, out io.Writer, dirs paths.Dirs, terminal bool) error {
-	s := newServer(dirs, out)
-	s.terminal = terminal
+	s := newServer(dirs, out, terminal)
 	requests := bufio.NewReader(in)
 	for {
 		req, err := readRequest(requests)
@@ -50,8 +49,12 @@ type server struct {
 	standBack func()
 }
 
-func newServer(dirs paths.Dirs, out io.Writer) *server {
-	return &server{guard: guard.New(dirs), dirs: dirs, out: out, standBack: func() {}}
+func newServer(dirs paths.Dirs, out io.Writer, terminal bool) *server {
+	s := &server{guard: guard.New(dirs), dirs: dirs, out: out, terminal: terminal, standBack: func() {}}
+	if !terminal {
+		s.guard.LookWithin(2 * time.Second) // after 3 s the shim would give up, and run the line unjudged
+	}
+	return s
 }
 
 func (s *server) answer(req *request) error {
