@@ -71,7 +71,7 @@ func serveFolder(home *folder, fifos *link, self program, dirs paths.Dirs) error
 		if err != nil {
 			return err
 		}
-		if self.changed() {
+		if req.round == 0 && self.changed() { // a line that is begun is seen through
 			return (&reply{verb: gone}).write(fifos, req.id)
 		}
 		if err := s.answer(req); err != nil {
