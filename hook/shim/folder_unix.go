@@ -65,7 +65,8 @@ func (f *folder) lock() error {
 
 func (f *folder) remove() { _ = os.RemoveAll(f.path) } // what stays is swept by a later hook
 
-// sweep ends this shell's earlier hooks, which may be hung, and removes the folders of hooks that were killed.
+// sweep ends this shell's earlier hooks, which may be hung, wakes those that were stopped and have lost their shell,
+// and removes the folders of hooks that were killed.
 func sweep(own *folder, shellPid int) {
 	parent, prefix := filepath.Dir(own.path), folderPrefix()
 	entries, _ := os.ReadDir(parent)
@@ -81,6 +82,8 @@ func sweep(own *folder, shellPid int) {
 		case pid == shellPid && holder > 0:
 			_ = unix.Kill(holder, unix.SIGKILL) // it may just have gone by itself
 			other.remove()
+		case holder > 0 && !alive(pid):
+			_ = unix.Kill(holder, unix.SIGCONT) // it then finishes its record, and tidies up by itself
 		case !held && (pid == shellPid || !alive(pid)):
 			other.remove()
 		}
