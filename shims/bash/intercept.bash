@@ -118,7 +118,6 @@ __rein_line() {
 
 # __rein_act EARLIER-LINES GATED acts on the reply at Enter. A line that gets no credit here is left to the gate.
 __rein_act() {
-	local __rein_lines=()
 	__rein_tell
 	__rein_verb=${__rein_reply%%$'\n'*}
 	if [[ ${__rein_typed:${#1}} == *$'\n'* ]]; then
@@ -126,8 +125,7 @@ __rein_act() {
 		__rein_steady=''
 		[[ $__rein_reply$'\n' == *$'\nopen\n'* ]] && __rein_open=1
 		__rein_settle "$1" || return
-		builtin mapfile __rein_lines <<<"${__rein_typed:${#1}}"
-		__rein_credit=${#__rein_lines[@]}
+		__rein_credit=$(__rein_split "${__rein_typed:${#1}}" && builtin printf %d "${#__rein_lines[@]}")
 	elif [[ $__rein_verb == run || $__rein_verb == fail ]]; then
 		__rein_credit=1
 	elif [[ ! $2 ]] || { [[ $__rein_verb == stop ]] && ! __rein_can_interrupt; }; then
@@ -135,10 +133,13 @@ __rein_act() {
 	fi
 }
 
+# Sets __rein_lines. Runs in a subshell, since it changes $!.
+__rein_split() { builtin mapfile -t __rein_lines < <(builtin printf '%s\n' "$1"); }
+
 # Runs in a subshell. The final dot keeps empty lines at the end.
 __rein_expand_history() {
 	local __rein_each __rein_lines=()
-	builtin mapfile -t __rein_lines <<<"$1" || return
+	__rein_split "$1" || return
 	# `history -p` takes the last entry for its own line and deletes it, unless `history -s` came before.
 	# That is right only in the middle of a command, where bash 5 skips the entry that holds its first lines.
 	[[ $__rein_before ]] && ((BASH_VERSINFO[0] >= 5)) && builtin history -p '' >&2

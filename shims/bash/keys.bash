@@ -35,19 +35,24 @@ __rein_list_keys() {
 }
 
 __rein_bind() {
-	local __rein_map __rein_slot __rein_keys __rein_key
+	local __rein_map __rein_slot __rein_keys __rein_key __rein_list
 	# This is parsed in the middle of an unfinished command too, where only a simple command is safe.
 	for __rein_map in "${__rein_maps[@]}"; do
 		builtin bind -m "$__rein_map" -x '"\e[9000~": __rein_enter "$_" 9>&2 2>/dev/null'
 	done
-	while IFS=' ' builtin read -r __rein_map __rein_slot __rein_keys; do
+	# The shim uses no here-string, which may need room on the disk.
+	__rein_list=$(__rein_list_keys)$'\n'
+	while [[ $__rein_list ]]; do
+		__rein_keys=${__rein_list%%$'\n'*} __rein_list=${__rein_list#*$'\n'}
+		__rein_map=${__rein_keys%% *} __rein_keys=${__rein_keys#* }
+		__rein_slot=${__rein_keys%% *}
 		while [[ $__rein_keys == *\"*\"* ]]; do
 			__rein_keys=${__rein_keys#*\"}
 			__rein_key=${__rein_keys%%\"*} __rein_keys=${__rein_keys#*\"}
 			[[ $__rein_key == *'[900'?'~' ]] ||
 				builtin bind -m "$__rein_map" "\"$__rein_key\": \"\\e[9000~\\e[900$__rein_slot~\""
 		done
-	done <<<"$(__rein_list_keys)"
+	done
 	__rein_jam ''
 }
 
