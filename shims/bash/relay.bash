@@ -103,8 +103,14 @@ __rein_send() { __rein_exchange "$1" || __rein_recover "$1"; }
 
 # Sends to a hook that has the terminal.
 __rein_ask() {
-	__rein_id=$((__rein_id + 1))
-	__rein_spawn ask "$1" || __rein_reply=$'refuse\nsay the question could not be put, so the line was not run.'
+	local __rein_modes
+	__rein_id=$((__rein_id + 1)) __rein_modes=$(builtin command -p stty -g </dev/tty) || :
+	__rein_spawn ask "$1" && return
+	# A hook that is killed at the question leaves the terminal raw, and the line without a record.
+	[[ $__rein_modes ]] && __rein_modes=$(builtin command -p stty "$__rein_modes" </dev/tty)
+	__rein_supplied+=(asks=1 answer=cancel)
+	__rein_send "$1"
+	[[ $__rein_reply == run* ]] || __rein_reply=$'refuse\nsay the question could not be put, so the line was not run.'
 }
 
 # Tries a new resident hook, then one for this request alone.
