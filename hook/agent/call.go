@@ -185,7 +185,8 @@ func (c *call) allow(r *journal.Record, reason string) ruling {
 
 func (c *call) mayAllow() bool {
 	e, d := c.event, &c.judged.Decision
-	if e.unproven || e.plan && !d.OnlyReads() {
+	// With no home, its folder would pass for a workspace, and the user's configuration may not have been found.
+	if c.dirs.Home == "" || e.unproven || e.plan && !d.OnlyReads() {
 		return false
 	}
 	if c.approved { // the chain has seen to the rest
