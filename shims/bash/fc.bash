@@ -14,14 +14,16 @@ builtin declare -F fc >/dev/null || fc() {
 		esac
 	done
 	if [[ $__rein_again || $__rein_editor == - ]]; then
-		__rein_check_again "$@" 9>&2 2>/dev/null && builtin fc -s "$@"
+		# Under set -e a refusal must not count as a failure, which would end the shell.
+		if __rein_check_again "$@" 9>&2 2>/dev/null; then builtin fc -s "$@"; else [[ $- == *e* ]]; fi
 	else
 		builtin fc "${__rein_flags[@]}" -e __rein_edit "$@"
 	fi
 }
 
 __rein_edit() {
-	builtin eval "$__rein_editor \"\$1\"" && __rein_check "$(<"$1")" 9>&2 2>/dev/null
+	builtin eval "$__rein_editor \"\$1\"" || return
+	__rein_check "$(<"$1")" 9>&2 2>/dev/null || { [[ $- == *e* ]] && builtin : >|"$1"; }
 }
 
 # Works out what `fc -s [OLD=NEW...] [COMMAND]` would run.
