@@ -1,7 +1,10 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2016,SC2154 # prompts are expanded later; the other files set the rest
 # shellcheck disable=SC2128,SC2178 # a number is kept in an array
+# shellcheck disable=SC2006 # see below
 # Holds back each line until the hook has judged it.
+# What the shell itself runs at Enter uses backquotes. A $( ) or <( ) there makes bash forget that an earlier line left
+# a quote open, and it then expands a ! inside that quote.
 
 # __rein_ran counts the commands that bash has begun since Enter. PS0 does that, in an array that set -a cannot export.
 # The first __rein_credit of them need not meet the gate.
@@ -106,7 +109,7 @@ __rein_line() {
 
 	local __rein_bang=${histchars-'!^'}
 	if [[ -o histexpand && ($__rein_new == *"${__rein_bang:0:1}"* || $__rein_new == "${__rein_bang:1:1}"*) ]]; then
-		__rein_new=$(__rein_expand_history "$__rein_new") && __rein_new=${__rein_new%$'\n.'} || __rein_new=$READLINE_LINE
+		__rein_new=`__rein_expand_history "$__rein_new"` && __rein_new=${__rein_new%$'\n.'} || __rein_new=$READLINE_LINE
 	fi
 	__rein_typed=$__rein_before$__rein_new __rein_verb='wait'
 	__rein_begin "$__rein_typed"
@@ -125,7 +128,7 @@ __rein_act() {
 		__rein_steady=''
 		[[ $__rein_reply$'\n' == *$'\nopen\n'* ]] && __rein_open=1
 		__rein_settle "$1" || return
-		__rein_credit=$(__rein_split "${__rein_typed:${#1}}" && builtin printf %d "${#__rein_lines[@]}")
+		__rein_credit=`__rein_split "${__rein_typed:${#1}}" && builtin printf %d "${#__rein_lines[@]}"`
 	elif [[ $__rein_verb == run || $__rein_verb == fail ]]; then
 		__rein_credit=1
 	elif [[ ! $2 ]] || { [[ $__rein_verb == stop ]] && ! __rein_can_interrupt; }; then
@@ -138,7 +141,7 @@ __rein_split() { builtin mapfile -t __rein_lines < <(builtin printf '%s\n' "$1")
 
 # Runs in a subshell. The final dot keeps empty lines at the end.
 __rein_expand_history() {
-	local __rein_each __rein_lines=()
+	local __rein_each __rein_quoted __rein_lines=() __rein_earlier=$__rein_before
 	__rein_split "$1" || return
 	# `history -p` takes the last entry for its own line and deletes it, unless `history -s` came before.
 	# That is right only in the middle of a command, where bash 5 skips the entry that holds its first lines.
@@ -146,13 +149,23 @@ __rein_expand_history() {
 	builtin set +o history
 	HISTIGNORE='*' builtin history -s ignored
 	for __rein_each in "${__rein_lines[@]}"; do
-		builtin history -p -- "$__rein_each" || builtin printf '%s\n' "$__rein_each"
+		if [[ $__rein_earlier && $__rein_each == *"${__rein_bang:0:1}"* ]] && __rein_in_quotes "$__rein_earlier"; then
+			# Bash 4 expands nothing on such a line, and bash 5 what follows the closing quote.
+			((BASH_VERSINFO[0] >= 5)) && __rein_quoted=$(builtin history -p -- "'$__rein_each") && __rein_each=${__rein_quoted:1}
+			builtin printf '%s\n' "$__rein_each"
+		else
+			builtin history -p -- "$__rein_each" || builtin printf '%s\n' "$__rein_each"
+		fi
+		__rein_earlier+=$__rein_each$'\n'
 	done
 	builtin printf .
 }
 
+# Asks bash's parser whether a text leaves a single quote open. With -n it runs nothing.
+__rein_in_quotes() { [[ $(exec -c "$BASH" --norc -O extglob -n -c -- "$1" 2>&1) == *"matching \`''"* ]]; }
+
 # A trap would swallow the gate's interrupt, and under set -e it would end the shell.
-__rein_can_interrupt() { [[ $- != *e* && ! $(builtin trap -p INT) ]]; }
+__rein_can_interrupt() { [[ $- != *e* && ! `builtin trap -p INT` ]]; }
 
 # Takes __rein_text from the verb that it has to a final one, and succeeds if it may run.
 __rein_conclude() {

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2006 # intercept.bash says why
 # Carries requests to rein-hook and brings back its replies; the package hook/shim
 # describes both. Every name starts with __rein_, so that none hides a user's
 # variable from a request. Descriptor 9 is the user's standard error. Bash copies
@@ -104,10 +105,10 @@ __rein_send() { __rein_exchange "$1" || __rein_recover "$1"; }
 # Sends to a hook that has the terminal.
 __rein_ask() {
 	local __rein_modes
-	__rein_id=$((__rein_id + 1)) __rein_modes=$(builtin command -p stty -g </dev/tty) || :
+	__rein_id=$((__rein_id + 1)) __rein_modes=`builtin command -p stty -g </dev/tty` || :
 	__rein_spawn ask "$1" && return
 	# A hook that is killed at the question leaves the terminal raw, and the line without a record.
-	[[ $__rein_modes ]] && __rein_modes=$(builtin command -p stty "$__rein_modes" </dev/tty)
+	[[ $__rein_modes ]] && __rein_modes=`builtin command -p stty "$__rein_modes" </dev/tty`
 	__rein_supplied+=(asks=1 answer=cancel)
 	__rein_send "$1"
 	[[ $__rein_reply == run* ]] || __rein_reply=$'refuse\nsay the question could not be put, so the line was not run.'
@@ -161,7 +162,7 @@ __rein_write_long() {
 
 # __rein_spawn COMMAND [STAGE] runs the hook inside a command substitution, where jobs, wait and $! never see it.
 __rein_spawn() {
-	__rein_reply=$(__rein_spawned "$@") && __rein_accept
+	__rein_reply=`__rein_spawned "$@"` && __rein_accept
 }
 
 __rein_spawned() {
