@@ -25,6 +25,7 @@ Not guarded, even from a guarded shell:
   - what you type in another shell that does not load rein: sudo -i, su, ssh, a container, sh, zsh
   - what scripts, sourced files and programs do; only the line that starts them is judged
   - commands that traps, PROMPT_COMMAND or key bindings run
+  - what "builtin fc" or "command fc" takes from the history, or an fc function of your own
   - the lines before a refused one, in a paste that the terminal does not bracket
 rein guards against accidents. It is not a sandbox.
 `
@@ -111,7 +112,12 @@ func (c *checkup) config(dirs paths.Dirs) {
 			c.problem("%s", problem)
 		}
 	}
-	if _, err := os.Stat(dirs.Config); err != nil {
+	if dirs.Home == "" {
+		c.problem("HOME is not set, so rein does not know your home folder, and allows an agent nothing")
+	}
+	if dirs.Config == "" {
+		c.line("warning", "no configuration can be found without HOME, so the defaults apply")
+	} else if _, err := os.Stat(dirs.Config); err != nil {
 		c.line("ok", "there is no configuration at %s, so the defaults apply", dirs.Config)
 	} else if !loaded.Policy.Broken {
 		c.line("ok", "the configuration in %s loads", dirs.Config)
