@@ -3,6 +3,7 @@
 package testbin
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,6 +12,12 @@ import (
 	"strings"
 	"sync"
 	"testing"
+)
+
+// These variables serve a test process that Share has prepared for, which may be unable to run the go command.
+const (
+	binVariable  = "REIN_TEST_BIN"
+	rootVariable = "REIN_TEST_ROOT"
 )
 
 // Tests change their folder and HOME, so the go command gets the ones that the process started with.
@@ -32,6 +39,28 @@ func Dir(tb testing.TB) string {
 	return dir
 }
 
+// Share copies both binaries into a folder, and returns the variables with which another test process uses the copies.
+func Share(tb testing.TB, folder string) (env []string) {
+	tb.Helper()
+	root, err := moduleRoot()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	for _, name := range []string{"rein", "rein-hook"} {
+		Copy(tb, filepath.Join(Dir(tb), name), filepath.Join(folder, name))
+	}
+	return []string{binVariable + "=" + folder, rootVariable + "=" + root}
+}
+
+// Copy copies a program, for any user to run. A child does the writing: if this process did, a fork in a parallel
+// test could hold the file open, and it would be too busy to run.
+func Copy(tb testing.TB, from, to string) {
+	tb.Helper()
+	if out, err := exec.Command("install", "-m", "755", from, to).CombinedOutput(); err != nil {
+		tb.Fatalf("%v: %s", err, out)
+	}
+}
+
 // Need returns the absolute path of a program from the table in ci/tools. If it
 // is missing the test is skipped, or fails if CI is set.
 func Need(tb testing.TB, name string) string {
@@ -41,7 +70,9 @@ func Need(tb testing.TB, name string) string {
 		tb.Fatal(err)
 	}
 	link := filepath.Join(root, ".tools", "bin", name)
-	if _, err := os.Stat(link); err == nil {
+	if _, err := os.Stat(link); errors.Is(err, fs.ErrPermission) {
+		tb.Skipf("user %d cannot reach %s", os.Getuid(), link)
+	} else if err == nil {
 		path, err := os.Readlink(link)
 		if err != nil {
 			tb.Fatal(err)
@@ -75,11 +106,17 @@ func noteLeftOut(test, program string) error {
 }
 
 func findRoot() (string, error) {
+	if root := os.Getenv(rootVariable); root != "" {
+		return root, nil
+	}
 	out, err := goCommand(startDir, "env", "GOMOD")
 	return filepath.Dir(strings.TrimSpace(out)), err
 }
 
 func build() (string, error) {
+	if dir := os.Getenv(binVariable); dir != "" {
+		return dir, nil
+	}
 	root, err := moduleRoot()
 	if err != nil {
 		return "", err

@@ -40,6 +40,10 @@ func Start(tb testing.TB, cmd *exec.Cmd) *Terminal {
 	if err != nil {
 		tb.Fatal(err)
 	}
+	// A read that blocks would keep the terminal open after HangUp.
+	if err := syscall.SetNonblock(int(master.Fd()), true); err != nil {
+		tb.Fatal(err)
+	}
 	t := &Terminal{Pid: cmd.Process.Pid, tb: tb, master: master, ended: make(chan struct{}), more: make(chan struct{}, 1)}
 	go t.collect()
 	go func() {
@@ -83,6 +87,14 @@ func (t *Terminal) collect() {
 func (t *Terminal) Type(keys string) {
 	t.tb.Helper()
 	if _, err := t.master.WriteString(keys); err != nil {
+		t.tb.Fatal(err)
+	}
+}
+
+// HangUp closes the terminal, as closing its window does.
+func (t *Terminal) HangUp() {
+	t.tb.Helper()
+	if err := t.master.Close(); err != nil {
 		t.tb.Fatal(err)
 	}
 }

@@ -1,0 +1,59 @@
+//go:build linux
+
+package testfault
+
+import (
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"rein/internal/testterm"
+)
+
+// Process is a live process.
+type Process struct {
+	Pid  int
+	Args []string
+}
+
+// Processes lists those that work in a test's folder, or whose program is there.
+func Processes(folder string) (found []Process) {
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		// Both are empty for a process that has ended.
+		cwd, _ := os.Readlink("/proc/" + entry.Name() + "/cwd")
+		args, _ := os.ReadFile("/proc/" + entry.Name() + "/cmdline")
+		if strings.HasPrefix(cwd+"/", folder+"/") || strings.HasPrefix(string(args), folder+"/") {
+			found = append(found, Process{pid, strings.Split(strings.TrimSuffix(string(args), "\x00"), "\x00")})
+		}
+	}
+	return found
+}
+
+// InState reports whether a process is in a state that ps would name: S, T, Z.
+func InState(pid int, state string) bool {
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	return strings.Contains(string(stat), ") "+state+" ")
+}
+
+// AwaitNoProcess waits until Processes finds none. If the test fails for it, they are killed.
+func AwaitNoProcess(tb testing.TB, folder string) {
+	tb.Helper()
+	var left []Process
+	defer func() {
+		for _, p := range left {
+			tb.Logf("left behind: %v", p)
+			_ = syscall.Kill(p.Pid, syscall.SIGKILL) // it may just have ended
+		}
+	}()
+	testterm.Eventually(tb, "no process is left", func() bool {
+		left = Processes(folder)
+		return len(left) == 0
+	})
+}
