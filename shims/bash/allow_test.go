@@ -19,6 +19,7 @@ func TestAllowedLinesAreAsWithoutRein(t *testing.T) {
 		"status":        {lines: []string{state, "false | true | (exit 7)", state, "[[ ab =~ a(b) ]]; echo last", "", state}},
 		"two lines":     {lines: []string{"echo a \\\rb; false", state, "cat <<END >>log\r$_\r\r!x\rEND", state, "echo !!:0 >>log"}},
 		"quotes":        {lines: []string{"echo 'a\rb' \"c\r\rd\" $'e\rf' `echo g\recho h` >>log", "history >>log"}},
+		"! in quotes":   {lines: []string{"echo one", "echo 'a\rb!!c\r!x' >>log", "echo 'a\rb' '!x' >>log", "set -e", "echo 'a\r" + paste("b\n!!") + "' >>log", "history >>log"}},
 		"array":         {lines: []string{"a=(1\r2\r[5]=3\r); declare -A m=(\r[k]=v\r)", "{ declare -p a m; history; } >>log"}},
 		"case":          {lines: []string{"case b\rin\ra)\recho a\r;;\rb|\\\rc) echo b;;\resac >>log", "history >>log"}},
 		"loops":         {lines: []string{"for x\rin 1 2\rdo\recho $x\rdone >>log", "for ((i=0;\ri<2;\ri++))\rdo echo $i\rdone >>log", "while false\rdo :\rdone", "history >>log"}},

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"rein/internal/testbin"
+	"rein/internal/testfault"
 	"rein/internal/testterm"
 	"rein/shims/bash"
 )
@@ -64,7 +65,7 @@ func TestInterruptWhileTheHookIsStopped(t *testing.T) {
 		s.Type("touch ran; touch forbidden\r")
 		testterm.Eventually(t, "the shell waits for a reply", func() bool {
 			open, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/8", s.Pid))
-			return (strings.HasSuffix(open, "/reply") && inState(s.Pid, "S")) || strings.Contains(s.Output(), refusal)
+			return (strings.HasSuffix(open, "/reply") && testfault.InState(s.Pid, "S")) || strings.Contains(s.Output(), refusal)
 		})
 		s.Type("\x03")
 		// Bash 4.4 acts on the interrupt at a later key, and drops what came with that.
@@ -201,18 +202,5 @@ func TestNoticesAreToldOnce(t *testing.T) {
 		s.provesGuarded()
 		s.shown("categoryPolcy", 1)
 		s.shown("not recorded", 1)
-	})
-}
-
-func TestWithoutHomeOrWorkingFolder(t *testing.T) {
-	eachBash(t, func(t *testing.T, s *shell) {
-		s.start(load)
-		s.run("mkdir gone; cd gone")
-		check(t, os.Remove(filepath.Join(s.home, "gone")))
-		// With no home around it, only a checkout is not temporary in the test's folder.
-		check(t, os.Mkdir(filepath.Join(s.home, "victim", ".git"), 0o700))
-		s.run("unset HOME")
-		s.answer("rm -rf "+s.home+"/victim/*\r", "n")
-		s.ranNothing()
 	})
 }

@@ -4,11 +4,11 @@ package bash_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -16,6 +16,7 @@ import (
 
 	"rein/internal/journal"
 	"rein/internal/testbin"
+	"rein/internal/testfault"
 	"rein/internal/testterm"
 )
 
@@ -36,7 +37,8 @@ type shell struct {
 	*testterm.Terminal
 	t             *testing.T
 	program, home string
-	temp          string
+	temp, tools   string
+	root          string // holds home, temp and tools
 	env           []string
 	prompts       int
 }
@@ -57,8 +59,8 @@ func newShell(t *testing.T, program string) *shell {
 	check(t, err)
 	root, err = filepath.EvalSymlinks(root)
 	check(t, err)
-	s := &shell{t: t, program: program, home: filepath.Join(root, "home"), temp: filepath.Join(root, "tmp")}
 	tools := filepath.Join(root, "bin")
+	s := &shell{t: t, program: program, root: root, home: filepath.Join(root, "home"), temp: filepath.Join(root, "tmp"), tools: tools}
 	for _, dir := range []string{s.home, s.temp, tools} {
 		check(t, os.Mkdir(dir, 0o700))
 	}
@@ -200,19 +202,39 @@ func (s *shell) hookPid() int {
 }
 
 func ended(pid int) func() bool {
-	return func() bool { return syscall.Kill(pid, 0) != nil || inState(pid, "Z") }
-}
-
-func inState(pid int, state string) bool {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	return strings.Contains(string(stat), ") "+state+" ")
+	return func() bool { return syscall.Kill(pid, 0) != nil || testfault.InState(pid, "Z") }
 }
 
 // records returns the journal so far. The hook has written a line's record by the time that it answers the next.
-func (s *shell) records() (records []journal.Record) {
+func (s *shell) records() []journal.Record {
 	s.t.Helper()
 	s.run(": last")
-	files, err := filepath.Glob(filepath.Join(journal.Dir(filepath.Join(s.home, ".local/state/rein")), "*.jsonl"))
+	return s.written()
+}
+
+// recorded checks the outcomes of all the records of a line.
+func (s *shell) recorded(line string, want ...journal.Outcome) {
+	s.t.Helper()
+	if got := outcomes(s.records(), line); !slices.Equal(got, want) {
+		s.t.Errorf("the records of %q have the outcomes %q, want %q", line, got, want)
+	}
+}
+
+func outcomes(records []journal.Record, line string) (found []journal.Outcome) {
+	for _, r := range records {
+		if r.Command == line {
+			found = append(found, r.Outcome)
+		}
+	}
+	return found
+}
+
+func (s *shell) state() string { return filepath.Join(s.home, ".local/state/rein") }
+
+// written returns the journal as it is on the disk, without a word to the shell.
+func (s *shell) written() (records []journal.Record) {
+	s.t.Helper()
+	files, err := filepath.Glob(filepath.Join(journal.Dir(s.state()), "*.jsonl"))
 	check(s.t, err)
 	for _, file := range files {
 		data, err := os.ReadFile(file)
@@ -235,7 +257,7 @@ func (s *shell) interrupt() {
 	s.t.Helper()
 	s.Type("x")
 	s.Expect("x")
-	testterm.Eventually(s.t, "the shell waits", func() bool { return inState(s.Pid, "S") })
+	testterm.Eventually(s.t, "the shell waits", func() bool { return testfault.InState(s.Pid, "S") })
 	s.Type("\x03")
 	s.prompt()
 }

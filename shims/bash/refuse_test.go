@@ -35,6 +35,23 @@ func TestQuestionNamesTheRealTarget(t *testing.T) {
 	})
 }
 
+// After a quote that an earlier line opened, rein must expand the history just where bash does.
+func TestHistoryExpansionAfterAnOpenQuote(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.start(load)
+		for _, line := range []string{
+			"echo 'a\rb' !?seed?:1", "echo 'a\r!?seed?:1'", "echo \"a\r!?seed?:1 b\"", "echo \"a\rit's\" !?seed?:1", "{ # it's\recho !?seed?:1; }",
+		} {
+			s.run("echo word #seed")
+			s.run(line + " >out")
+			ran, records := s.read("out"), s.records()
+			if judged := records[len(records)-1].Command; strings.Contains(judged, "word") != strings.Contains(ran, "word") {
+				t.Errorf("rein judged %q, and bash printed %q", judged, ran)
+			}
+		}
+	})
+}
+
 func TestRefusedLineRunsInNoPart(t *testing.T) {
 	const line = "touch ran; rm -rf victim"
 	for _, c := range []struct {

@@ -1,0 +1,165 @@
+//go:build linux
+
+package bash_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+
+	"rein/internal/journal"
+	"rein/internal/testbin"
+	"rein/internal/testfault"
+	"rein/internal/testterm"
+	"rein/shims/bash"
+)
+
+// withCheckout gives the shell the default configuration and a checkout, so that a delete there makes the hook run git.
+// In repo, kept is committed and work is not.
+func (s *shell) withCheckout() {
+	s.write(".config/rein/config.yaml", "deny: ['^touch forbidden']\n")
+	s.write("repo/kept/file", "committed")
+	testfault.Commit(s.t, filepath.Join(s.home, "repo"))
+	s.write("repo/work/file", "precious")
+}
+
+const (
+	deleteKept = "rm -r repo/kept"
+	deleteWork = "touch ran; rm -r repo/work"
+)
+
+// Each script is run while the hook is judging a line. $hook is the path by which the shell knows it.
+func TestHookFailsInMidRequest(t *testing.T) {
+	for name, script := range map[string]string{
+		"killed":     "kill -KILL $PPID",
+		"terminated": "kill -TERM $PPID",
+		"stopped":    "kill -STOP $PPID",
+		"replaced":   `mv ~/newer "$hook"`,
+		"upgraded":   `mv ~/newer "$hook"; kill -KILL $PPID`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachBash(t, func(t *testing.T, s *shell) {
+				s.withCheckout()
+				testbin.Copy(t, filepath.Join(testbin.Dir(t), "rein-hook"), filepath.Join(s.home, "newer"))
+				hook := s.startWithOwnHook()
+				pid := s.hookPid()
+				happened := testfault.GitAfter(t, s.tools, "hook="+bash.Quote(hook)+"; "+script)
+				s.answer(deleteWork+"\r", "n")
+				s.ranNothing()
+				if !happened() || !s.exists("repo/work/file") {
+					t.Fatalf("the fault happened: %v; the line ran: %v", happened(), !s.exists("repo/work/file"))
+				}
+				testterm.Eventually(t, "the old hook has ended", ended(pid))
+				s.recorded(deleteWork, journal.Rejected)
+				s.shown("unguarded", 0)
+				s.exitLeavesNothing()
+			})
+		})
+	}
+}
+
+func TestHookRemovedInMidRequest(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.withCheckout()
+		hook := s.startWithOwnHook()
+		testfault.GitAfter(t, s.tools, "rm "+bash.Quote(hook))
+		s.contains(s.run(deleteWork+" $NONE"), "the line was not run") // the variable takes a second round
+		s.ranNothing()
+		s.shown("is missing", 1)
+		s.restoreHook(hook)
+		s.answer(deleteWork+"\r", "n")
+		s.shown("guarded again", 1)
+		s.exitLeavesNothing()
+	})
+}
+
+func TestHookKilledAtTheQuestion(t *testing.T) {
+	const line = "touch ran; rm -rf victim"
+	for name, bashrc := range map[string]string{"at the gate": "", "at Enter": "trap : INT\n"} {
+		for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM} {
+			t.Run(name+"/"+signal.String(), func(t *testing.T) {
+				eachBash(t, func(t *testing.T, s *shell) {
+					s.write(".bashrc.more", bashrc)
+					s.startWithOwnHook()
+					s.run(". ~/.bashrc.more; stty -g >before")
+					s.Type(line + "\r")
+					s.Expect(question)
+					processes := testfault.Processes(s.root)
+					at := slices.IndexFunc(processes, func(p testfault.Process) bool { return slices.Contains(p.Args, "ask") })
+					if at < 0 {
+						t.Fatalf("none of these asks: %v", processes)
+					}
+					check(t, syscall.Kill(processes[at].Pid, signal))
+					s.contains(s.prompt(), "not run")
+					s.ranNothing()
+					s.run("stty -g >after")
+					if before, after := s.read("before"), s.read("after"); before != after {
+						t.Errorf("the terminal's modes went from\n%sto\n%s", before, after)
+					}
+					s.recorded(line, journal.Cancelled)
+					s.exitLeavesNothing()
+				})
+			})
+		}
+	}
+}
+
+// The shell gives up on a hook that holds a harmless line. That hook's "run" comes when the next line is due.
+func TestLateAnswerIsNotTheNextLines(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.withCheckout()
+		hook := s.startWithOwnHook()
+		pid := s.hookPid()
+		// With the program gone no successor can end the old hook.
+		testfault.GitAfter(t, s.tools, "mv "+bash.Quote(hook)+" ~/away; kill -STOP $PPID")
+		s.contains(s.run(deleteKept), "unguarded")
+		check(t, os.Rename(filepath.Join(s.home, "away"), hook))
+		check(t, syscall.Kill(pid, syscall.SIGCONT))
+		s.contains(s.run("touch ran; touch forbidden"), refusal, "guarded again")
+		s.ranNothing()
+		s.exitLeavesNothing()
+	})
+}
+
+func TestAnswerWithAnotherIdIsDropped(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.start(load)
+		s.run("true")
+		check(t, os.WriteFile(filepath.Join(s.folders()[0], "reply"), []byte("1 run\x00"), 0o600))
+		s.provesGuarded()
+		s.provesGuarded()
+		s.shown("unguarded", 0)
+	})
+}
+
+func TestHookReplacedByANewerOne(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		hook := s.startWithOwnHook()
+		pid, newer := s.hookPid(), filepath.Join(s.home, "newer")
+		testbin.Copy(t, hook, newer)
+		check(t, os.Rename(newer, hook))
+		s.run("echo first")
+		if running, _ := os.Readlink(procFile(s.hookPid(), "exe")); running != hook {
+			t.Errorf("the shell's hook is %s", running)
+		}
+		testterm.Eventually(t, "the old hook has ended", ended(pid))
+		s.provesGuarded()
+		s.recorded("echo first", journal.AllowedOnce)
+		s.shown("unguarded", 0)
+	})
+}
+
+// The hook speaks one version, so it is the shim that is given another.
+func TestHookOfAnotherProtocol(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		script := []byte(bash.Script(filepath.Join(testbin.Dir(t), "rein-hook")))
+		s.write("shim", string(bytes.ReplaceAll(script, []byte("rein="), []byte("rein=0"))))
+		s.start(". ~/shim\n")
+		s.contains(s.run("echo alive$((6*7))"), "alive42", "unguarded", "Open a new shell")
+		s.contains(s.run("rein doctor"), "this shell is not guarded")
+		s.shown("unguarded", 1)
+	})
+}

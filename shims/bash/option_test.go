@@ -1,0 +1,62 @@
+//go:build linux
+
+package bash_test
+
+import (
+	"os"
+	"syscall"
+	"testing"
+)
+
+func TestShellUnderSetEOutlivesEveryRefusal(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		hook := s.startWithOwnHook()
+		s.run(`set -e; edit() { echo 'rm -rf victim' >"$1"; }`)
+		s.provesGuarded()
+		s.answer("touch ran; rm -rf victim\r", "\x03")
+		s.answer(paste("touch ran\nrm -rf victim")+"\r", "n")
+		s.contains(s.run("touch ran; touch forbidden"), refusal)
+		for _, line := range []string{"fc -s echo=rm", "fc -e edit"} {
+			s.run("echo -rf victim")
+			s.answer(line+"\r", "n")
+			s.ranNothing()
+		}
+		check(t, syscall.Kill(s.hookPid(), syscall.SIGKILL))
+		s.provesGuarded()
+		check(t, os.Remove(hook))
+		s.ranNothing()
+		s.shown("unguarded", 1)
+	})
+}
+
+func TestSetEWithoutLineEditing(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.start(load, "--noediting")
+		s.run("set -e")
+		s.provesGuarded()
+		s.contains(s.run("rein doctor || :"), "a trap on INT defeats a refusal")
+	})
+}
+
+func TestINTIgnoredBeforeTheShellStarts(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.write(".bashrc", testPrompt+load)
+		s.launch("/bin/sh", "-c", `trap '' INT; exec "$0" -i`, s.program)
+		s.prompt()
+		s.provesGuarded()
+		s.contains(s.run("touch ran; touch forbidden"), refusal)
+		s.ranNothing()
+	})
+}
+
+func TestOtherWaysToFc(t *testing.T) {
+	eachBash(t, func(t *testing.T, s *shell) {
+		s.start("alias r='fc -s'\n" + load)
+		for _, line := range []string{"r echo=rm", "fc -e - echo=rm", "fc -s -- echo=rm -1"} {
+			s.run("echo -rf victim")
+			s.answer(line+"\r", "n")
+			s.ranNothing()
+		}
+		s.contains(s.run("rein doctor"), "builtin fc")
+	})
+}
