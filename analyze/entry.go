@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"math"
 	"strconv"
 	"strings"
 
@@ -32,6 +33,8 @@ type Entry struct {
 	Format Format
 	// JSON is the record as it was written, with any fields that this version does not know.
 	JSON string
+	// More is set if only JSON holds some of the record's fields.
+	More bool
 }
 
 // Evidence fills in the record's Commands and Facts.
@@ -64,8 +67,20 @@ func (e *Entry) Rejected() bool {
 
 // Repeats reports whether a decision is a second record of a call: the answer to a host's prompt, or to `rein approve`.
 func (e *Entry) Repeats() bool {
-	return e.Source == "approval-bridge" || e.Source == "host-deny" ||
-		e.Format == Rein && e.Actor == model.Agent && e.Host != "run" && e.Host != e.Tool && strings.HasPrefix(e.Source, "human-")
+	if e.Format != Rein || !strings.HasPrefix(e.Source, "human-") {
+		return e.Source == "approval-bridge" || e.Source == "host-deny"
+	}
+	// A shim and `rein run` put their own questions, and write one record with the answer.
+	return e.Approval != "" || e.Actor == model.Agent && e.Host != "run" && e.Host != e.Tool
+}
+
+// Identity is what a record of the format Approval shares with its copy, as history.jsonl and audit.jsonl both have
+// each decision. It is empty for any other record.
+func (e *Entry) Identity() string {
+	if e.Format != Approval || e.ID == "" {
+		return ""
+	}
+	return string(e.Event) + " " + e.ID + " " + e.At.String()
 }
 
 // parse reads one line into a zeroed entry.
@@ -84,7 +99,9 @@ func (e *Entry) parse(line string) error {
 				return err
 			}
 		case "schemaVersion":
-			e.SchemaVersion, _ = strconv.Atoi(value) // anything else counts as none
+			if version, err := strconv.ParseFloat(members.string(), 64); err == nil && version >= 1 { // anything else counts as none
+				e.SchemaVersion = int(min(version, math.MaxInt32))
+			}
 		case "type":
 			kind = members.string()
 		case "toolName":
@@ -101,6 +118,8 @@ func (e *Entry) parse(line string) error {
 			_ = json.Unmarshal([]byte(value), &e.Review) // a newer form of it is left out
 		case "timings":
 			_ = json.Unmarshal([]byte(value), &e.Timings)
+		default:
+			e.More = true
 		}
 	}
 	if members.err != nil {
@@ -123,7 +142,10 @@ func (e *Entry) identify(kind, endTime string) error {
 	case kind != "" || e.Outcome != "":
 		e.Format, e.Event = Approval, cmp.Or(journal.Event(kind), journal.Decision)
 	}
-	if e.At.IsZero() || e.Event == "" {
+	switch {
+	case e.Event == "" && endTime != "":
+		return errors.New("a run needs a `sessionId`")
+	case e.At.IsZero() || e.Event == "":
 		return errors.New("a record needs `at` and `event`")
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -17,6 +18,8 @@ import (
 const (
 	maxLineBytes = 4 << 20
 	chunkBytes   = 128 << 10
+	// Joined files have byte order marks inside, and a crash can leave zeros where a record was to go.
+	padding = " \t\r\x00\ufeff"
 )
 
 // batch is some whole lines of a log on their way through a worker, which parses them.
@@ -132,21 +135,33 @@ func (b *batch) parse() {
 			b.faults = append(b.faults, fault{b.lines, errLong})
 			continue
 		}
-		// Joined files have byte order marks inside, and a crash can leave zeros where a record was to go.
 		if line == "" || line[0] != '{' || line[len(line)-1] != '}' {
-			line = strings.Trim(line, " \t\r\x00\ufeff")
+			line = strings.Trim(line, padding)
 		}
 		if line == "" {
 			continue
 		}
-		if err := b.add(line); err != nil {
+		if err := b.add(line); err != nil && !b.salvage(line) {
 			b.faults = append(b.faults, fault{b.lines, err})
-			// If one process's write failed just as another's began, a whole record follows the torn one.
-			if start := strings.LastIndex(line, `{"schemaVersion":`); start > 0 {
-				_ = b.add(line[start:]) // the line is counted already
-			}
 		}
 	}
+}
+
+// salvage takes the whole records from a line that lacks its newlines, and reports whether they are all of it. A write
+// after a torn one leaves such a line, and so does joining a file whose last line has no end.
+func (b *batch) salvage(line string) bool {
+	if line[0] != '{' {
+		return false
+	}
+	before := len(b.entries)
+	for start := lastObject(line); start >= 0 && b.add(line[start:]) == nil; start = lastObject(line) {
+		line = strings.TrimRight(line[:start], padding)
+	}
+	slices.Reverse(b.entries[before:])
+	if first := firstObject(line); first != "" && b.add(first) == nil {
+		b.entries = slices.Insert(b.entries[:len(b.entries)-1], before, b.entries[len(b.entries)-1])
+	}
+	return line == ""
 }
 
 func (b *batch) add(line string) error {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 
 	"rein/internal/journal"
@@ -147,11 +148,14 @@ func (r *reading) file(file *os.File) error {
 		}
 		return stopped
 	})
-	switch {
-	case errors.Is(err, io.ErrUnexpectedEOF) && stopped == nil:
-		r.skip(file.Name()+": the archive is cut short", false)
-	case err != nil && stopped == nil:
+	switch _, unreadable := errors.AsType[*fs.PathError](err); {
+	case err == nil || stopped != nil:
+	case unreadable:
 		return fmt.Errorf("cannot read the log %s: %w", file.Name(), err)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		r.skip(file.Name()+": the archive is cut short", false)
+	default: // one bad day must not hide the others
+		r.skip(fmt.Sprintf("%s: the archive is damaged (%v)", file.Name(), err), false)
 	}
 	return stopped
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 
 	"rein/internal/journal"
@@ -49,6 +50,13 @@ func TestDamageCostsNoOtherRecord(t *testing.T) {
 		"at the limit":      {content: a + strings.Repeat(" ", maxLineBytes-len(a)) + "\r\n" + b},
 		"torn last line":    {a + "\n" + b + "\n" + a[:30], 1, 0, "log:3: not valid JSON"},
 		"glued to a torn":   {a + "\n" + a[:30] + b + "\n", 1, 0, "log:2: "},
+		"glued to a whole":  {content: a + "\ufeff" + b + "\n"},
+		"whole, then torn":  {a + "\n" + b + a[:30] + "\n", 1, 0, "log:2: "},
+		"torn in between":   {a + a[:30] + b, 1, 0, "log:1: "},
+		"a plugin's, glued": {a + "\n" + `{"at":1,"detail":"x` + `{"at":1,"event":"boot","id":"b","detail":"\"}{\\"}`, 1, 0, "log:2: "},
+		"commented out":     {a + "\n# " + a + "\n" + b, 1, 0, "log:2: not a JSON object"},
+		"raw control codes": {a + "\n" + record("\x1b[2J") + "\n" + b, 1, 0, "log:2: not valid JSON"},
+		"a run of nobody's": {a + "\n" + `{"endTime":1}` + "\n" + b, 1, 0, "log:2: a run needs a `sessionId`"},
 		"junk":              {a + "\n\nhello\nnull\n[1]\n{}\n" + `{"at":"soon","event":"x"}` + "\n" + b, 5, 0, "log:3: not a JSON object"},
 		"too long":          {a + "\n" + record(strings.Repeat("x", maxLineBytes)) + "\n" + b, 0, 1, "log:2: the line is over 4 MiB"},
 	} {
@@ -119,6 +127,50 @@ func TestLongValuesAreShortened(t *testing.T) {
 	for i, want := range []int{500, 120} {
 		if got := entries[i].Text(); strings.Count(got, "ü") != want || !strings.HasSuffix(got, "…") {
 			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestAVersionIsANumberInAnySpelling(t *testing.T) {
+	for version, want := range map[string]int{`1`: 1, `1.0`: 1, `"2"`: 2} {
+		_, entries, err := read(t, `{"at":1,"event":"decision","schemaVersion":`+version+`}`)
+		if err != nil || entries[0].SchemaVersion != want || entries[0].Format != Rein {
+			t.Errorf("%s: %+v, error %v", version, entries, err)
+		}
+	}
+}
+
+func TestADamagedArchiveHidesNoOtherDay(t *testing.T) {
+	packer, _ := zstd.NewWriter(nil)
+	whole := string(packer.EncodeAll([]byte(strings.Repeat(record("old")+"\n", 100)), nil))
+	for want, archive := range map[string]string{"cut short": whole[:len(whole)/2], "damaged": whole[:8] + "\xff\xff\xff" + whole[11:]} {
+		state := t.TempDir()
+		if err := journal.Append(state, &journal.Record{ID: "new"}); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(journal.DayFile(state, "2000-01-01")+".zst", []byte(archive), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		var last string
+		tally, err := Logs{State: state}.Read(func(e *Entry) error { last = e.ID; return nil })
+		if err != nil || last != "new" || !strings.Contains(tally.Bad.First, "2000-01-01.jsonl.zst: the archive is "+want) {
+			t.Errorf("last %q, bad %+v, error %v", last, tally.Bad, err)
+		}
+	}
+}
+
+func TestRepeats(t *testing.T) {
+	for fields, want := range map[string]bool{
+		`"actor":"person","host":"bash","tool":"bash","source":"human-allow"`:                  false,
+		`"actor":"agent","host":"bash","tool":"bash","source":"human-allow"`:                   false,
+		`"actor":"agent","host":"run","tool":"bash","source":"human-deny"`:                     false,
+		`"actor":"agent","host":"run","tool":"bash","source":"human-allow","approval":"ab"`:    true,
+		`"actor":"agent","host":"run","tool":"bash","source":"approval-allow","approval":"ab"`: false,
+		`"actor":"agent","host":"claude","tool":"Bash","source":"human-allow"`:                 true,
+		`"actor":"agent","host":"codex","tool":"Bash","source":"approval-bridge"`:              true,
+	} {
+		if _, entries, _ := read(t, `{"schemaVersion":1,"at":1,"event":"decision",`+fields+`}`); entries[0].Repeats() != want {
+			t.Errorf("%s: want %v", fields, want)
 		}
 	}
 }

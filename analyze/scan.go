@@ -18,9 +18,9 @@ type scanner struct {
 	text       string
 	at         int
 	key, value string
-	// escaped is set if the last string that was passed has a backslash.
-	escaped bool
-	err     error
+	// escaped is set if the last string that was passed has a backslash, and wide if it has more than ASCII.
+	escaped, wide bool
+	err           error
 }
 
 func (s *scanner) peek() byte {
@@ -82,22 +82,29 @@ func (s *scanner) token() bool {
 	return s.value != "" && (plain || json.Valid([]byte(s.value)))
 }
 
+// ordinary holds the ASCII characters that stand for themselves in a string.
+var ordinary = func() (table [256]bool) {
+	for c := ' '; c < utf8.RuneSelf; c++ {
+		table[c] = c != '"' && c != '\\'
+	}
+	return table
+}()
+
 func (s *scanner) passString() bool {
-	start := s.at + 1
-	end := strings.IndexByte(s.text[start:], '"')
-	if end < 0 {
-		return false
-	}
-	if s.escaped = strings.IndexByte(s.text[start:start+end], '\\') >= 0; !s.escaped {
-		s.at = start + end + 1
-		return true
-	}
-	for at := start; at < len(s.text); at++ {
-		if s.text[at] == '"' {
+	s.escaped, s.wide = false, false
+	for text, at := s.text, s.at+1; at < len(text); at++ {
+		switch c := text[at]; {
+		case ordinary[c]:
+		case c == '"':
 			s.at = at + 1
 			return true
-		} else if s.text[at] == '\\' {
+		case c == '\\':
+			s.escaped = true
 			at++
+		case c < ' ':
+			return false
+		default:
+			s.wide = true
 		}
 	}
 	return false
@@ -128,11 +135,43 @@ func (s *scanner) string() string {
 	case s.value == "null":
 		return ""
 	case s.value[0] != '"':
-		return s.value
-	case !s.escaped && utf8.ValidString(s.value):
+		return strings.ToValidUTF8(s.value, "\uFFFD")
+	case !s.escaped && (!s.wide || utf8.ValidString(s.value)):
 		return s.value[1 : len(s.value)-1]
 	}
 	var text string
-	_ = json.Unmarshal([]byte(s.value), &text) // at worst it has a raw control character, and is left out
+	_ = json.Unmarshal([]byte(s.value), &text) // token found it valid
 	return text
+}
+
+// lastObject returns where the object that ends a text begins, or -1. It only matches brackets and quotes, backwards.
+func lastObject(text string) int {
+	if !strings.HasSuffix(text, "}") {
+		return -1
+	}
+	depth, quoted := 0, false
+	for at := len(text) - 1; at >= 0; at-- {
+		switch c := text[at]; {
+		case c == '"':
+			if backslashes := at - len(strings.TrimRight(text[:at], `\`)); backslashes%2 == 0 {
+				quoted = !quoted
+			}
+		case quoted:
+		case c == '}':
+			depth++
+		case c == '{':
+			if depth--; depth == 0 {
+				return at
+			}
+		}
+	}
+	return -1
+}
+
+// firstObject returns the object that a text begins with, or "" if that has no end.
+func firstObject(text string) string {
+	if s := (scanner{text: text}); strings.HasPrefix(text, "{") && s.token() {
+		return s.value
+	}
+	return ""
 }
