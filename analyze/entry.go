@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -74,15 +75,6 @@ func (e *Entry) Repeats() bool {
 	return e.Approval != "" || e.Actor == model.Agent && e.Host != "run" && e.Host != e.Tool
 }
 
-// Identity is what a record of the format Approval shares with its copy, as history.jsonl and audit.jsonl both have
-// each decision. It is empty for any other record.
-func (e *Entry) Identity() string {
-	if e.Format != Approval || e.ID == "" {
-		return ""
-	}
-	return string(e.Event) + " " + e.ID + " " + e.At.String()
-}
-
 // parse reads one line into a zeroed entry.
 func (e *Entry) parse(line string) error {
 	e.JSON = line
@@ -95,7 +87,7 @@ func (e *Entry) parse(line string) error {
 		}
 		switch value := members.value; members.key {
 		case "at":
-			if err := e.At.Parse(value); err != nil {
+			if err := e.setTime(value); err != nil {
 				return err
 			}
 		case "schemaVersion":
@@ -128,6 +120,15 @@ func (e *Entry) parse(line string) error {
 	return e.identify(kind, endTime)
 }
 
+func (e *Entry) setTime(value string) error {
+	err := e.At.Parse(value)
+	// Read as milliseconds, these would all be in early 1970.
+	if millis := e.At.UnixMilli(); err == nil && value[0] != '"' && millis >= 1e9 && millis < 1e10 {
+		return fmt.Errorf("the time %.40s looks like epoch seconds, and must be milliseconds", value)
+	}
+	return err
+}
+
 func (e *Entry) identify(kind, endTime string) error {
 	switch {
 	case e.Event != "" && e.SchemaVersion > 0:
@@ -136,7 +137,7 @@ func (e *Entry) identify(kind, endTime string) error {
 		e.Format = Automode
 	case endTime != "" && e.SessionID != "":
 		e.Format, e.Event = Capsule, Run
-		if err := e.At.Parse(endTime); err != nil {
+		if err := e.setTime(endTime); err != nil {
 			return err
 		}
 	case kind != "" || e.Outcome != "":

@@ -150,16 +150,15 @@ func (b *batch) parse() {
 // salvage takes the whole records from a line that lacks its newlines, and reports whether they are all of it. A write
 // after a torn one leaves such a line, and so does joining a file whose last line has no end.
 func (b *batch) salvage(line string) bool {
-	if line[0] != '{' {
-		return false
+	for first := firstObject(line); first != "" && b.add(first) == nil; first = firstObject(line) {
+		line = strings.TrimLeft(line[len(first):], padding)
 	}
-	before := len(b.entries)
-	for start := lastObject(line); start >= 0 && b.add(line[start:]) == nil; start = lastObject(line) {
-		line = strings.TrimRight(line[:start], padding)
-	}
-	slices.Reverse(b.entries[before:])
-	if first := firstObject(line); first != "" && b.add(first) == nil {
-		b.entries = slices.Insert(b.entries[:len(b.entries)-1], before, b.entries[len(b.entries)-1])
+	if strings.HasPrefix(line, "{") {
+		before := len(b.entries)
+		for start := lastObject(line); start >= 0 && b.add(line[start:]) == nil; start = lastObject(line) {
+			line = strings.TrimRight(line[:start], padding)
+		}
+		slices.Reverse(b.entries[before:])
 	}
 	return line == ""
 }
