@@ -1,6 +1,6 @@
 // Package ledger derives one record for each run of an agent from the journal, in the form of dsh-task-capsule's ledger.
 //
-// Nothing is stored. A run's record depends only on the events up to its end, so every reading gives the same one.
+// Nothing is stored. Apart from its seq, a run's record depends only on the events up to its end, so every reading gives the same one.
 // A run that never ended is closed at its last activity, once the journal or the clock shows that it is over.
 package ledger
 
@@ -19,7 +19,9 @@ import (
 
 const (
 	// A run that is silent for this long has crashed.
-	silence      = 12 * time.Hour
+	silence = 12 * time.Hour
+	// A session's start and a second prompt that come this soon after a prompt belong to it.
+	opening      = 10 * time.Second
 	maxApprovals = 20
 	maxModels    = 5
 )
@@ -85,11 +87,7 @@ func Read(logs analyze.Logs, now time.Time) ([]*Run, analyze.Tally, error) {
 // Add takes the next record.
 func (b *Builder) Add(e *analyze.Entry) {
 	if e.Format == analyze.Capsule {
-		run := &Run{written: strings.Clone(e.JSON)}
-		_ = json.Unmarshal([]byte(e.JSON), run) // a field in a newer form counts as missing
-		run.EndTime = e.At.UnixMilli()
-		run.RecordID = cmp.Or(run.RecordID, recordID(run))
-		b.runs = append(b.runs, run)
+		b.runs = append(b.runs, pluginRun(e))
 		return
 	}
 	if e.Format != analyze.Rein || e.SessionID == "" || e.Actor == model.Person {
@@ -97,39 +95,40 @@ func (b *Builder) Add(e *analyze.Entry) {
 	}
 	session, at := [2]string{e.Host, e.SessionID}, e.At.UnixMilli()
 	run := b.open[session]
-	restarted := e.Event == journal.SessionStart && e.Cause != "compact" && run != nil && run.ToolCalls > 0
-	if run != nil && (at-run.EndTime > silence.Milliseconds() || restarted) {
-		run.Recovered = true
-		run = b.close(session, "interrupted")
-	} else if run != nil && e.Event == journal.Prompt && run.ToolCalls > 0 { // hosts send no stop when the user breaks in
-		run = b.close(session, "interrupted")
+	if run != nil {
+		idle := time.Duration(at-run.EndTime) * time.Millisecond
+		underWay := run.ToolCalls > 0 || idle > opening
+		run.Recovered = idle > silence || underWay && e.Event == journal.SessionStart && e.Cause != "compact"
+		if run.Recovered || underWay && e.Event == journal.Prompt { // hosts send no stop when the user breaks in
+			run = b.close(session, "interrupted")
+		}
 	}
 	switch {
-	case e.Event == journal.Prompt || e.Event == journal.Decision && !e.Repeats():
+	// Under `rein run` there are no prompts: the program's life is the run.
+	case e.Event == journal.Prompt || e.Event == journal.Decision && !e.Repeats() || e.Event == journal.SessionStart && e.Host == "run":
 		if run == nil {
 			run = b.start(e)
 		}
 	case run == nil || e.Event == journal.SessionStart:
 		return
-	case e.Event == journal.SessionEnd:
-		run.EndTime = max(run.EndTime, at)
-		b.close(session, "disposed")
-		return
 	}
 	run.add(e)
-	if e.Event == journal.Stop {
+	switch {
+	case e.Event == journal.Stop:
 		run.ErrorMessage = strings.Clone(e.Error)
+		b.close(session, endReason(cmp.Or(e.Cause, "completed")))
+	case e.Event == journal.SessionEnd && e.Host == "run":
 		b.close(session, endReason(e.Cause))
+	case e.Event == journal.SessionEnd:
+		b.close(session, "disposed")
 	}
 }
 
 func endReason(cause string) string {
 	if known := []string{"completed", "error", "aborted", "blocked", "max-tokens"}; slices.Contains(known, cause) {
 		return known[slices.Index(known, cause)]
-	} else if cause != "" {
-		return "unknown"
 	}
-	return "completed"
+	return "unknown"
 }
 
 func (b *Builder) start(e *analyze.Entry) *Run {

@@ -2,6 +2,8 @@ package ledger
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,14 +14,14 @@ import (
 )
 
 // derive reads events written as "second event [cause or source]", and describes the runs, oldest first.
-func derive(events string, now time.Duration) string {
+func derive(host, events string, now time.Duration) string {
 	var b Builder
 	for event := range strings.SplitSeq(events, ", ") {
 		parts := append(strings.Fields(event), "")
 		second, _ := strconv.ParseInt(parts[0], 10, 64)
 		b.Add(&analyze.Entry{Format: analyze.Rein, Record: journal.Record{
 			At: journal.Time{Time: time.Unix(second, 0)}, Event: journal.Event(parts[1]), Cause: parts[2], Source: parts[2],
-			Host: "claude", SessionID: "s", Actor: "agent", Tool: "Bash", Timings: journal.Timings{WaitMillis: 500},
+			Host: host, SessionID: "s", Actor: "agent", Tool: "Bash", Timings: journal.Timings{WaitMillis: 500},
 		}})
 	}
 	text := ""
@@ -36,9 +38,12 @@ func TestRuns(t *testing.T) {
 		"1 prompt, 2 decision, 9 prompt, 10 session-end":                                                              "[1-2 interrupted false 1 calls 0 ms][9-10 disposed false 0 calls 0 ms]",
 		"1 prompt, 2 decision, 50 session-start resume":                                                               "[1-2 interrupted true 1 calls 0 ms]",
 		"1 prompt, 2 decision, 3 session-start compact, 4 stop":                                                       "[1-4 completed false 1 calls 0 ms]",
-		"1 prompt, 2 decision": "",
+		"1 prompt, 2 session-start, 3 prompt, 4 stop":                                                                 "[1-4 completed false 0 calls 0 ms]",
+		"1 prompt, 40 prompt, 41 stop":                                                                                "[1-1 interrupted false 0 calls 0 ms][40-41 completed false 0 calls 0 ms]",
+		"1 prompt, 40 session-start resume, 41 prompt, 42 stop":                                                       "[1-1 interrupted true 0 calls 0 ms][41-42 completed false 0 calls 0 ms]",
+		"1 prompt, 2 decision":                                                                                        "",
 	} {
-		if got := derive(events, time.Minute); got != want {
+		if got := derive("claude", events, time.Minute); got != want {
 			t.Errorf("%s\n got %s\nwant %s", events, got, want)
 		}
 	}
@@ -47,8 +52,31 @@ func TestRuns(t *testing.T) {
 func TestACrashedRunIsReportedOnceAtItsLastActivity(t *testing.T) {
 	const want = "[1-2 interrupted true 1 calls 0 ms]"
 	for _, events := range []string{"1 prompt, 2 decision", "1 prompt, 2 decision, 80000 stop"} {
-		if got := derive(events, 24*time.Hour); got != want {
+		if got := derive("claude", events, 24*time.Hour); got != want {
 			t.Errorf("%s: %s", events, got)
 		}
+	}
+}
+
+func TestAProgramUnderReinRunEndsAsItExited(t *testing.T) {
+	for _, cause := range []string{"completed", "error", "aborted"} {
+		want := "[1-50 " + cause + " false 1 calls 0 ms]"
+		if got := derive("run", "1 session-start, 30 decision, 50 session-end "+cause, time.Minute); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestThePluginsTimesAndNumbersInAnySpelling(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "ledger.jsonl")
+	const lines = `{"sessionId":"s","startTime":"1970-01-01T00:00:01Z","endTime":"1970-01-01T00:00:03Z","duration":2000.0,"approvalWaitMs":"7","toolCalls":4.0}
+{"sessionId":"s","startTime":"1970-01-01T00:00:05Z","endTime":6000,"duration":1000,"recovered":true}
+{"sessionId":"s","startTime":1000,"endTime":2500,"recovered":true}`
+	if err := os.WriteFile(name, []byte(lines), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	runs, _, err := Read(analyze.Logs{Files: []string{name}}, time.Now())
+	if sum := Summarize(runs); err != nil || sum.Count != 2 || sum.DurationMs != 3000 || sum.ApprovalWaitMs != 7 || sum.ToolCalls != 4 || runs[0].StartTime != 5000 {
+		t.Errorf("%+v, error %v", sum, err)
 	}
 }
