@@ -6,6 +6,7 @@
 package export
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -40,12 +41,13 @@ func Run(logs analyze.Logs, out, machine string, now time.Time) (Result, error) 
 
 	decisions := newTable[decisionRow](filepath.Join(out, "decisions"), owner)
 	var runs ledger.Builder
+	copies := analyze.Copies{}
 	tally, err := logs.Read(func(e *analyze.Entry) error {
 		runs.Add(e)
-		if e.Format == analyze.Capsule {
+		if e.Format == analyze.Capsule || copies.Has(e) {
 			return nil
 		}
-		row, key, err := decisions.add(e.At.UnixMilli(), xxhash.Sum64String(e.JSON), len(e.JSON))
+		row, key, err := decisions.add(e.At.UnixMilli(), xxhash.Sum64String(cmp.Or(e.Identity(), e.JSON)), len(e.JSON))
 		if row != nil {
 			row.fill(e, key, machine)
 		}

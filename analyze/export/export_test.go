@@ -128,3 +128,27 @@ func TestAKilledExportAddsEachRecordOnce(t *testing.T) {
 		t.Errorf("left behind: %v", left)
 	}
 }
+
+func TestEqualLinesFarApartAreTwoRecords(t *testing.T) {
+	const twin = `{"at":1000,"event":"pre-execute-allow"}`
+	lines, out := slices.Concat([]string{twin}, mixedLog(maxWaitingRows+100)), t.TempDir()
+	adds(t, logOf(t, append(lines, twin)), out, "a", len(lines)+1)
+	adds(t, logOf(t, append(lines, twin)), out, "a", 0)
+
+	// Here the first is stored already, and new records come between the two.
+	out = t.TempDir()
+	adds(t, logOf(t, lines[:1]), out, "a", 1)
+	adds(t, logOf(t, append(lines, twin)), out, "a", len(lines))
+	adds(t, logOf(t, append(lines, twin)), out, "a", 0)
+}
+
+func TestThePluginsRecordsAreWholeAndOnce(t *testing.T) {
+	const fields = `"id":"h1","at":1000,"toolName":"bash","outcome":"rejected"}`
+	history, audit, out := "{"+fields, `{"type":"decision",`+fields, t.TempDir()
+	adds(t, logOf(t, []string{history}), out, "a", 1)
+	adds(t, logOf(t, []string{audit, history}), out, "a", 0)
+	adds(t, logOf(t, []string{`{"at":2000,"event":"pre-execute-deny","tier":"deny","detail":["` + "\xff" + `"]}`}), out, "a", 1)
+	if got := duckdb(t, out, "SELECT json->>'tier', detail->>0 FROM decisions WHERE format = 'dsh-automode'"); strings.ReplaceAll(got, `"`, "") != "deny,\uFFFD" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -53,8 +53,8 @@ func (r *decisionRow) fill(e *analyze.Entry, key int64, machine string) {
 	if e.Command != "" {
 		r.NormalCommand = pairs.Normal(e.Command)
 	}
-	// The columns hold all of a plugin's verdict, and only part of any other record.
-	if e.Format != analyze.Automode || !e.Allowed() && !e.Rejected() {
+	// The columns hold all of a usual verdict of dsh-automode, and only part of any other record.
+	if e.Format != analyze.Automode || e.More || !e.Allowed() && !e.Rejected() {
 		r.JSON = strings.ToValidUTF8(e.JSON, "\uFFFD")
 	}
 }

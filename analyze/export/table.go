@@ -30,6 +30,9 @@ type table[Row decisionRow | runRow] struct {
 	last          *partition[Row]
 	rows, bytes   int
 	added         int
+	// A log that is out of order comes back to a day that was forgotten. So that it is known which keys were met by
+	// then, met has a mark for each row of a file that was read, and nil for a file that this run wrote.
+	met map[string][]bool
 
 	// One write runs while the next rows are read.
 	writer  *parquet.GenericWriter[Row]
@@ -42,12 +45,19 @@ type partition[Row decisionRow | runRow] struct {
 	day    int64
 	folder string
 	// met holds each key that is stored or waiting, and whether this run has met it.
-	met  map[int64]bool
+	met    map[int64]bool
+	stored map[string][]keyRow
+	// rows wait to be written, to the file with this name.
 	rows []Row
+	file string
+}
+
+type keyRow struct {
+	Key int64 `parquet:"record_key"`
 }
 
 func newTable[Row decisionRow | runRow](folder, owner string) *table[Row] {
-	return &table[Row]{folder: folder, owner: owner, days: map[int64]*partition[Row]{}}
+	return &table[Row]{folder: folder, owner: owner, days: map[int64]*partition[Row]{}, met: map[string][]bool{}}
 }
 
 // add returns an empty row to fill and its key, or nil if the export has the record already.
@@ -94,28 +104,40 @@ func (t *table[Row]) enter(day int64) error {
 		return err
 	}
 	files, err := os.ReadDir(p.folder)
+	p.stored = map[string][]keyRow{}
 	for _, file := range files {
 		name := filepath.Join(p.folder, file.Name())
 		if strings.HasPrefix(file.Name(), "."+t.owner) {
 			err = errors.Join(err, os.Remove(name))
 		} else if filepath.Ext(name) == ".parquet" {
-			err = errors.Join(err, p.readKeys(name))
+			err = errors.Join(err, t.readKeys(p, name))
 		}
 	}
 	return err
 }
 
-func (p *partition[Row]) readKeys(name string) error {
-	rows, err := parquet.ReadFile[struct {
-		Key int64 `parquet:"record_key"`
-	}](name)
+func (t *table[Row]) readKeys(p *partition[Row], name string) error {
+	rows, err := parquet.ReadFile[keyRow](name)
 	if err != nil {
 		return fmt.Errorf("cannot read %s; move it away and export again: %w", name, err)
 	}
-	for _, row := range rows {
-		p.met[row.Key] = false
+	marks, known := t.met[name]
+	for i, row := range rows {
+		p.met[row.Key] = known && (i >= len(marks) || marks[i])
 	}
+	p.stored[name] = rows
 	return nil
+}
+
+func (t *table[Row]) forget(p *partition[Row]) {
+	for name, rows := range p.stored {
+		marks := make([]bool, len(rows))
+		for i, row := range rows {
+			marks[i] = p.met[row.Key]
+		}
+		t.met[name] = marks
+	}
+	delete(t.days, p.day)
 }
 
 // flush starts to write all waiting rows, and forgets every day but one.
@@ -127,11 +149,13 @@ func (t *table[Row]) flush(keep int64) error {
 	var failed error
 	for day, p := range t.days {
 		if len(p.rows) > 0 {
+			p.file = fmt.Sprintf("%s-%016x", t.owner, rand.Uint64())
+			t.met[filepath.Join(p.folder, p.file+".parquet")] = nil
 			full = append(full, *p)
 			failed = errors.Join(failed, os.MkdirAll(p.folder, paths.FolderMode))
 		}
 		if p.rows = nil; day != keep {
-			delete(t.days, day)
+			t.forget(p)
 		}
 	}
 	t.rows, t.bytes, t.writing = 0, 0, make(chan error, 1)
@@ -165,8 +189,7 @@ func (t *table[Row]) close() error {
 }
 
 func (t *table[Row]) write(p *partition[Row]) error {
-	name := fmt.Sprintf("%s-%016x", t.owner, rand.Uint64())
-	file, err := os.OpenFile(filepath.Join(p.folder, "."+name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, paths.FileMode)
+	file, err := os.OpenFile(filepath.Join(p.folder, "."+p.file), os.O_WRONLY|os.O_CREATE|os.O_EXCL, paths.FileMode)
 	if err != nil {
 		return err
 	}
@@ -180,5 +203,5 @@ func (t *table[Row]) write(p *partition[Row]) error {
 	if err = errors.Join(err, t.writer.Close(), file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), filepath.Join(p.folder, name+".parquet"))
+	return os.Rename(file.Name(), filepath.Join(p.folder, p.file+".parquet"))
 }
