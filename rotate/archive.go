@@ -67,19 +67,47 @@ func open(stateDir, day string, exclusive bool) (*Day, error) {
 }
 
 func (d *Day) skipArchived() error {
+	for _, want := range [][]byte{d.wholeReceipt(), d.lastReceipt()} {
+		if want == nil {
+			continue
+		}
+		size, sum, err := digest(io.NewSectionReader(d.Live, 0, int64(binary.LittleEndian.Uint64(want[8:]))))
+		if err != nil {
+			return err
+		}
+		if bytes.Equal(want, receipt(size, sum)) {
+			_, err = d.Live.Seek(size, io.SeekStart)
+			return err
+		}
+	}
+	return nil
+}
+
+// lastReceipt is nil if the archive ends in none.
+func (d *Day) lastReceipt() []byte {
 	info, err := d.Archive.Stat()
-	if err != nil || info.Size() < receiptSize {
-		return err
+	if err != nil {
+		return nil
 	}
 	last := make([]byte, receiptSize)
 	if _, err := d.Archive.ReadAt(last, info.Size()-receiptSize); err != nil || binary.LittleEndian.Uint32(last) != receiptMagic {
-		return err
+		return nil
 	}
-	size, sum, err := digest(io.NewSectionReader(d.Live, 0, int64(binary.LittleEndian.Uint64(last[8:]))))
-	if err == nil && bytes.Equal(last, receipt(size, sum)) {
-		_, err = d.Live.Seek(size, io.SeekStart)
+	return last
+}
+
+// wholeReceipt describes all of the archive's text, which is what the zstd program leaves beside it. It is nil for a damaged archive.
+func (d *Day) wholeReceipt() []byte {
+	text, err := zstd.NewReader(io.NewSectionReader(d.Archive, 0, 1<<62))
+	if err != nil {
+		return nil
 	}
-	return err
+	defer text.Close()
+	size, sum, err := digest(text)
+	if err != nil {
+		return nil
+	}
+	return receipt(size, sum)
 }
 
 // Close closes both files.

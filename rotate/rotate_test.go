@@ -103,6 +103,18 @@ func TestArchivesAreZstdAndTakeLateRecords(t *testing.T) {
 	}
 }
 
+func TestWhatTheZstdProgramLeavesIsReadOnce(t *testing.T) {
+	state := t.TempDir()
+	past := journal.DayFile(state, "2026-03-09")
+	must(t, add(state, "a", 1))
+	must(t, exec.Command(testbin.Need(t, "zstd"), "-q", past).Run())
+	run(t, state, nil, "a")
+	must(t, add(state, "late", 1))
+	run(t, state, nil, "a late")
+	must(t, exec.Command(testbin.Need(t, "zstd"), "-qd", past+".zst").Run())
+	run(t, state, nil, "a late")
+}
+
 func TestADamagedArchiveCostsNoLiveRecord(t *testing.T) {
 	state := t.TempDir()
 	must(t, add(state, "a", 1))
