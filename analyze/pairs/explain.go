@@ -70,7 +70,7 @@ func side(e *analyze.Entry, verdict model.Verdict) Side {
 
 func cause(allowed, rejected *analyze.Entry) Cause {
 	byHuman := func(e *analyze.Entry) bool {
-		return strings.HasPrefix(e.Source, "human-") || e.Source == "paused-allow"
+		return strings.HasPrefix(e.Source, "human-") || e.Source == "paused-allow" || e.Source == "approval-allow"
 	}
 	reviewed := func(e *analyze.Entry) bool {
 		return e.Review.Decision != "" || e.Review.Attempts > 0 || strings.HasPrefix(e.Source, "llm-")
@@ -84,6 +84,8 @@ func cause(allowed, rejected *analyze.Entry) Cause {
 		return HumanOverruled
 	case allowed.PolicyHash != rejected.PolicyHash:
 		return PolicyChanged
+	case allowed.Rule != rejected.Rule: // the same policy found something else in the line
+		return FactsChanged
 	case reviewed(allowed) || reviewed(rejected):
 		return ReviewerFlipped
 	case byHuman(allowed):

@@ -35,6 +35,8 @@ type Options struct {
 	Window time.Duration
 	// Limit, if set, has only the last so many records searched.
 	Limit int
+	// Also, if set, is called once with each record, so that another job can share the reading.
+	Also func(*analyze.Entry)
 }
 
 var errDisorder = errors.New("the records are out of order")
@@ -45,11 +47,22 @@ func Find(logs analyze.Logs, options Options) (*Found, analyze.Tally, error) {
 	if options.Limit > 0 {
 		return findInLast(logs, options)
 	}
+	met := 0
+	read := func(f *finder) (analyze.Tally, error) {
+		index := 0
+		return logs.Read(func(e *analyze.Entry) error {
+			if index++; index > met && options.Also != nil {
+				met = index
+				options.Also(e)
+			}
+			return f.add(e)
+		})
+	}
 	f := newFinder(options, !logs.Repeatable())
-	tally, err := logs.Read(f.add)
+	tally, err := read(f)
 	if errors.Is(err, errDisorder) {
 		f = newFinder(options, true)
-		tally, err = logs.Read(f.add)
+		tally, err = read(f)
 	}
 	return f.finish(), tally, err
 }
@@ -57,6 +70,9 @@ func Find(logs analyze.Logs, options Options) (*Found, analyze.Tally, error) {
 func findInLast(logs analyze.Logs, options Options) (*Found, analyze.Tally, error) {
 	var last []mark
 	tally, err := logs.Read(func(e *analyze.Entry) error {
+		if options.Also != nil {
+			options.Also(e)
+		}
 		m, _ := markOf(e)
 		last = append(last[max(len(last)-options.Limit+1, 0):], m)
 		return nil
