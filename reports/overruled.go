@@ -29,8 +29,10 @@ type Quieter struct {
 	// Snippet is configuration that would stop the question, or a comment that says why there is none.
 	Snippet string `json:"snippet"`
 
-	refused  bool
+	refused bool
+	// commands are some that were approved, and programs the names of all.
 	commands [][]string
+	programs []string
 }
 
 type overrulings map[[2]string]*Quieter
@@ -48,13 +50,43 @@ func (o overrulings) add(e *analyze.Entry) {
 	if q.refused = q.refused || e.Source == "human-deny"; q.refused {
 		return
 	}
-	if q.Yeses++; len(q.commands) >= maxExamples || e.Evidence() != nil {
+	if q.Yeses++; e.Evidence() != nil {
 		return
 	}
 	at := slices.IndexFunc(e.Commands, func(c journal.Command) bool { return len(c.Argv) > 0 && slices.Contains(c.Rules, e.Rule) })
-	if at >= 0 && !slices.ContainsFunc(q.commands, func(argv []string) bool { return slices.Equal(argv, e.Commands[at].Argv) }) {
-		q.commands = append(q.commands, e.Commands[at].Argv)
+	if at < 0 {
+		return
 	}
+	argv := e.Commands[at].Argv
+	if !slices.Contains(q.programs, programOf(argv)) {
+		q.programs = append(q.programs, programOf(argv))
+	}
+	if len(q.commands) < maxExamples && !slices.ContainsFunc(q.commands, func(known []string) bool { return slices.Equal(known, argv) }) {
+		q.commands = append(q.commands, argv)
+	}
+}
+
+func programOf(argv []string) string { return strings.ToLower(path.Base(argv[0])) }
+
+// narrowed returns a rule's programs without those that nobody approved, as one rule may cover dozens.
+// If one that was approved goes by another name there, it returns them all.
+func (q *Quieter) narrowed(entries []string) []string {
+	var kept []string
+	for _, program := range q.programs {
+		before := len(kept)
+		for _, entry := range entries {
+			if names, _, _ := strings.Cut(entry, " "); slices.Contains(strings.Split(names, "|"), program) {
+				kept = append(kept, program+entry[len(names):])
+			}
+		}
+		if len(kept) == before {
+			return entries
+		}
+	}
+	if len(kept) == 0 {
+		return entries
+	}
+	return kept
 }
 
 func (o overrulings) always() []*Quieter {
@@ -82,18 +114,18 @@ func (q *Quieter) snippet() string {
 	if q.Actor != model.Person && rule.Category.Locked() {
 		return fmt.Sprintf("# No setting lifts this for an agent: %s is a locked category.", rule.Category)
 	}
-	programs, conditions := rule.Programs, []string{cmp.Or(rule.When, "true")}
+	programs, conditions := q.narrowed(rule.Programs), []string{cmp.Or(rule.When, "true")}
 	if len(programs) == 0 {
 		conditions = nil
 		for _, argv := range q.commands {
-			if program := strings.ToLower(path.Base(argv[0])); strings.Trim(program, "<>") != "" {
+			if program := programOf(argv); strings.Trim(program, "<>") != "" && !slices.ContainsFunc(argv, isHidden) {
 				programs = append(programs, program)
 				conditions = append(conditions, fmt.Sprintf(`program == %q && join(words, " ") == %q`, program, strings.Join(argv[1:], " ")))
 			}
 		}
 	}
 	if len(programs) == 0 {
-		return "# This is about a redirection or a whole line, which no rule of your own can name."
+		return "# This is about a redirection, a whole line or words that are only known at run time, which no rule of your own can name."
 	}
 	quoted := make([]string, len(programs))
 	for i, program := range programs {
@@ -102,4 +134,9 @@ func (q *Quieter) snippet() string {
 	slices.Sort(quoted)
 	return fmt.Sprintf("rules:\n  - id: quiet.%s.%s\n    programs: [%s]\n    when: %q\n    verdict: pass", q.Rule, q.Actor,
 		strings.Join(slices.Compact(quoted), ", "), fmt.Sprintf("actor == %q && (%s)", q.Actor, strings.Join(conditions, " || ")))
+}
+
+// isHidden reports whether a recorded word is not the real one: it was unknown, masked or redacted.
+func isHidden(word string) bool {
+	return strings.ContainsAny(word, "…$") || strings.Contains(word, "[REDACTED]")
 }

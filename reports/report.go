@@ -67,16 +67,17 @@ type Latency struct {
 	MaxMs    int64 `json:"maxMs"`
 }
 
-// Build reads the logs twice, once for the counts and once for the pairs.
+// Build sums up the logs.
 func Build(logs analyze.Logs, now time.Time) (*Report, analyze.Tally, error) {
 	report := &Report{At: journal.Time{Time: now}.String()}
 	days, categories, asks := map[string]*Counts{}, map[string]*Counts{}, overrulings{}
 	var took []int64
-	tally, err := logs.Read(func(e *analyze.Entry) error {
+	copies := analyze.Copies{}
+	found, tally, err := pairs.Find(logs, pairs.Options{Also: func(e *analyze.Entry) {
 		asks.add(e)
 		verdict := verdictOf(e)
-		if verdict == "" {
-			return nil
+		if verdict == "" || copies.Has(e) {
+			return
 		}
 		report.Verdicts.add(verdict)
 		count(days, journal.DayOf(e.At.Time), verdict)
@@ -86,8 +87,7 @@ func Build(logs analyze.Logs, now time.Time) (*Report, analyze.Tally, error) {
 		} else if !e.Review.Cached && (e.Review.Attempts > 0 || e.Review.Fault != "") {
 			report.Latency.Aborted++
 		}
-		return nil
-	})
+	}})
 	if err != nil {
 		return nil, tally, err
 	}
@@ -97,7 +97,6 @@ func Build(logs analyze.Logs, now time.Time) (*Report, analyze.Tally, error) {
 	if slices.Sort(took); len(took) > 0 {
 		report.Latency = Latency{len(took), report.Latency.Aborted, took[0], took[len(took)/2], took[len(took)*95/100], took[len(took)-1]}
 	}
-	found, _, err := pairs.Find(logs, pairs.Options{})
 	report.Pairs = Pairs{found.Len(), []pairs.Explained{}}
 	for i, pair := range found.All() {
 		if i >= found.Len()-maxPairsShown {
@@ -105,7 +104,7 @@ func Build(logs analyze.Logs, now time.Time) (*Report, analyze.Tally, error) {
 		}
 	}
 	slices.Reverse(report.Pairs.Latest)
-	return report, tally, err
+	return report, tally, nil
 }
 
 // verdictOf is empty for a record that is no call's first verdict. The plugins know only two.

@@ -122,3 +122,28 @@ func TestACommandStaysTextInABrowser(t *testing.T) {
 		t.Errorf("%v: %s", err, dom)
 	}
 }
+
+func TestASnippetNamesOnlyWordsThatAreKnown(t *testing.T) {
+	for want, commands := range map[string][][]string{
+		`program == \"rm\" && join(words, \" \") == \"-r old\")"`: {{"/bin/rm", "-r", "old"}, {"rm", "-r", "…"}},
+		"# This is about": {{"rm", "-r", "…"}, {"rm", "-r", "$DIR"}, {">", "file"}},
+	} {
+		q := Quieter{Rule: "delete.tree", Actor: "person", commands: commands}
+		if got := q.snippet(); !strings.Contains(got, want) {
+			t.Errorf("got %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestASnippetCoversOnlyTheProgramsThatWereApproved(t *testing.T) {
+	yes := decision(1, `"actor":"agent","source":"human-allow","rule":"package.unpublish","commands":[{"argv":["/bin/npm","unpublish"],"rules":["package.unpublish"]}]`)
+	no := strings.Replace(yes, "human-allow", "human-deny", 1)
+	for _, c := range []struct {
+		want  string
+		lines []string
+	}{{`programs: [\"npm unpublish\"]`, []string{yes, yes, yes}}, {`"overruled":[]`, []string{yes, yes}}, {`"overruled":[]`, []string{yes, yes, yes, no}}} {
+		if _, got := post(t, serve(t, c.lines...).URL+"/report.json", ""); !strings.Contains(got, c.want) {
+			t.Errorf("got %s\nwant %s", got, c.want)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,9 +34,6 @@ func buildReport(c *cli.Context, logs analyze.Logs) (report *reports.Report, err
 		report, tally, err = reports.Build(logs, time.Now())
 		return tally, err
 	})
-	if err == nil && !logs.Repeatable() {
-		err = errors.New("a report reads its logs twice, so each must be a file and not a pipe")
-	}
 	return report, err
 }
 
@@ -43,6 +41,12 @@ func runReport(c *cli.Context) error {
 	logs, err := logsOf(c)
 	if err != nil {
 		return err
+	}
+	switch {
+	case c.Bool("json") && c.Bool("html"):
+		return errors.New("give --json or --html, not both")
+	case slices.ContainsFunc(logs.Files, func(name string) bool { return sameFile(name, c.String("out")) }):
+		return errors.New("--out names a log that is being read; name another file")
 	}
 	report, err := buildReport(c, logs)
 	if err != nil {
@@ -63,4 +67,10 @@ func runReport(c *cli.Context) error {
 		_, err = text.WriteTo(c.App.Writer)
 	}
 	return err
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
