@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,23 +23,32 @@ const quietBytes = 16 << 20
 
 // logsOf returns the logs that a command names, or else the journal. As with other tools, options may follow the files.
 func logsOf(c *cli.Context) (analyze.Logs, error) {
-	logs := analyze.Logs{Files: c.StringSlice("file"), State: paths.Find().State}
+	logs := analyze.Logs{State: paths.Find().State}
 	for args := c.Args().Slice(); len(args) > 0; args = args[1:] {
-		option, isOption := strings.CutPrefix(args[0], "--")
-		if !isOption {
+		if _, missing := os.Lstat(args[0]); missing == nil || len(args[0]) < 2 || args[0][0] != '-' {
 			logs.Files = append(logs.Files, args[0])
 			continue
 		}
-		name, value, attached := strings.Cut(option, "=")
-		if _, isSwitch := c.Value(name).(bool); isSwitch && !attached {
+		given, value, attached := strings.Cut(args[0], "=")
+		at := slices.IndexFunc(c.Command.Flags, func(flag cli.Flag) bool { return slices.Contains(flag.Names(), strings.TrimLeft(given, "-")) })
+		if at < 0 || c.Command.Flags[at] == cli.HelpFlag {
+			return logs, usageError(c, fmt.Errorf("cannot use %s here", given), false)
+		}
+		name := c.Command.Flags[at].Names()[0]
+		switch _, isSwitch := c.Value(name).(bool); {
+		case attached:
+		case isSwitch:
 			value = "true"
-		} else if !attached && len(args) > 1 {
+		case len(args) > 1:
 			args, value = args[1:], args[1]
+		default:
+			return logs, usageError(c, fmt.Errorf("%s needs a value", given), false)
 		}
 		if err := c.Set(name, value); err != nil {
-			return logs, fmt.Errorf("cannot use --%s: %w; see `rein %s --help`", name, err, c.Command.Name)
+			return logs, usageError(c, fmt.Errorf("cannot use %s %q: %w", given, value, err), false)
 		}
 	}
+	logs.Files = slices.Concat(c.StringSlice("file"), logs.Files)
 	return logs, nil
 }
 
@@ -71,7 +81,9 @@ func reading(c *cli.Context, logs analyze.Logs, job func(analyze.Logs) (analyze.
 	if shown.bar != nil {
 		_ = shown.bar.Finish()
 	}
-	warnOfSkips(c.App.ErrWriter, &tally)
+	if err == nil {
+		warnOfSkips(c.App.ErrWriter, &tally)
+	}
 	return err
 }
 

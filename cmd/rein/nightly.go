@@ -42,7 +42,12 @@ func runNightly(c *cli.Context) error {
 	defer lock.Close()
 	logs := analyze.Logs{State: state}
 	// The export comes first, so that it has a day before retention takes it.
-	return errors.Join(exportTo(c, logs, cmp.Or(c.String("out"), filepath.Join(state, "export"))), runRotate(c), savePage(c, logs))
+	exported := exportTo(c, logs, cmp.Or(c.String("out"), filepath.Join(state, "export")))
+	var keep error
+	if exported != nil {
+		keep = errors.New("the export failed, so no day was removed")
+	}
+	return errors.Join(exported, rotateJournal(c, keep), savePage(c, logs))
 }
 
 func savePage(c *cli.Context, logs analyze.Logs) error {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -19,7 +20,7 @@ func init() {
 		Usage:     "find calls that were allowed and then rejected",
 		ArgsUsage: "[FILE...]",
 		Flags: []cli.Flag{
-			&cli.DurationFlag{Name: "window", Usage: "pair a rejection up to `TIME` after an allow", DefaultText: "1h; 60s for dsh-automode"},
+			&cli.StringFlag{Name: "window", Usage: "pair a rejection up to `TIME` after an allow", DefaultText: "1h; 60s for dsh-automode"},
 			&cli.StringFlag{Name: "limit", Usage: "search only the last `N` records"},
 			&cli.BoolFlag{Name: "fail-on-pairs", Usage: "exit with 1 if there is a pair"},
 			&cli.BoolFlag{Name: "json", Usage: "print one JSON object"},
@@ -32,11 +33,12 @@ func init() {
 func runPairs(c *cli.Context) error {
 	logs, err := logsOf(c)
 	limit, badLimit := wholeNumber(c, "limit")
+	window, _ := time.ParseDuration(c.String("window")) // it is 0 for what is no duration
 	switch err = errors.Join(err, badLimit); {
 	case err != nil:
 		return err
-	case c.IsSet("window") && c.Duration("window") <= 0:
-		return errors.New("--window must be more than 0, such as 90s or 2h")
+	case c.IsSet("window") && window <= 0:
+		return fmt.Errorf("cannot use --window %q: give a time in s, m or h, such as 90s or 24h", c.String("window"))
 	case c.Bool("sql"):
 		_, err = fmt.Fprint(c.App.Writer, pairs.SQL)
 		return err
@@ -44,7 +46,7 @@ func runPairs(c *cli.Context) error {
 	var found *pairs.Found
 	var tally analyze.Tally
 	if err := reading(c, logs, func(logs analyze.Logs) (_ analyze.Tally, err error) {
-		found, tally, err = pairs.Find(logs, pairs.Options{Window: c.Duration("window"), Limit: limit})
+		found, tally, err = pairs.Find(logs, pairs.Options{Window: window, Limit: limit})
 		return tally, err
 	}); err != nil {
 		return err

@@ -25,16 +25,23 @@ func init() {
 
 func runRotate(c *cli.Context) error {
 	if c.Args().Present() {
-		return fmt.Errorf("`rein %s` takes no arguments", c.Command.Name)
+		return errors.New("`rein rotate` takes no arguments")
 	}
+	return rotateJournal(c, nil)
+}
+
+// rotateJournal removes no day if it is given a reason to keep them.
+func rotateJournal(c *cli.Context, keep error) error {
 	dirs := paths.Find()
 	policy := config.Load(dirs, "").Policy
 	retention := cmp.Or(policy.Retention, &rules.DefaultRetention)
-	var broken error
 	if policy.Broken { // it may ask to keep more than the default would
-		retention, broken = nil, errors.New("the configuration does not load, so no day was removed; see `rein doctor`")
+		keep = errors.New("the configuration does not load, so no day was removed; see `rein doctor`")
+	}
+	if keep != nil {
+		retention = nil
 	}
 	result, err := rotate.Run(dirs.State, time.Now(), retention)
 	fmt.Fprintf(c.App.Writer, "Compressed %s and removed %d.\n", counted(result.Compressed, "day"), result.Removed)
-	return errors.Join(err, broken)
+	return errors.Join(err, keep)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"rein/analyze"
 	"rein/reports"
 )
 
@@ -32,6 +33,12 @@ func runServe(c *cli.Context) error {
 		return fmt.Errorf("%q is not a loopback address; try --addr 127.0.0.1:7346", c.String("addr"))
 	case !logs.Repeatable():
 		return errors.New("each log must be a file that exists")
+	}
+	// A file that is no log is better told here than to each request.
+	if err := reading(c, logs, func(logs analyze.Logs) (analyze.Tally, error) {
+		return logs.Read(func(*analyze.Entry) error { return nil })
+	}); err != nil {
+		return err
 	}
 	listener, err := net.Listen("tcp", c.String("addr"))
 	if err != nil {
