@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"rein/hook/effects"
@@ -59,10 +60,8 @@ func (a *assessor) hold(stake *model.Stake, needed bool) {
 func (a *assessor) kept() model.Keep {
 	keep := a.keep
 	keep.Paths = nil
-	byFolder := func(x, y string) int {
-		return strings.Compare(strings.ReplaceAll(x, "/", "\x00"), strings.ReplaceAll(y, "/", "\x00"))
-	}
-	slices.SortFunc(a.keep.Paths, byFolder)
+	byFolder := func(i int) string { return strings.ReplaceAll(a.keep.Paths[i], "/", "\x00") }
+	sort.SliceStable(a.keep.Paths, func(i, j int) bool { return byFolder(i) < byFolder(j) })
 	for _, name := range a.keep.Paths {
 		if n := len(keep.Paths); n == 0 || !effects.Within(name, keep.Paths[n-1]) {
 			keep.Paths = append(keep.Paths, name)

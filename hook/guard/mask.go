@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -51,8 +52,9 @@ func newMask(request *model.Request, vars map[string][]string) *mask {
 		}
 	}
 	var pairs []string
-	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
-	for _, piece := range slices.SortedFunc(maps.Keys(m.names), longestFirst) {
+	pieces := slices.Sorted(maps.Keys(m.names))
+	sort.SliceStable(pieces, func(i, j int) bool { return len(pieces[i]) > len(pieces[j]) })
+	for _, piece := range pieces {
 		if len(piece) > maxReplaced {
 			m.long = append(m.long, piece)
 		} else if len(piece) >= distinctive {
