@@ -13,7 +13,7 @@ import (
 )
 
 func init() {
-	register(targetCommand("install", "guard a shell or a coding agent from its next start", installIn,
+	register(targetCommand("install", "guard a shell or a coding agent from its next start", "guard %s: add rein to %s", installIn,
 		cli.BoolFlag{Name: "auto", Usage: "for an agent: also approve routine calls, so that it asks less"}))
 }
 
@@ -59,16 +59,18 @@ func flagged(c *cli.Context, name string) bool {
 }
 
 // targetCommand makes each target a subcommand, so that a flag may stand before its name or after.
-func targetCommand(name, usage string, action func(*cli.Context, install.Target) error, more ...cli.BoolFlag) *cli.Command {
-	flags := func() []cli.Flag {
+// targetUsage is a format for the target's title and its file.
+func targetCommand(name, usage, targetUsage string, action func(*cli.Context, install.Target) error, forAgents ...cli.BoolFlag) *cli.Command {
+	flags := func(forShell bool) []cli.Flag {
 		all := []cli.Flag{&cli.BoolFlag{Name: "dry-run", Usage: "show the change, but do not make it"}}
-		for _, flag := range more {
+		for _, flag := range forAgents {
+			flag.Hidden = forShell
 			all = append(all, &flag)
 		}
 		return all
 	}
 	command := &cli.Command{
-		Name: name, Usage: usage, Flags: flags(),
+		Name: name, Usage: usage, Flags: flags(false),
 		Action: func(c *cli.Context) error {
 			if !c.Args().Present() {
 				return fmt.Errorf("name a target: `rein %s %s`", name, strings.Join(append(install.Names(), "nightly"), "|"))
@@ -77,16 +79,12 @@ func targetCommand(name, usage string, action func(*cli.Context, install.Target)
 			return err
 		},
 	}
-	for _, targetName := range install.Names() {
+	for _, target := range install.Targets() {
 		command.Subcommands = append(command.Subcommands, &cli.Command{
-			Name: targetName, Usage: usage, Flags: flags(),
+			Name: target.Name, Usage: fmt.Sprintf(targetUsage, target.Title, target.Place), Flags: flags(!target.IsAgent()),
 			Action: func(c *cli.Context) error {
 				if c.Args().Present() {
 					return fmt.Errorf("`rein %s` takes one target at a time", name)
-				}
-				target, err := install.Find(targetName)
-				if err != nil {
-					return err
 				}
 				return action(c, target)
 			},

@@ -17,13 +17,14 @@ import (
 
 // scheduleCommand is the target "nightly", which is a timer or a cron line and not one file.
 func scheduleCommand(adds bool) *cli.Command {
+	usage := "stop running `rein nightly`: remove the systemd timer and the cron line"
+	flags := []cli.Flag{&cli.BoolFlag{Name: "dry-run", Usage: "show the change, but do not make it"}}
+	if adds {
+		usage = "run `rein nightly` every night, by a systemd timer or else by cron"
+		flags = append(flags, &cli.BoolFlag{Name: "cron", Usage: "use cron even where there is systemd"})
+	}
 	return &cli.Command{
-		Name:  "nightly",
-		Usage: "run `rein nightly` every night, by a systemd timer or else by cron",
-		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "dry-run", Usage: "show the change, but do not make it"},
-			&cli.BoolFlag{Name: "cron", Usage: "use cron even where there is systemd"},
-		},
+		Name: "nightly", Usage: usage, Flags: flags,
 		Action: func(c *cli.Context) error {
 			self, err := ownPath()
 			if err != nil {
@@ -62,7 +63,7 @@ func scheduleByTimer(c *cli.Context, job install.Nightly) error {
 		}
 		return nil
 	}
-	if !job.Wanted && changes[len(changes)-1].Old.Exists {
+	if !job.Wanted && changes[0].Old.Exists {
 		err = systemctl("disable", "--now", install.Timer)
 	}
 	for _, change := range changes {
@@ -87,13 +88,16 @@ func scheduleByCron(c *cli.Context, job install.Nightly) error {
 	if err != nil && !strings.Contains(complaint.String(), "no crontab") {
 		return fmt.Errorf("cannot read your crontab: %w %s", err, complaint.String())
 	}
-	change := job.Crontab(string(table))
+	change := job.Crontab(install.Content{Text: string(table), Exists: err == nil})
 	fmt.Fprint(c.App.Writer, change.Diff())
 	if change.Old == change.New || flagged(c, "dry-run") {
 		fmt.Fprintln(c.App.Writer, "Your crontab was not changed.")
 		return nil
 	}
 	write := exec.Command("crontab", "-")
+	if !change.New.Exists {
+		write = exec.Command("crontab", "-r")
+	}
 	write.Stdin, write.Stderr = strings.NewReader(change.New.Text), c.App.ErrWriter
 	return write.Run()
 }

@@ -17,6 +17,8 @@ var bashrc = startup{shell: "bash", opening: `eval "$(`, loader: regexp.MustComp
 func init() {
 	targets = append(targets, Target{
 		Name:        "bash",
+		Title:       "bash",
+		Place:       "~/.bashrc",
 		Installed:   newShellsAreGuarded,
 		Uninstalled: openShellsStayGuarded,
 		file:        func(home string) string { return filepath.Join(home, ".bashrc") },

@@ -14,6 +14,8 @@ const (
 func init() {
 	addHost(Target{
 		Name:        "claude",
+		Title:       "Claude Code",
+		Place:       "~/.claude/settings.json",
 		Installed:   "Start Claude Code anew; `/hooks` there lists rein. After its first tool call, run `rein doctor`.",
 		Uninstalled: sessionsKeepIt,
 		file:        inFolder("CLAUDE_CONFIG_DIR", ".claude", "settings.json"),

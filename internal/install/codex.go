@@ -5,7 +5,9 @@ const codexEndSeconds = 3
 
 func init() {
 	addHost(Target{
-		Name: "codex",
+		Name:  "codex",
+		Title: "Codex",
+		Place: "~/.codex/hooks.json",
 		Installed: "One step remains: start Codex, enter /hooks, and trust rein's hooks.\n" +
 			"Until then Codex skips them without a word, and it does so again after each change to them.\n" +
 			"After its first tool call, run `rein doctor`.",

@@ -4,7 +4,9 @@ import "path/filepath"
 
 func init() {
 	addHost(Target{
-		Name: "cursor",
+		Name:  "cursor",
+		Title: "Cursor",
+		Place: "~/.cursor/hooks.json",
 		Installed: "Start Cursor anew. It ignores the whole file if that is a symbolic link, or if any entry in it is malformed.\n" +
 			"After its first tool call, run `rein doctor`.",
 		Uninstalled:  sessionsKeepIt,

@@ -6,7 +6,9 @@ const DSHSandbox = "In DSH's sandbox rein still guards, but its calls are missin
 
 func init() {
 	addHost(Target{
-		Name: "dsh",
+		Name:  "dsh",
+		Title: "DSH",
+		Place: "~/.dsh/rein-hooks.json",
 		Installed: "DSH reads this file only through its bridge for Claude Code's hooks. For each profile that you use:\n" +
 			"  1. run: dsh plugin --profile NAME add @deepseek-ai/dsh-hooks-claude-code\n" +
 			"  2. add this line to profiles/NAME/cordis.patch.yml, in DSH's folder (in place of a lone []):\n" +

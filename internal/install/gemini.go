@@ -11,6 +11,8 @@ import (
 func init() {
 	addHost(Target{
 		Name:        "gemini",
+		Title:       "Gemini CLI",
+		Place:       "~/.gemini/settings.json",
 		Installed:   "Start Gemini CLI anew, in a folder that it trusts. After its first tool call, run `rein doctor`.",
 		Uninstalled: sessionsKeepIt,
 		rejectsBOM:  true,

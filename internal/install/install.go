@@ -28,6 +28,8 @@ type Content struct {
 // Target is a program that rein can be installed in.
 type Target struct {
 	Name string
+	// Title is the program's own name, and Place the usual place of its file.
+	Title, Place string
 	// Installed and Uninstalled tell the user what follows from a change.
 	Installed, Uninstalled string
 	// Silent is set for an agent that needs a step by the user. It says why the hook may never have been called.
@@ -55,13 +57,17 @@ type Setup struct {
 // Each target's file adds it here.
 var targets []Target
 
+// Targets returns the targets, in the order of their names.
+func Targets() []Target {
+	return slices.SortedFunc(slices.Values(targets), func(a, b Target) int { return strings.Compare(a.Name, b.Name) })
+}
+
 // Names lists the targets.
 func Names() []string {
 	var names []string
-	for _, target := range targets {
+	for _, target := range Targets() {
 		names = append(names, target.Name)
 	}
-	slices.Sort(names)
 	return names
 }
 
@@ -78,6 +84,8 @@ func Find(name string) (Target, error) {
 type Change struct {
 	Path     string
 	Old, New Content
+	// uninstalls says that the folders which were made for the file are to go too.
+	uninstalls bool
 }
 
 // Install returns the change that makes the target load rein.
@@ -86,7 +94,11 @@ func (t Target) Install(home string, setup Setup) (Change, error) {
 }
 
 // Uninstall returns the change that undoes Install.
-func (t Target) Uninstall(home string) (Change, error) { return t.plan(home, t.remove) }
+func (t Target) Uninstall(home string) (Change, error) {
+	change, err := t.plan(home, t.remove)
+	change.uninstalls = true
+	return change, err
+}
 
 // IsAgent tells an agent from a shell.
 func (t Target) IsAgent() bool { return t.hooks != nil }
@@ -135,9 +147,16 @@ func (t Target) plan(home string, edit func(Content) (Content, error)) (Change, 
 	return change, nil
 }
 
-// Apply makes the change. It writes in place and only from the first byte that
-// differs, so a failure cannot harm what comes before that.
+// Apply makes the change.
 func (c Change) Apply() error {
+	if err := c.write(); err != nil || !c.uninstalls {
+		return err
+	}
+	return removeFoldersOf(c.Path)
+}
+
+// write works in place and only from the first byte that differs, so a failure cannot harm what comes before that.
+func (c Change) write() error {
 	if !c.New.Exists {
 		real, err := filepath.EvalSymlinks(c.Path)
 		if err != nil {
@@ -145,7 +164,7 @@ func (c Change) Apply() error {
 		}
 		return os.Remove(real)
 	}
-	if err := os.MkdirAll(filepath.Dir(c.Path), paths.FolderMode); err != nil {
+	if err := makeFoldersOf(c.Path); err != nil {
 		return err
 	}
 	file, err := os.OpenFile(c.Path, os.O_WRONLY|os.O_CREATE, paths.FileMode)

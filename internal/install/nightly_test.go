@@ -10,17 +10,17 @@ import (
 func TestNightlyComesAndGoes(t *testing.T) {
 	t.Setenv("XDG_CONFIG_HOME", "")
 	job := Nightly{Rein: "/opt/100% mine/rein", Dirs: paths.Dirs{Home: t.TempDir()}, Wanted: true}
-	const mine = "MAILTO=me\n0 * * * * backup\n"
-	added := job.Crontab(mine).New.Text
-	if !strings.HasPrefix(added, mine) || !strings.Contains(added, `'/opt/100'\%' mine/rein' nightly`) || job.Crontab(added).New.Text != added {
-		t.Errorf("the crontab is %q", added)
+	mine := Content{"MAILTO=me\n0 * * * * backup\n", true}
+	added := job.Crontab(mine).New
+	if !strings.HasPrefix(added.Text, mine.Text) || !strings.Contains(added.Text, `'/opt/100'\%' mine/rein' nightly`) || job.Crontab(added).New != added {
+		t.Errorf("the crontab is %q", added.Text)
 	}
 	units := must(job.Units())
 	if !strings.Contains(units[0].New.Text, `ExecStart="/opt/100%% mine/rein" nightly`) || units[1].Apply() != nil {
 		t.Errorf("the service is %q", units[0].New.Text)
 	}
 	job.Wanted = false
-	if timer := must(job.Units())[1]; job.Crontab(added).New.Text != mine || !timer.Old.Exists || timer.New.Exists {
+	if timer := must(job.Units())[0]; job.Crontab(added).New != mine || !timer.Old.Exists || timer.New.Exists {
 		t.Errorf("removing leaves %q and %+v", job.Crontab(added).New.Text, timer)
 	}
 }

@@ -19,6 +19,8 @@ var profile = startup{shell: "pwsh", opening: "& (", loader: regexp.MustCompile(
 func init() {
 	targets = append(targets, Target{
 		Name:        "pwsh",
+		Title:       "PowerShell",
+		Place:       "$PROFILE",
 		Installed:   newShellsAreGuarded,
 		Uninstalled: openShellsStayGuarded,
 		file:        profilePath,
