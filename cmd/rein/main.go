@@ -97,7 +97,13 @@ func showHelp(c *cli.Context) error {
 	return newApp().Run([]string{"rein", name, "--help"})
 }
 
+// release is set by the linker, to what ci/version prints.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
