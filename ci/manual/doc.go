@@ -1,0 +1,2 @@
+// Package manual tests the examples and the links in README.md and docs.
+package manual

@@ -1,0 +1,40 @@
+//go:build linux
+
+package manual
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"rein/internal/testbin"
+	"rein/internal/testhome"
+	"rein/internal/testterm"
+)
+
+func TestTheQuestionIsShownAsItIsPrinted(t *testing.T) {
+	// The line comes from here and never from a page, since it is entered in a shell.
+	const line = `rm -rf "$HOME/notes/$DIR"*`
+	home := testhome.New(t, testbin.Dir(t)+":/usr/bin:/bin")
+	for i := range 212 {
+		home.Write(fmt.Sprintf("notes/%d.md", i), strings.Repeat("x", 230))
+	}
+	home.Write(".bashrc", `eval "$(rein init bash)"`)
+	shell := home.Bash(testbin.Need(t, "bash-5.2"))
+	shell.Type(line + "\r")
+	const opening = "rein: check"
+	shell.Expect(opening)
+	printed := "$ " + line + "\n" + opening + strings.ReplaceAll(testterm.Visible(shell.Expect("[y/N]")), home.Dir, "/home/me") + "\n"
+
+	all := pages(t)
+	if all[0].blocks[0].text != printed {
+		t.Errorf("README.md does not open with:\n%s", printed)
+	}
+	for _, p := range all[1:] {
+		for _, b := range p.blocks {
+			if strings.HasPrefix(b.text, "$ "+line) && b.text != printed {
+				t.Errorf("%s shows:\n%s\nbut rein prints:\n%s", p.name, b.text, printed)
+			}
+		}
+	}
+}
