@@ -25,6 +25,8 @@ func TestTheQuestionIsShownAsItIsPrinted(t *testing.T) {
 	const opening = "rein: check"
 	shell.Expect(opening)
 	printed := "$ " + line + "\n" + opening + strings.ReplaceAll(testterm.Visible(shell.Expect("[y/N]")), home.Dir, "/home/me") + "\n"
+	shell.Type("n")
+	shell.Expect(testhome.Prompt) // by now the hook has written its record
 
 	all := pages(t)
 	if all[0].blocks[0].text != printed {
