@@ -1,5 +1,6 @@
 PREFIX ?= /usr/local
 BENCH ?= .
+COUNT ?= 1
 VERSION = $(shell ci/version)
 TARGETS =
 
@@ -9,7 +10,8 @@ root = $(DESTDIR)$(if $(filter ~/%,$(firstword $(PREFIX))),$(HOME)/$(patsubst ~/
 .PHONY: build share shell test test-agents lint bench dist install uninstall
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -X main.release=$(VERSION)' -o bin/ ./cmd/rein ./cmd/rein-hook
+	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -X main.release=$(VERSION)' -o bin/ ./cmd/rein
+	CGO_ENABLED=0 GOFLAGS="$$GOFLAGS $$(cat cmd/rein-hook/goflags)" go build -o bin/ ./cmd/rein-hook
 
 share: build
 	mkdir -p bin/share
@@ -30,7 +32,7 @@ lint:
 	ci/lint
 
 bench:
-	ci/bench '$(BENCH)'
+	ci/bench '$(BENCH)' '$(COUNT)'
 
 dist: share
 	ci/dist '$(VERSION)' $(TARGETS)

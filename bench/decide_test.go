@@ -67,9 +67,10 @@ func each(b *testing.B, list []sample, run func(line string)) {
 	}
 }
 
-func BenchmarkLexBash(b *testing.B) {
-	each(b, samples(), func(line string) { bashlex.Lex(&lex.Script{Text: line, Dir: "/"}, &idleHost{}) })
-}
+func lexBash(line string) { bashlex.Lex(&lex.Script{Text: line, Dir: "/"}, &idleHost{}) }
+func lexPwsh(line string) { pwshlex.Lex(&lex.Script{Text: line, Dir: "/"}, &idleHost{}) }
+
+func BenchmarkLexBash(b *testing.B) { each(b, samples(), lexBash) }
 
 const typicalPwsh = `Get-ChildItem "$HOME/project/src" -Recurse -Filter *.go | Select-String -Pattern fixup > recent.txt`
 
@@ -85,14 +86,54 @@ func pwshSamples() []sample {
 	return list
 }
 
-func BenchmarkLexPowerShell(b *testing.B) {
-	each(b, pwshSamples(), func(line string) { pwshlex.Lex(&lex.Script{Text: line, Dir: "/"}, &idleHost{}) })
+func BenchmarkLexPowerShell(b *testing.B) { each(b, pwshSamples(), lexPwsh) }
+
+// matcher returns a function that parses a command's options and finds its rules.
+func matcher() func(line string) {
+	var matches []rules.Match
+	var command model.Command
+	return func(line string) {
+		command.Words = command.Words[:0]
+		for word := range strings.FieldsSeq(line) {
+			command.Words = append(command.Words, model.Word{Text: word})
+		}
+		matches = rules.NewCall(&command, model.Person, nil).Matches(matches[:0])
+	}
+}
+
+func BenchmarkRules(b *testing.B) {
+	each(b, []sample{
+		{"ls", "ls -la"}, {"git", "git push --force origin main"}, {"cloud", "aws --region eu-west-1 s3api delete-bucket --bucket b"},
+		{"unknown", "mytool --flag value"},
+	}, matcher())
+}
+
+// BenchmarkTenTimesAsLong compares Decide on lines of 10 KB and 100 KB.
+func BenchmarkTenTimesAsLong(b *testing.B) {
+	for _, shell := range []struct {
+		name model.Shell
+		list []sample
+	}{{model.Bash, samples()}, {model.Pwsh, pwshSamples()}} {
+		const kinds = 3
+		long, decide := shell.list[len(shell.list)-2*kinds:], decider(b, shell.name)
+		for i, short := range long[:kinds] {
+			b.Run(string(shell.name)+strings.TrimPrefix(short.name, "10KB"), func(b *testing.B) {
+				// Ten of the short line leave as much garbage as one of the long.
+				took := inTurn(b, timed(func() {
+					for range 10 {
+						decide(short.line)
+					}
+				}), timed(func() { decide(long[kinds+i].line) }))
+				b.ReportMetric(10*took[1]/took[0], "long/short")
+			})
+		}
+	}
 }
 
 func BenchmarkDecidePowerShell(b *testing.B) { each(b, pwshSamples(), decider(b, model.Pwsh)) }
 
 // decider returns a function that judges a line in an empty project on the real disk.
-func decider(b *testing.B, shell model.Shell) func(line string) {
+func decider(b testing.TB, shell model.Shell) func(line string) {
 	b.Helper()
 	home := b.TempDir()
 	project := home + "/project"

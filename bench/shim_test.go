@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"testing"
 	"time"
 
@@ -15,79 +14,85 @@ import (
 	"rein/internal/testterm"
 )
 
-// BenchmarkShim measures the time from Enter to a builtin's output in three
-// shells, taken in turn: a bare one, a guarded one, and a bare one that runs
-// /bin/true first. It reports medians, and the guard's delay over that of /bin/true.
-func BenchmarkShim(b *testing.B) {
-	for _, name := range []string{"bash-5.2", "bash-4.4"} {
-		b.Run(name+"/plain", func(b *testing.B) { measureShim(b, name, `echo out''put`) })
-		// A variable that bears on the verdict costs a second round.
-		b.Run(name+"/variable", func(b *testing.B) { measureShim(b, name, `cd "$PWD"; echo out''put`) })
-	}
-}
-
-func measureShim(b *testing.B, bash, line string) {
-	shells := []*timedShell{
-		startTimedShell(b, bash, "", line),
-		startTimedShell(b, bash, `eval "$(rein init bash)"`, line),
-		startTimedShell(b, bash, "", "/bin/true; "+line),
-	}
-	for b.Loop() {
-		for _, shell := range shells {
-			shell.times = append(shell.times, shell.enter())
-		}
-	}
-	bare, guarded, forking := shells[0].median(), shells[1].median(), shells[2].median()
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(bare, "bare-µs")
-	b.ReportMetric(guarded, "guarded-µs")
-	b.ReportMetric(forking, "true-µs")
-	b.ReportMetric((guarded-bare)/(forking-bare), "added/true")
-}
+const guardLine = `eval "$(rein init bash)"`
 
 var (
+	bashes = []string{"bash-5.2", "bash-4.4"}
+
 	shimPrompt = regexp.MustCompile(`ready> `)
 	shimEcho   = regexp.MustCompile(`out''put`)
 	shimOutput = regexp.MustCompile(`output`)
 )
 
-type timedShell struct {
-	*testterm.Terminal
-	line  string
-	times []time.Duration
+// BenchmarkShim measures the time from Enter to a builtin's output in three shells: a bare one, a guarded one, and a
+// bare one that runs /bin/true first.
+func BenchmarkShim(b *testing.B) {
+	for _, bash := range bashes {
+		for _, s := range []sample{{"plain", `echo out''put`}, {"list", `cd "$PWD"; echo out''put`}} {
+			b.Run(bash+"/"+s.name, func(b *testing.B) {
+				took := inTurn(b, entering(b, bash, b.TempDir(), "", s.line), entering(b, bash, b.TempDir(), guardLine, s.line),
+					entering(b, bash, b.TempDir(), "", "/bin/true; "+s.line))
+				b.ReportMetric(took[0], "bare-µs")
+				b.ReportMetric(took[1], "guarded-µs")
+				b.ReportMetric(took[2], "true-µs")
+				b.ReportMetric((took[1]-took[0])/(took[2]-took[0]), "added/true")
+			})
+		}
+	}
 }
 
-func startTimedShell(b *testing.B, bash, bashrc, line string) *timedShell {
-	home := b.TempDir()
-	if err := os.WriteFile(filepath.Join(home, ".bashrc"), []byte("PS1='ready> '\n"+bashrc+"\n"), 0o600); err != nil {
-		b.Fatal(err)
+// BenchmarkShellStart measures the time to the first prompt.
+func BenchmarkShellStart(b *testing.B) {
+	for _, bash := range bashes {
+		b.Run(bash, func(b *testing.B) {
+			starting := func(bashrc string) contender {
+				home := b.TempDir()
+				writeBashrc(b, home, bashrc)
+				return func() time.Duration {
+					start := time.Now()
+					shell := startShell(b, bash, home)
+					took := time.Since(start)
+					shell.HangUp()
+					return took
+				}
+			}
+			took := inTurn(b, starting(""), starting(guardLine))
+			b.ReportMetric(took[0]/1000, "bare-ms")
+			b.ReportMetric((took[1]-took[0])/1000, "added-ms")
+		})
 	}
+}
+
+func writeBashrc(b *testing.B, home, text string) {
+	must(b, os.WriteFile(filepath.Join(home, ".bashrc"), []byte("PS1='ready> '\n"+text+"\n"), 0o600))
+}
+
+func startShell(b *testing.B, bash, home string) *testterm.Terminal {
 	cmd := exec.Command(testbin.Need(b, bash), "-i")
 	cmd.Dir = home
 	cmd.Env = []string{"HOME=" + home, "TERM=xterm", "LANG=C.UTF-8", "PATH=" + testbin.Dir(b) + ":/usr/bin:/bin"}
-	shell := &timedShell{Terminal: testterm.Start(b, cmd), line: line}
+	shell := testterm.Start(b, cmd)
 	shell.Await(shimPrompt)
+	return shell
+}
+
+// entering times a line that prints "output" in a shell of its own.
+func entering(b *testing.B, bash, home, bashrc, line string) contender {
+	writeBashrc(b, home, bashrc)
+	shell := startShell(b, bash, home)
 	if bashrc != "" {
 		shell.Type("rein doctor\r")
 		shell.Expect("this shell is guarded")
 		shell.Await(shimPrompt)
 	}
-	shell.enter()
-	return shell
-}
-
-func (s *timedShell) enter() time.Duration {
-	s.Type(s.line)
-	s.Await(shimEcho)
-	start := time.Now()
-	s.Type("\r")
-	s.Await(shimOutput)
-	took := time.Since(start)
-	s.Await(shimPrompt)
-	return took
-}
-
-func (s *timedShell) median() float64 {
-	slices.Sort(s.times)
-	return float64(s.times[len(s.times)/2].Nanoseconds()) / 1000
+	return func() time.Duration {
+		shell.Type(line)
+		shell.Await(shimEcho)
+		start := time.Now()
+		shell.Type("\r")
+		shell.Await(shimOutput)
+		took := time.Since(start)
+		shell.Await(shimPrompt)
+		return took
+	}
 }

@@ -55,7 +55,7 @@ rules:
 
   - id: rein.read
     programs:
-      - rein check|try|doctor|status|init|pairs|ledger|replay|report|help|completion
+      - rein check|try|doctor|status|init|pairs|ledger|replay|report|help|completion|complete|man
     category: readOnly
     class: routine
     reason: shows what rein knows

@@ -1,0 +1,40 @@
+# Prints each figure that has a target, from the output of the benchmarks: the lowest and the highest of its cases.
+
+function row(what, benchmark, unit, limit) {
+	rows++
+	label[rows] = what; pattern[rows] = "^Benchmark" benchmark; units[rows] = unit; target[rows] = limit
+}
+
+BEGIN {
+	row("bash, Enter to output: delay added, over /bin/true's", "Shim/", "added/true", 0.5)
+	row("an agent's call, in empty Go programs", "AgentCall/", "hook/empty", 2)
+	row("  cc-safety-net, in empty Go programs", "Peer", "peer/empty", "")
+	row("  cc-safety-net, in calls of rein", "Peer", "peer/hook", "")
+	row("rein-hook, MB", "AgentCall/", "hook-MB", 7)
+	row("a new shell's start, ms more", "ShellStart/", "added-ms", 10)
+	row("the resident hook after 100,000 lines, MiB", "Resident", "MiB", 20)
+	row("  growth over the last 80,000, MiB", "Resident", "grown-MiB", "")
+	row("  CPU while idle, ms in 5 s", "Resident", "idle-ms", "")
+	row("a line with 1,000 user rules, over one with none", "LargeSetup/rules", "large/small", 1.2)
+	row("a line with a year of journal, over one with none", "LargeSetup/journal", "large/small", 1.2)
+	row("a line ten times as long, times the time", "TenTimesAsLong/", "long/short", 12)
+}
+
+{
+	for (r = 1; r <= rows; r++)
+		for (i = 4; i <= NF; i += 2)
+			if ($1 ~ pattern[r] && $i == units[r]) {
+				value = $(i - 1) + 0
+				if (!(r in low) || value < low[r]) low[r] = value
+				if (!(r in high) || value > high[r]) high[r] = value
+			}
+}
+
+END {
+	printf "\n%-54s %15s %7s\n", "", "measured", "at most"
+	for (r = 1; r <= rows; r++)
+		if (r in low) {
+			range = low[r] == high[r] ? sprintf("%.2f", low[r]) : sprintf("%.2f to %.2f", low[r], high[r])
+			printf "%-54s %15s %7s%s\n", label[r], range, target[r], (target[r] != "" && high[r] > target[r] ? "  missed" : "")
+		}
+}
