@@ -133,6 +133,18 @@ func FuzzDecidePowerShell(f *testing.F) {
 	})
 }
 
+func FuzzDecideCmd(f *testing.F) {
+	for _, seed := range []string{`rd /s /q \"C:\my dir\" 2>nul`, `for /f %f in (a b) do (del ^"%f^" & cd /d %X%) | more`, `if exist a (set b=1) else call x || start "" y`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		got := decidePwsh("cmd /c '"+strings.ReplaceAll(text, "'", "''")+"'", model.Agent, onWindows)
+		if got.Verdict.Rank() == 0 || got.Rule == "line.fault" || got.Rule == "rule.failed" {
+			t.Errorf("%q: %s by %s: %s", text, got.Verdict, got.Rule, got.Detail)
+		}
+	})
+}
+
 func TestOnlyATrueWhatIfIsAPreview(t *testing.T) {
 	expectIn(t, onLinux, "deny deny", "ri ~ -r -WhatIf:0", "ri ~ -r -wi:(1 -eq 2)", "$p = @{ WhatIf = $true }; ri ~ -r -WhatIf:$false @p")
 	expectIn(t, onLinux, "allow allow", "$WhatIfPreference = $true; ri ~ -r", "gci ~ -r | % Delete -WhatIf")

@@ -57,7 +57,7 @@ func compile(source string, expect reflect.Kind) (*vm.Program, error) {
 	compilation.Lock()
 	defer compilation.Unlock()
 	if compilation.config == nil {
-		compilation.config = conf.New(&environment{})
+		compilation.config = conf.New(environment{}) // behind a pointer, its fields would be found by name at each run
 	}
 	compilation.config.Expect, compilation.config.ExpectAny = expect, true
 	tree, err := checker.ParseCheck(source, compilation.config)

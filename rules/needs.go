@@ -22,14 +22,20 @@ func Needs(condition string) string {
 
 // meets reports whether the call has one of a rule's needs, if there are any.
 func (c *Call) meets(needs string) bool {
-	for need := range strings.SplitSeq(needs, " ") {
-		if need == "" || slices.Contains(c.Operands, need) || slices.Contains(c.Words, need) {
-			return true
-		}
-		for i := range c.Options {
-			if named(&c.Options[i], []string{need}) {
+	if needs == "" {
+		return true
+	}
+	for _, words := range [...][]string{c.Words, c.Operands} {
+		for _, word := range words {
+			if listed(word, needs, " ") {
 				return true
 			}
+		}
+	}
+	for i := range c.Options {
+		// A program with one-dash long options takes two dashes as well.
+		if name := c.Options[i].Name; listed(name, needs, " ") || strings.Contains(needs, name) && listed("-"+name, needs, " ") {
+			return true
 		}
 	}
 	return false

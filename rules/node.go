@@ -37,7 +37,7 @@ type claim struct {
 // offer adds a claim if its path starts with the name. It makes the node if that is nil, and returns it.
 func (n *node) offer(name string, c claim) *node {
 	names, rest, _ := strings.Cut(c.path, " ")
-	if !listed(name, names) {
+	if !listed(name, names, "|") {
 		return n
 	}
 	if n == nil {
@@ -55,11 +55,11 @@ func (n *node) offer(name string, c claim) *node {
 	return n
 }
 
-func listed(name, names string) bool {
+func listed(name, names, separator string) bool {
 	if !strings.Contains(names, name) {
 		return false
 	}
-	for each := range strings.SplitSeq(names, "|") {
+	for each := range strings.SplitSeq(names, separator) {
 		if each == name {
 			return true
 		}

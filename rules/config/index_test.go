@@ -88,3 +88,17 @@ func TestStaleOrDamagedIndexIsNotUsed(t *testing.T) {
 		t.Error("the index was not made again")
 	}
 }
+
+func FuzzIndex(f *testing.F) {
+	f.Add("deny: [mine]\nrules:\n" + manyRules() + "retention: {days: 3}\nclassifier: {model: m}\n")
+	f.Add("rules: [{id: a, programs: [git], verdict: &v ask}, {id: b, programs: make, when: 'arg(0) == \"t3\"', verdict: *v}]")
+	f.Fuzz(func(t *testing.T, text string) {
+		s := newSite(t)
+		whole := s.user(text)
+		file, _ := s.reread()
+		got, want := matched(file), matched(config.User(s.dirs).Read(nil))
+		if problems := config.Combine(file, nil).Problems; !slices.Equal(got, want) || !slices.Equal(problems, whole.Problems) {
+			t.Errorf("by its index the file matches %q with %q, and whole %q with %q", got, problems, want, whole.Problems)
+		}
+	})
+}

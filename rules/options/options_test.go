@@ -51,3 +51,27 @@ func TestParse(t *testing.T) {
 		}
 	}
 }
+
+func FuzzParse(f *testing.F) {
+	f.Add("-c 1 sub -am text --lo=x -- b", uint8(0))
+	f.Add("/s/q /x:y -Pa:$true -fo Sub", uint8(3))
+	f.Fuzz(func(t *testing.T, line string, style uint8) {
+		syntax := schema.Syntax{
+			Values: []string{"-c", "--value", "-path"}, Global: []string{"-n"}, Pairs: []string{"--arg"}, Attached: []string{"-i"},
+			Long: []string{"--long", "--longer", "-force"}, Last: []string{"-m"}, Chdir: []string{"-C"}, Help: []string{"-h"},
+			Cmdlet: style&1 != 0, Slashes: style&2 != 0, Bundle: style&4 != 0, SingleDash: style&8 != 0, OptionsEnd: int(style >> 6),
+		}
+		grammar := &Grammar{Syntax: syntax}
+		grammar.Subcommand = func(word string) *Grammar { return map[string]*Grammar{"sub": grammar}[word] }
+		words := strings.Split(line, " ")
+		parsed := Parse(grammar, words)
+		if strings.Join(words, " ") != line || parsed.Dashes > len(parsed.Operands) {
+			t.Fatalf("the words became %q, and -- stands at %d of %q", words, parsed.Dashes, parsed.Operands)
+		}
+		for _, option := range parsed.Options {
+			if option.Name == "" || option.After > len(parsed.Operands) {
+				t.Fatalf("the option %+v, among %q", option, parsed.Operands)
+			}
+		}
+	})
+}

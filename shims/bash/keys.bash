@@ -8,15 +8,14 @@ __rein_actions=([1]=accept-line operate-and-get-next vi-eof-maybe)
 
 # __rein_jam 1 makes the second half of each macro do nothing, so that the line is not accepted. __rein_jam '' undoes that.
 __rein_jam() {
-	local __rein_map __rein_slot __rein_action
+	local __rein_map __rein_slot __rein_action __rein_bindings=()
 	__rein_jammed=$1
-	for __rein_map in "${__rein_maps[@]}"; do
-		for __rein_slot in "${!__rein_actions[@]}"; do
-			__rein_action=${__rein_actions[__rein_slot]}
-			[[ $1 ]] && __rein_action=end-of-line
-			builtin bind -m "$__rein_map" "\"\\e[900$__rein_slot~\": $__rein_action"
-		done
+	for __rein_slot in "${!__rein_actions[@]}"; do
+		__rein_action=${__rein_actions[__rein_slot]}
+		[[ $1 ]] && __rein_action=end-of-line
+		__rein_bindings+=("\"\\e[900$__rein_slot~\": $__rein_action")
 	done
+	for __rein_map in "${__rein_maps[@]}"; do builtin bind -m "$__rein_map" "${__rein_bindings[@]}"; done
 }
 
 # Prints a line for each keymap and action: the keymap, the action's number, and a sentence that quotes its keys.
