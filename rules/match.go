@@ -114,17 +114,14 @@ func (c *Call) match(list []Match, root *node, catalog Catalog, origin model.Ori
 	decided := false
 	for depth := len(chain) - 1; depth >= 0; depth-- {
 		view.focus(c, depth)
-		for i := range chain[depth].rules {
-			if !c.meets(chain[depth].rules[i].needs) {
-				continue
-			}
-			rule, err := chain[depth].reach(i, catalog)
+		chain[depth].candidates(c, func(at int) {
+			rule, err := chain[depth].reach(at, catalog)
 			if err != nil {
 				list = append(list, failed(err.Error()))
-				continue
+				return
 			}
 			if decided && !rule.Also {
-				continue
+				return
 			}
 			match, holds, err := view.try(rule, origin)
 			if err != nil {
@@ -134,7 +131,7 @@ func (c *Call) match(list []Match, root *node, catalog Catalog, origin model.Ori
 				list = append(list, match)
 				decided = decided || match.Decides
 			}
-		}
+		})
 	}
 	return list
 }

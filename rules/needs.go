@@ -7,6 +7,8 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"
+
+	"rein/rules/options"
 )
 
 // Needs returns options and words, with spaces between, of which a command must have one for a condition to hold.
@@ -22,23 +24,16 @@ func Needs(condition string) string {
 
 // meets reports whether the call has one of a rule's needs, if there are any.
 func (c *Call) meets(needs string) bool {
-	if needs == "" {
-		return true
-	}
-	for _, words := range [...][]string{c.Words, c.Operands} {
-		for _, word := range words {
-			if listed(word, needs, " ") {
-				return true
-			}
-		}
-	}
-	for i := range c.Options {
+	return needs == "" || c.mentions(func(text string) bool {
 		// A program with one-dash long options takes two dashes as well.
-		if name := c.Options[i].Name; listed(name, needs, " ") || strings.Contains(needs, name) && listed("-"+name, needs, " ") {
-			return true
-		}
-	}
-	return false
+		return strings.Contains(needs, text) && (listed(text, needs, " ") || listed("-"+text, needs, " "))
+	})
+}
+
+// mentions reports whether a word, an operand or an option's name passes a test.
+func (c *Call) mentions(test func(text string) bool) bool {
+	return slices.ContainsFunc(c.Words, test) || slices.ContainsFunc(c.Operands, test) ||
+		slices.ContainsFunc(c.Options, func(option options.Option) bool { return test(option.Name) })
 }
 
 func needs(node ast.Node) []string {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,9 @@ type node struct {
 	// deeper holds what speaks of subcommands.
 	deeper []claim
 
+	// needs holds those of all rules, and open the places of the rules that have none.
+	needs []byte
+	open  []int
 	// ready holds each of rules once it has been reached.
 	ready []atomic.Pointer[entry]
 
@@ -50,6 +54,9 @@ func (n *node) offer(name string, c claim) *node {
 	case c.syntax != nil:
 		merge(&n.grammar.Syntax, c.syntax)
 	default:
+		if n.needs = append(n.needs, c.needs...); c.needs == "" {
+			n.open = append(n.open, len(n.rules))
+		}
 		n.rules, n.ready = append(n.rules, c), append(n.ready, atomic.Pointer[entry]{})
 	}
 	return n
@@ -95,6 +102,21 @@ func (n *node) subgrammar(name string) *options.Grammar {
 		return &sub.grammar
 	}
 	return nil
+}
+
+// candidates yields the place of each rule whose needs the call meets. One look at them all rules out most calls.
+func (n *node) candidates(call *Call, yield func(at int)) {
+	if !call.mentions(func(text string) bool { return bytes.Contains(n.needs, []byte(text)) }) {
+		for _, at := range n.open {
+			yield(at)
+		}
+		return
+	}
+	for at := range n.rules {
+		if call.meets(n.rules[at].needs) {
+			yield(at)
+		}
+	}
 }
 
 // entry is a rule with whatever has been compiled of it.
