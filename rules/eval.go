@@ -6,9 +6,11 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/checker"
 	"github.com/expr-lang/expr/compiler"
 	"github.com/expr-lang/expr/conf"
+	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
 
 	"rein/hook/model"
@@ -52,19 +54,36 @@ var compilation struct {
 	config *conf.Config
 }
 
+// configuration returns the shared configuration. The caller holds the lock.
+func configuration() *conf.Config {
+	if compilation.config == nil {
+		compilation.config = conf.New(environment{}) // behind a pointer, its fields would be found by name at each run
+	}
+	return compilation.config
+}
+
+// Parse reads an expression as the compiler does, to which values() is the environment's function and not expr's own.
+func Parse(source string) (ast.Node, error) {
+	compilation.Lock()
+	defer compilation.Unlock()
+	tree, err := parser.ParseWithConfig(source, configuration())
+	if err != nil {
+		return nil, err
+	}
+	return tree.Node, nil
+}
+
 // compile type-checks source against the environment. An expect of reflect.Invalid accepts any result.
 func compile(source string, expect reflect.Kind) (*vm.Program, error) {
 	compilation.Lock()
 	defer compilation.Unlock()
-	if compilation.config == nil {
-		compilation.config = conf.New(environment{}) // behind a pointer, its fields would be found by name at each run
-	}
-	compilation.config.Expect, compilation.config.ExpectAny = expect, true
-	tree, err := checker.ParseCheck(source, compilation.config)
+	config := configuration()
+	config.Expect, config.ExpectAny = expect, true
+	tree, err := checker.ParseCheck(source, config)
 	if err != nil {
 		return nil, err
 	}
-	return compiler.Compile(tree, compilation.config)
+	return compiler.Compile(tree, config)
 }
 
 func (v *view) run(slot *atomic.Pointer[vm.Program], source string, expect reflect.Kind) (any, error) {

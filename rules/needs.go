@@ -6,20 +6,19 @@ import (
 	"unicode"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/parser"
 
 	"rein/rules/options"
 )
 
-// Needs returns options and words, with spaces between, of which a command must have one for a condition to hold.
-// It is empty if there are none such. Most conditions ask about what most commands lack, and knowing that spares
-// the hook their compilation.
+// Needs returns options and words, with spaces between, of which a command must have one for a condition to hold,
+// or to fail. It is empty if there are none such. Most conditions ask about what most commands lack, and knowing that
+// spares the hook their compilation.
 func Needs(condition string) string {
-	tree, err := parser.Parse(condition)
+	tree, err := Parse(condition)
 	if err != nil {
 		return ""
 	}
-	return strings.Join(needs(tree.Node), " ")
+	return strings.Join(needs(tree), " ")
 }
 
 // meets reports whether the call has one of a rule's needs, if there are any.
@@ -53,7 +52,7 @@ func needs(node ast.Node) []string {
 func binaryNeeds(node *ast.BinaryNode) []string {
 	switch left, right := needs(node.Left), needs(node.Right); node.Operator {
 	case "&&", "and":
-		if left != nil {
+		if left != nil || mayFail(node.Left) {
 			return left
 		}
 		return right
@@ -76,12 +75,37 @@ func binaryNeeds(node *ast.BinaryNode) []string {
 	return nil
 }
 
+// mayFail reports whether an expression that compiles can still end in an error, as args[0] and int(arg(0)) can.
+// That is a finding too, so what stands after such an expression cannot rule the condition out.
+func mayFail(node ast.Node) bool {
+	return ast.Find(node, func(part ast.Node) bool { return !neverFails(part) }) != nil
+}
+
+// neverFails reports whether a node gives a value of its checked type whenever its parts do.
+func neverFails(node ast.Node) bool {
+	switch node := node.(type) {
+	case *ast.BoolNode, *ast.IntegerNode, *ast.StringNode, *ast.UnaryNode, *ast.PredicateNode, *ast.PointerNode, *ast.CallNode:
+		return true
+	case *ast.IdentifierNode: // also the function of a call; these are untyped, or take what is
+		return !listed(node.Value, "$env into local remotes sedActs sql sqlShell mongo redis", " ")
+	case *ast.ArrayNode:
+		return !slices.ContainsFunc(node.Nodes, func(item ast.Node) bool { _, isText := item.(*ast.StringNode); return !isText })
+	case *ast.BuiltinNode:
+		return listed(node.Name, "len any all none one lower upper hasPrefix hasSuffix", " ")
+	case *ast.BinaryNode:
+		_, written := node.Right.(*ast.StringNode)
+		return node.Operator == "matches" && written ||
+			listed(node.Operator, "&& and || or == != < <= > >= + in contains startsWith endsWith", " ")
+	}
+	return false
+}
+
 // equalNeeds returns what it takes for an expression to be one of the words.
 func equalNeeds(node ast.Node, words []string) []string {
 	if words == nil {
 		return nil
 	}
-	if _, isArg := callOf(node, "arg"); isArg {
+	if _, isArg := callOf(node, "arg"); isArg && !mayFail(node) {
 		return words
 	}
 	return optionsOf(node, "value")

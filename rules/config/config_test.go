@@ -324,6 +324,11 @@ func TestBrokenProjectKeepsTheUsersPolicy(t *testing.T) {
 	}
 }
 
+func TestProjectConditionMayReadAnOptionsValues(t *testing.T) {
+	s := newSite(t)
+	s.wantProblems(s.project(`rules: [{id: a, programs: tool, when: '"prod" in values("--env")', verdict: deny}]`), false)
+}
+
 func TestBrokenUserFileKeepsTheProjects(t *testing.T) {
 	s := newSite(t)
 	s.user("nosuch: 1")

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/parser"
 
 	"rein/internal/plain"
+	"rein/rules"
 	"rein/rules/schema"
 )
 
@@ -52,8 +52,8 @@ func (l *loader) admit(rule *schema.Rule, line int, lines map[string]int) bool {
 	}
 	var condition conditionCost
 	// A condition that does not parse is reported when the rule is compiled.
-	if tree, err := parser.Parse(rule.When); err == nil {
-		ast.Walk(&tree.Node, &condition)
+	if tree, err := rules.Parse(rule.When); err == nil {
+		ast.Walk(&tree, &condition)
 	}
 	if condition.unbounded != "" {
 		l.mistake(lines["when"], "rule %s: a project file's condition cannot use %s", quote(rule.ID), condition.unbounded)
