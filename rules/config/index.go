@@ -23,16 +23,15 @@ import (
 // An agent's hook is a new process for each call, and reading a thousand rules would take it twenty times as long as all
 // else. So the state folder holds an index, which says where in the file each rule stands and which commands can reach it:
 //
-//	SEAL                             a hash of the file and of what follows
+//	SEAL                             a hash of the hook, of the file and of what follows
 //	START END                        the bytes that hold the rules
 //	PROGRAMS\tNEEDS\tSTART END       a line for each entry of each rule's programs
 //
-// It holds no rule, and one that is missing, damaged or stale is made again.
-const (
-	indexFormat = "rules index 1"
-	// Fewer rules are read as fast as an index.
-	minIndexed = 4
-)
+// It holds no rule, and one that is missing, damaged or stale is made again. A seal alone says that the file cannot be
+// read in pieces, which costs more to find out than to read it whole.
+
+// Fewer rules are read as fast as an index.
+const minIndexed = 4
 
 // Indexed is User for a caller that wants only the policy: a File that is read by its index has no list of rules.
 func Indexed(dirs paths.Dirs) Source {
@@ -50,19 +49,30 @@ func (s Source) StoreIndex(file *File) {
 	}
 	data := file.unindexed
 	file.unindexed = nil
-	if s.index == "" || len(file.rules) < minIndexed || len(file.problems) > 0 {
+	if len(file.rules) < minIndexed || len(file.problems) > 0 {
 		return
 	}
-	if index := s.indexOf(data, file.content); index != nil {
-		_ = paths.Replace(s.index, append(seal(file.sum, index), index...)) // the file is then read whole
-	}
+	index := s.indexOf(data, file.content)
+	_ = paths.Replace(s.index, append(seal(file.sum, index), index...)) // the file is then read whole
 }
 
 func seal(sum [sha256.Size]byte, index []byte) []byte {
 	hash := sha256.New()
-	hash.Write(append([]byte(indexFormat), sum[:]...))
+	hash.Write(append(thisProgram(), sum[:]...))
 	hash.Write(index)
 	return fmt.Appendf(nil, "%x\n", hash.Sum(nil))
+}
+
+// thisProgram tells one build from another, which may not agree on whether a rule is valid or on what it needs.
+func thisProgram() []byte {
+	name, _ := os.Executable()             // without it, the stat below may still tell
+	info, err := os.Stat("/proc/self/exe") // an upgrade puts another file under a resident hook's name
+	if err != nil {
+		if info, err = os.Stat(name); err != nil {
+			return nil
+		}
+	}
+	return fmt.Appendf(nil, "%s %d %d", name, info.Size(), info.ModTime().UnixNano())
 }
 
 // indexOf returns nil unless the file, read in pieces, says just what it says whole. With YAML's aliases it may not.
@@ -130,17 +140,22 @@ func (s Source) rulesIn(text []byte) []schema.Rule {
 	return l.rules[:min(len(l.rules), 1)]
 }
 
-// indexed returns nil if the file has no index.
-func (s Source) indexed(data []byte, sum [sha256.Size]byte) *content {
+// load reads a file by its index, or else whole. It also returns the text of a file that wants an index.
+func (s Source) load(data []byte, sum [sha256.Size]byte) (_ *content, unindexed []byte) {
 	if s.index == "" {
-		return nil
+		return s.parse(data), nil
 	}
 	stored, _ := os.ReadFile(s.index) // what cannot be read has no seal
-	_, index, _ := bytes.Cut(stored, []byte("\n"))
-	if len(index) == 0 || !bytes.HasPrefix(stored, seal(sum, index)) {
-		return nil
+	_, index, sealed := bytes.Cut(stored, []byte("\n"))
+	if !sealed || !bytes.HasPrefix(stored, seal(sum, index)) {
+		return s.parse(data), data
 	}
-	return s.open(data, string(index))
+	if len(index) > 0 {
+		if opened := s.open(data, string(index)); opened != nil {
+			return opened, nil
+		}
+	}
+	return s.parse(data), nil
 }
 
 // open reads all of a file but its rules. A problem needs the whole file for its line, and so gives nil.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"rein/hook/model"
 	"rein/rules"
@@ -83,6 +84,38 @@ func TestStaleOrDamagedIndexIsNotUsed(t *testing.T) {
 	s.must(os.Truncate(s.dirs.State+"/rules.index", 200))
 	if got := matched(config.Indexed(s.dirs).Read(nil)); !slices.Equal(got, want) {
 		t.Errorf("with a torn index, matches %q", got)
+	}
+	if _, byIndex := s.reread(); !byIndex {
+		t.Error("the index was not made again")
+	}
+}
+
+func TestFileThatCannotBeIndexedIsTriedOnce(t *testing.T) {
+	s := newSite(t)
+	s.user("deny: [&v deny]\nrules:\n" + strings.ReplaceAll(manyRules(), "deny", "*v"))
+	s.reread()
+	before, err := os.Stat(s.dirs.State + "/rules.index")
+	s.must(err)
+	file, byIndex := s.reread()
+	after, err := os.Stat(s.dirs.State + "/rules.index")
+	s.must(err)
+	if byIndex || len(matched(file)) != 4 || !os.SameFile(before, after) {
+		t.Errorf("read by its index: %v; matches %q; tried again: %v", byIndex, matched(file), !os.SameFile(before, after))
+	}
+}
+
+func TestIndexOfAnotherBuildIsNotUsed(t *testing.T) {
+	s := newSite(t)
+	s.user("rules:\n" + manyRules())
+	s.reread()
+	self, err := os.Executable()
+	s.must(err)
+	info, err := os.Stat(self)
+	s.must(err)
+	s.must(os.Chtimes(self, time.Time{}, info.ModTime().Add(time.Hour)))
+	defer func() { s.must(os.Chtimes(self, time.Time{}, info.ModTime())) }()
+	if config.Combine(config.Indexed(s.dirs).Read(nil), nil).Rules == nil {
+		t.Error("the index was used")
 	}
 	if _, byIndex := s.reread(); !byIndex {
 		t.Error("the index was not made again")

@@ -98,9 +98,7 @@ func (s Source) Read(last *File) *File {
 	if sum := sha256.Sum256(data); last != nil && last.info == nil && last.sum == sum {
 		file.content = last.content
 	} else {
-		if file.content = s.indexed(data, sum); file.content == nil {
-			file.content, file.unindexed = s.parse(data), data
-		}
+		file.content, file.unindexed = s.load(data, sum)
 		file.sum = sum
 	}
 	return file
