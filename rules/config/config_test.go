@@ -329,6 +329,13 @@ func TestProjectConditionMayReadAnOptionsValues(t *testing.T) {
 	s.wantProblems(s.project(`rules: [{id: a, programs: tool, when: '"prod" in values("--env")', verdict: deny}]`), false)
 }
 
+func TestRuleAlwaysHasAReason(t *testing.T) {
+	c := newSite(t).user("rules: [{id: a, programs: a, verdict: ask}, {id: b, programs: b, verdict: ask, reason: deploys}]")
+	if len(c.Rules) != 2 || c.Rules[0].Reason != "matches a rule in your configuration" || c.Rules[1].Reason != "deploys" {
+		t.Errorf("got %+v", c.Rules)
+	}
+}
+
 func TestBrokenUserFileKeepsTheProjects(t *testing.T) {
 	s := newSite(t)
 	s.user("nosuch: 1")

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"strings"
@@ -37,7 +38,7 @@ func (l *loader) ruleList(setting entry) {
 			l.invalid(rule, err, node.Line, lines)
 			continue
 		}
-		rule.Needs = rules.Needs(rule.When)
+		rule.Needs, rule.Reason = rules.Needs(rule.When), cmp.Or(rule.Reason, "matches a rule in your configuration")
 		l.rules = append(l.rules, rule)
 	}
 }
