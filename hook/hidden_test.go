@@ -19,6 +19,11 @@ func TestCodeThatBashEvaluatesFromAString(t *testing.T) {
 	expect(t, builtin, "allow allow", `printf '%s' 'a[$(rm -rf ~)]'`, `x='$(rm -rf ~)'; echo "$x"`)
 }
 
+func TestLookalikeFolderDoesNotHideAGuardedOne(t *testing.T) {
+	expect(t, builtin, "pass deny", "cat ~/.aws-work/.aws/credentials", "cat ~/.ssh.bak/.ssh/work", "echo x >> .dsh2/.dsh/settings")
+	expect(t, builtin, "allow allow", "cat .aws-work/.aws-notes/todo")
+}
+
 func TestWildcardsDoNotHideGuardedFiles(t *testing.T) {
 	home, _ := filepath.EvalSymlinks(t.TempDir())
 	project := home + "/project"

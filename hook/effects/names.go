@@ -143,8 +143,12 @@ func endsWith(name string, ends []string) bool {
 
 func beneath(name string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool {
-		_, rest, found := strings.Cut(name, folder)
-		return found && (rest == "" || rest[0] == '/')
+		for rest, found := name, true; found; { // an earlier name may only start like it: .ssh-old/.ssh
+			if _, rest, found = strings.Cut(rest, folder); found && (rest == "" || rest[0] == '/') {
+				return true
+			}
+		}
+		return false
 	})
 }
 
