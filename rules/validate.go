@@ -58,7 +58,7 @@ func notProgram(entry string) bool {
 }
 
 func validateActs(given *schema.Acts) error {
-	if !slices.Contains([]schema.Output{"", schema.Downloaded, schema.Decoded, schema.Secret, schema.Copied}, given.Output) {
+	if given.Output != "" && !slices.Contains(schema.Outputs, given.Output) {
 		return &FieldError{"output", fmt.Errorf("%q is not downloaded, decoded, secret or copied", given.Output)}
 	}
 	if given.Look != "" && !slices.Contains(model.LookKinds, given.Look) {

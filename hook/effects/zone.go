@@ -108,6 +108,15 @@ func (m *Map) isState(name string) bool {
 	return Within(name, m.State)
 }
 
+// Temporary reports whether a path is beneath a temp folder, and not in one of the lasting folders that lie there.
+func (m *Map) Temporary(name string, lasting []string) bool {
+	return slices.ContainsFunc(m.Temp, func(temp string) bool {
+		return name != temp && Within(name, temp) && !slices.ContainsFunc(lasting, func(folder string) bool {
+			return folder != temp && Within(folder, temp) && Within(name, folder)
+		})
+	})
+}
+
 // IsSink reports whether writing to a clean path stores nothing.
 func IsSink(name string) bool {
 	device, ok := strings.CutPrefix(name, "/dev/")

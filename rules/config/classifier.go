@@ -2,7 +2,6 @@ package config
 
 import (
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -57,9 +56,7 @@ func (l *loader) classifierKey(config *reviewer.Config, e entry) {
 			"an absolute path, or one that starts with ~/")
 		config.APIKeyFile = expandHome(path, l.dirs.Home)
 	case "allowPlainHttp":
-		yes := []string{"true", "yes", "on"}
-		value, _ := choice(l, e.value, "value", slices.Concat(yes, []string{"false", "no", "off"}))
-		config.AllowPlainHTTP = slices.Contains(yes, value)
+		config.AllowPlainHTTP = l.isOn(e)
 	case "reasoningLevel":
 		config.ReasoningLevel, _ = choice(l, e.value, "level", []string{"off", "none", "minimal", "low", "medium", "high", "xhigh", "max"})
 		if config.ReasoningLevel == "none" {

@@ -104,11 +104,6 @@ func (l *loader) deleteGuard(setting entry) {
 
 func (l *loader) keepCopies(setting entry) { l.policy.NoCopies = !l.isOn(setting) }
 
-func (l *loader) isOn(setting entry) bool {
-	value, _ := choice(l, setting.value, "value", []string{"true", "false", "yes", "no", "on", "off"})
-	return value == "true" || value == "yes" || value == "on"
-}
-
 func (l *loader) trustedDirs(setting entry) {
 	for _, dir := range l.list(setting.value, setting.name) {
 		path := expandHome(dir.text, l.dirs.Home)

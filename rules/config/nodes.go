@@ -130,6 +130,11 @@ func (l *loader) tagged(node *yaml.Node) bool {
 	return false
 }
 
+func (l *loader) isOn(setting entry) bool {
+	value, _ := choice(l, setting.value, "value", []string{"true", "false", "yes", "no", "on", "off"})
+	return value == "true" || value == "yes" || value == "on"
+}
+
 // choice returns the one of names that a value spells, in any letter case.
 func choice[T ~string](l *loader, node *yaml.Node, kind string, names []T) (T, bool) {
 	text, ok := l.scalar(node, "a "+kind)

@@ -49,7 +49,7 @@ func (l *loader) invalid(rule schema.Rule, err error, line int, lines map[string
 		what = "rule " + quote(rule.ID)
 	}
 	if field, ok := errors.AsType[*rules.FieldError](err); ok {
-		if at := lines[strings.TrimPrefix(field.Field, "acts.")]; at > 0 {
+		if at := lines[field.Field]; at > 0 {
 			line = at
 		}
 		what, err = what+": "+field.Field, field.Err
@@ -89,8 +89,7 @@ func (l *loader) field(e entry, field reflect.Value, lines map[string]int) {
 			*into = append(*into, element.text)
 		}
 	case *bool:
-		word, _ := choice(l, e.value, "value", []string{"true", "false", "yes", "no"})
-		*into = word == "true" || word == "yes"
+		*into = l.isOn(e)
 	case *model.Category:
 		*into, _ = choice(l, e.value, e.name, append([]model.Category{model.Unknown}, model.Categories...))
 	case *model.Class:
@@ -102,7 +101,7 @@ func (l *loader) field(e entry, field reflect.Value, lines map[string]int) {
 	case *model.Verdict:
 		*into, _ = choice(l, e.value, e.name, []model.Verdict{model.Allow, model.Pass, model.Ask, model.Deny})
 	case *schema.Output:
-		*into, _ = choice(l, e.value, e.name, []schema.Output{schema.Downloaded, schema.Decoded, schema.Secret, schema.Copied})
+		*into, _ = choice(l, e.value, e.name, schema.Outputs)
 	case **schema.Acts:
 		*into = &schema.Acts{}
 		l.fields(e.value, e.name, reflect.ValueOf(*into).Elem(), lines)

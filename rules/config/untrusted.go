@@ -13,7 +13,7 @@ import (
 
 // A hook that hangs leaves its shell unguarded, so a project file must not be able to make it slow. The file's size
 // does not see to that: `a{1000}`, `a|b c|d e|f` and a loop in a loop are all short. budget is the work that one file
-// may ask for, in steps of a regular expression and expanded program names.
+// may ask for, in steps of a regular expression and commands that its rules stand for.
 const budget = 20_000
 
 // afford spends from the budget, and reports the mistake when that first fails.

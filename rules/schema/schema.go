@@ -90,3 +90,6 @@ const (
 	Secret     Output = "secret"
 	Copied     Output = "copied"
 )
+
+// Outputs lists the outputs that a rule may name.
+var Outputs = []Output{Downloaded, Decoded, Secret, Copied}

@@ -2,8 +2,6 @@ package syntax
 
 import "strings"
 
-func equalFold(a, b string) bool { return strings.EqualFold(a, b) }
-
 // definition reads what follows a keyword that is one only in the right company. It is nil if this is a command's name.
 func (p *parser) definition(keyword string) *Node {
 	switch keyword {

@@ -1,5 +1,7 @@
 package syntax
 
+import "strings"
+
 // nextStatement passes separators, and reports whether a statement follows.
 func (p *parser) nextStatement() bool {
 	for p.lines(); p.accept(";"); p.lines() {
@@ -135,7 +137,7 @@ func (p *parser) try() {
 func (p *parser) followsCatchType() bool {
 	start := p.at
 	p.lines()
-	if equalFold(p.name(), "catch") && p.next() == '[' {
+	if strings.EqualFold(p.name(), "catch") && p.next() == '[' {
 		return true
 	}
 	p.at = start
@@ -165,7 +167,7 @@ func (p *parser) foreach() *Node {
 		p.fail("a variable")
 	}
 	name := p.variable().Text
-	if p.lines(); !equalFold(p.name(), "in") {
+	if p.lines(); !strings.EqualFold(p.name(), "in") {
 		p.fail("in")
 	}
 	p.lines()
