@@ -5,9 +5,10 @@ WITH marks AS (
   SELECT record_key, d.at AS happened, format, session_id, tool, call_id, actor, cwd, normal_command,
          CASE WHEN event = 'decision' AND outcome = 'rejected' THEN 1 ELSE 0 END AS rejected
   FROM decisions d
-  WHERE event = 'decision' AND outcome = 'rejected' AND format IN ('rein', 'dsh-automode')
-     OR format = 'dsh-automode' AND event = 'pre-execute-allow'
-     OR format = 'rein' AND event = 'decision' AND outcome = 'allowed-once'
+  WHERE format = 'dsh-automode' AND (event = 'pre-execute-allow' OR event = 'decision' AND outcome = 'rejected')
+     OR format = 'rein' AND event = 'decision' AND outcome IN ('allowed-once', 'rejected')
+        -- A no to rein approve only upholds a refusal, which has had its pair.
+        AND NOT (COALESCE(d.source, '') = 'human-deny' AND d.json LIKE '%"approval":"%')
 ), keyed AS (
   SELECT record_key, happened, rejected, 'tool' AS kind, session_id AS a, tool AS b, '' AS c FROM marks WHERE format = 'dsh-automode'
   UNION ALL

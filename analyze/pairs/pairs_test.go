@@ -88,7 +88,11 @@ func TestWhatPairs(t *testing.T) {
 		"rein: one call":            {"1>2", 0, []string{ran(1, "callId=c|command=a"), refused(2, "callId=c|command=b")}},
 		"rein: an id used again":    {"", 0, []string{ran(1, "callId=c|sessionId=s"), refused(2, "callId=c|sessionId=t")}},
 		"rein: both match, once":    {"2>3", 0, []string{ran(1, "callId=c|command=a"), ran(2, "command=a"), refused(3, "callId=c|command=a")}},
-		"rein: cancelled":           {"", 0, []string{ran(1, "command=a"), line(2, "schemaVersion=1|event=decision|outcome=cancelled|command=a")}},
+		"rein: refused, then declined in `rein approve`": {"1>2", 0, []string{
+			ran(1, "command=a"), refused(2, "command=a|approval=i|source=noTerminal-deny"), refused(3, "command=a|approval=i|source=human-deny"),
+		}},
+		"rein: declined at a host's prompt": {"1>2", 0, []string{ran(1, "command=a|actor=agent"), refused(2, "command=a|actor=agent|host=claude|source=human-deny")}},
+		"rein: cancelled":                   {"", 0, []string{ran(1, "command=a"), line(2, "schemaVersion=1|event=decision|outcome=cancelled|command=a")}},
 	} {
 		for range 2 {
 			if got := ids(find(t, Options{Window: c.window}, c.lines...)); got != c.want {
