@@ -41,7 +41,7 @@ func approve(c *cli.Context) error {
 		return nil
 	case c.NArg() > 1:
 		return errors.New("give one id; `rein approve` lists them")
-	case os.Getenv("REIN_ACTOR") == string(model.Agent) || !term.IsTerminal(int(os.Stdin.Fd())):
+	case strings.EqualFold(os.Getenv("REIN_ACTOR"), string(model.Agent)) || !term.IsTerminal(int(os.Stdin.Fd())):
 		return errors.New("only a person at a terminal can approve a command; enter `rein approve ID` in your own")
 	}
 	q := store.Find(c.Args().First())

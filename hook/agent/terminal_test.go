@@ -47,6 +47,11 @@ func TestApprove(t *testing.T) {
 	id := approveID.FindStringSubmatch(h.expect(line, deny))[1]
 	h.finish(h.rein("approve"), 0, id, h.cwd, `npm publish # \x1b[2J`)
 	h.finish(h.rein("approve", id), 2, "at a terminal")
+	for _, actor := range []string{"agent", "Agent"} {
+		cmd := h.rein("approve", id)
+		cmd.Env = append(cmd.Env, "REIN_ACTOR="+actor)
+		testterm.Start(t, cmd).Expect("only a person")
+	}
 	for _, c := range [][2]string{{"n", "not run"}, {"y", "Approved"}} {
 		h.expect(line, deny)
 		terminal := testterm.Start(t, h.rein("approve", id))
