@@ -176,15 +176,31 @@ func TestEveryRecordSurvivesKilledRotationsOnce(t *testing.T) {
 }
 
 func TestTheHookStartsRotationOnANewDay(t *testing.T) {
-	state := t.TempDir()
-	yesterday := time.Now().AddDate(0, 0, -1)
-	must(t, journal.Append(state, &journal.Record{At: journal.Time{Time: yesterday}}))
-	hook := exec.Command(filepath.Join(testbin.Dir(t), "rein-hook"), "agent")
-	hook.Env, hook.Stdin = []string{"REIN_HOME=" + state}, strings.NewReader(`{"hook_event_name":"SessionStart","session_id":"s"}`)
-	must(t, hook.Run())
-	testterm.Eventually(t, "yesterday is compressed", func() bool {
-		_, err := os.Stat(journal.DayFile(state, journal.DayOf(yesterday)))
-		return err != nil
-	})
-	run(t, state, nil, strings.Join(ids(t, state)[:2], " ")) // this waits for the other rotation's lock
+	for name, c := range map[string]struct {
+		env  string
+		args []string
+	}{
+		"REIN_HOME":            {"REIN_HOME=DIR/rein", []string{"agent"}},
+		"a relative REIN_HOME": {"REIN_HOME=rein", []string{"agent"}},
+		"XDG_STATE_HOME":       {"XDG_STATE_HOME=DIR", []string{"agent"}},
+		"a run's shell that was given another home": {"HOME=DIR/other", []string{"run", "DIR/config/rein/config.yaml", "DIR/rein", "id", "true"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			state, yesterday := filepath.Join(dir, "rein"), time.Now().AddDate(0, 0, -1)
+			must(t, journal.Append(state, &journal.Record{At: journal.Time{Time: yesterday}}))
+			hook := exec.Command(filepath.Join(testbin.Dir(t), "rein-hook"))
+			for _, arg := range c.args {
+				hook.Args = append(hook.Args, strings.Replace(arg, "DIR", dir, 1))
+			}
+			hook.Dir, hook.Env = dir, []string{strings.Replace(c.env, "DIR", dir, 1)}
+			hook.Stdin = strings.NewReader(`{"hook_event_name":"SessionStart","session_id":"s"}`)
+			must(t, hook.Run())
+			testterm.Eventually(t, "yesterday is compressed", func() bool {
+				_, err := os.Stat(journal.DayFile(state, journal.DayOf(yesterday)))
+				return err != nil
+			})
+			run(t, state, nil, strings.Join(ids(t, state)[:2], " ")) // this waits for the other rotation's lock
+		})
+	}
 }

@@ -22,7 +22,6 @@ import (
 )
 
 func main() {
-	journal.OnNewDay = startRotation
 	if err := dispatch(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(2) // to an agent's host, this is a refusal
@@ -30,17 +29,20 @@ func main() {
 }
 
 func dispatch(args []string) error {
+	dirs := paths.Find()
+	journal.OnNewDay = func() { startRotation(dirs) }
 	switch {
 	case len(args) == 1 && args[0] == "agent", len(args) == 2 && args[0] == "agent" && args[1] == "--guard-only":
-		return agent.Handle(os.Stdin, os.Stdout, paths.Find(), agent.Options{GuardOnly: len(args) == 2})
+		return agent.Handle(os.Stdin, os.Stdout, dirs, agent.Options{GuardOnly: len(args) == 2})
 	case len(args) == 5 && args[0] == "run":
 		// The program may have given its shell another HOME, which must not mean another policy.
-		return agent.JudgeShell(paths.Dirs{Home: paths.Find().Home, Config: args[1], State: args[2]}, args[3], args[4])
+		dirs.Config, dirs.State = args[1], args[2]
+		return agent.JudgeShell(dirs, args[3], args[4])
 	case len(args) == 1 && (args[0] == "judge" || args[0] == "ask"):
-		return named(shim.Serve(os.Stdin, os.Stdout, paths.Find(), args[0] == "ask"))
+		return named(shim.Serve(os.Stdin, os.Stdout, dirs, args[0] == "ask"))
 	case len(args) == 3 && args[0] == "resident":
 		if pid, err := strconv.Atoi(args[1]); err == nil && pid > 0 {
-			return named(shim.Reside(pid, args[2], paths.Find()))
+			return named(shim.Reside(pid, args[2], dirs))
 		}
 	}
 	return named(errors.New("this program is run by rein's shims; try `rein help`"))

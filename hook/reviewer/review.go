@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"runtime"
 	"time"
 
+	"rein/internal/paths"
 	"rein/internal/plain"
 )
 
@@ -23,16 +21,9 @@ const (
 // Review puts a question to the configured model, through the rein that lies beside this executable.
 // It returns when ctx ends at the latest.
 func Review(ctx context.Context, config *Config, q Question) Answer {
-	self, err := os.Executable()
-	if err == nil {
-		self, err = filepath.EvalSymlinks(self)
-	}
+	program, err := paths.Rein()
 	if err != nil {
 		return notStarted(err)
-	}
-	program := filepath.Join(filepath.Dir(self), "rein")
-	if runtime.GOOS == "windows" {
-		program += ".exe"
 	}
 	return run(ctx, program, config, q)
 }

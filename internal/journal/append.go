@@ -42,7 +42,7 @@ func Append(stateDir string, r *Record) error {
 		return fmt.Errorf("cannot write the journal: %w", err)
 	}
 	if made && OnNewDay != nil {
-		OnNewDay(stateDir)
+		OnNewDay()
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // OnNewDay is called, if it is set, by the one process that makes a day's file.
-var OnNewDay func(stateDir string)
+var OnNewDay func()
 
 // Dir returns the folder of the day files.
 func Dir(stateDir string) string { return filepath.Join(stateDir, "decisions") }

@@ -45,6 +45,14 @@ func Find() Dirs {
 	}
 }
 
+// Environ returns the variables with which another process finds the same configuration and state, from any folder.
+func (d Dirs) Environ() []string {
+	if d.Config == filepath.Join(d.State, "config.yaml") {
+		return []string{"REIN_HOME=" + d.State}
+	}
+	return []string{"REIN_HOME=", "XDG_CONFIG_HOME=" + filepath.Dir(filepath.Dir(d.Config)), "XDG_STATE_HOME=" + filepath.Dir(d.State)}
+}
+
 // The XDG specification has a relative value ignored.
 func xdg(variable, home, underHome, name string) string {
 	if base := os.Getenv(variable); filepath.IsAbs(base) {
