@@ -24,10 +24,10 @@ func (a agentState) inUse() bool { return a.hook != nil || !a.last.At.IsZero() }
 func findAgents(dirs paths.Dirs) []agentState {
 	var all []agentState
 	calls := agent.LastCalls(dirs)
-	for _, name := range install.Names() {
-		if target, err := install.Find(name); err == nil && target.IsAgent() && dirs.Home != "" {
+	for _, target := range install.Targets() {
+		if target.IsAgent() && dirs.Home != "" {
 			hook, err := target.Hook(dirs.Home)
-			all = append(all, agentState{target, hook, err, calls[name]})
+			all = append(all, agentState{target, hook, err, calls[target.Name]})
 		}
 	}
 	return all
@@ -35,8 +35,8 @@ func findAgents(dirs paths.Dirs) []agentState {
 
 // onlyAgents reports whether rein guards an agent, and was never asked to guard a shell.
 func onlyAgents(dirs paths.Dirs, agents []agentState) bool {
-	for _, name := range install.Names() {
-		if target, err := install.Find(name); err == nil && !target.IsAgent() {
+	for _, target := range install.Targets() {
+		if !target.IsAgent() {
 			if change, err := target.Uninstall(dirs.Home); err != nil || change.Old != change.New {
 				return false
 			}

@@ -19,9 +19,6 @@ func init() {
 
 func installIn(c *cli.Context, target install.Target) error {
 	auto := flagged(c, "auto")
-	if auto && !target.IsAgent() {
-		return fmt.Errorf("--auto is for agents; run `rein install %s` without it", target.Name)
-	}
 	hook, err := hookPath()
 	if err != nil {
 		return err
@@ -72,25 +69,36 @@ func targetCommand(name, usage, targetUsage string, action func(*cli.Context, in
 	command := &cli.Command{
 		Name: name, Usage: usage, Flags: flags(false),
 		Action: func(c *cli.Context) error {
+			names := append(install.Names(), "nightly")
 			if !c.Args().Present() {
-				return fmt.Errorf("name a target: `rein %s %s`", name, strings.Join(append(install.Names(), "nightly"), "|"))
+				return fmt.Errorf("name a target: `rein %s %s`", name, strings.Join(names, "|"))
 			}
-			_, err := install.Find(c.Args().First())
-			return err
+			return fmt.Errorf("there is no target %q; the targets are: %s", c.Args().First(), strings.Join(names, ", "))
 		},
 	}
+	var agents []string
 	for _, target := range install.Targets() {
+		if target.IsAgent() {
+			agents = append(agents, target.Name)
+		}
 		command.Subcommands = append(command.Subcommands, &cli.Command{
 			Name: target.Name, Usage: fmt.Sprintf(targetUsage, target.Title, target.Place), Flags: flags(!target.IsAgent()),
-			Action: func(c *cli.Context) error {
-				if c.Args().Present() {
-					return fmt.Errorf("`rein %s` takes one target at a time", name)
-				}
-				return action(c, target)
-			},
+			Action: func(c *cli.Context) error { return action(c, target) },
 		})
 	}
 	command.Subcommands = append(command.Subcommands, scheduleCommand(name == "install"))
+	for _, sub := range command.Subcommands {
+		act := sub.Action
+		sub.Action = func(c *cli.Context) error {
+			switch {
+			case c.Args().Present():
+				return fmt.Errorf("`rein %s` takes one target at a time", name)
+			case flagged(c, "auto") && !slices.Contains(agents, sub.Name):
+				return fmt.Errorf("--auto is for agents; run `rein install %s` without it", sub.Name)
+			}
+			return act(c)
+		}
+	}
 	return command
 }
 

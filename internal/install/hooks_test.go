@@ -79,7 +79,7 @@ func TestEachHostGetsItsShapeAndUnit(t *testing.T) {
 		"gemini": {`"BeforeTool":[{"matcher":"*","hooks":[{"name":"rein","type":"command",` + command + `,"timeout":30000}]}]`},
 		"cursor": {`{"version":1,`, `"beforeShellExecution":[{` + command + `,"timeout":30}]`},
 	} {
-		text := []byte(must(must(Find(name)).add(Content{}, guarding)).Text)
+		text := []byte(must(named(name).add(Content{}, guarding)).Text)
 		for _, part := range parts {
 			if !json.Valid(text) || !strings.Contains(string(must(hujson.Minimize(text))), part) {
 				t.Errorf("%s lacks %s:\n%s", name, part, text)
@@ -96,7 +96,7 @@ func TestTheUsersLaterHooksStay(t *testing.T) {
 		{"gemini", "[ // why\n" + own + "," + mine + "\n]", "[ // why\n" + mine + "\n]"},
 		{"gemini", "[" + mine + ", // why\n" + own + "]", "[" + mine + " // why\n]"},
 	} {
-		target := must(Find(c.host))
+		target := named(c.host)
 		file := func(list string) Content {
 			return Content{`{"hooks": {"` + target.hooks.events[0] + `": ` + list + `}}`, true}
 		}
@@ -122,7 +122,7 @@ func TestBadSettingsNameTheLine(t *testing.T) {
 		"\xff\xfe{\x00}\x00":                   "save it as UTF-8",
 		"{\n\"a\": \"caf\xe9\",\n\"b\": oops}": "line 3",
 	} {
-		target, old := must(Find("claude")), Content{text, true}
+		target, old := named("claude"), Content{text, true}
 		_, addErr := target.add(old, guarding)
 		_, removeErr := target.remove(old)
 		for _, err := range []error{addErr, removeErr} {
@@ -148,7 +148,7 @@ func TestAnOddPathStaysOneWord(t *testing.T) {
 
 func TestABOMIsAnObstacleToCodex(t *testing.T) {
 	t.Setenv("CODEX_HOME", "")
-	home, target := t.TempDir(), must(Find("codex"))
+	home, target := t.TempDir(), named("codex")
 	for text, want := range map[string]bool{"{}": false, bom + "{}": true} {
 		change, err := target.Install(home, guarding)
 		change.New.Text = text

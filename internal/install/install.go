@@ -71,15 +71,6 @@ func Names() []string {
 	return names
 }
 
-// Find returns the target of that name.
-func Find(name string) (Target, error) {
-	at := slices.IndexFunc(targets, func(t Target) bool { return t.Name == name })
-	if at < 0 {
-		return Target{}, fmt.Errorf("there is no target %q; the targets are: %s", name, strings.Join(Names(), ", "))
-	}
-	return targets[at], nil
-}
-
 // Change is what would become of one file.
 type Change struct {
 	Path     string

@@ -3,6 +3,7 @@ package install
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -12,6 +13,10 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+func named(name string) Target {
+	return targets[slices.IndexFunc(targets, func(t Target) bool { return t.Name == name })]
 }
 
 func apply(t *testing.T, change Change, err error) {
@@ -25,7 +30,7 @@ func apply(t *testing.T, change Change, err error) {
 }
 
 func TestUninstallRestoresEveryByte(t *testing.T) {
-	target := must(Find("bash"))
+	target := named("bash")
 	for _, text := range []string{"", "\n", "a\n", "a", "a\r\nb\r\n", "a\r\nb", "a\r", "\ufeffa\n\n\n", "caf\xe9\n", "# eval \"$(rein init bash)\"\n"} {
 		home := t.TempDir()
 		link, real := filepath.Join(home, ".bashrc"), filepath.Join(home, "real")

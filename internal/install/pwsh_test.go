@@ -16,7 +16,7 @@ func TestAProfileKeepsItsEncodingAndLoadsRein(t *testing.T) {
 	const own = "$mine = 'é'\r\n# no final newline"
 	little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(own)
 	big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(own)
-	target, _ := Find("pwsh")
+	target := named("pwsh")
 	t.Setenv("XDG_CONFIG_HOME", "")
 	for name, text := range map[string]string{"UTF-8": own, "BOM": "\ufeff" + own, "UTF-16LE": little, "UTF-16BE": big} {
 		home := t.TempDir()
