@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"rein/hook/prompt"
 )
 
 // runRelaying runs a program, and hands on the signals that are meant for it.
@@ -36,14 +38,11 @@ func runRelaying(program *exec.Cmd) error {
 }
 
 func inForeground() bool {
-	tty, err := os.Open("/dev/tty")
-	if err != nil {
-		return false
+	tty := prompt.Foreground()
+	if tty != nil {
+		tty.Close()
 	}
-	defer tty.Close()
-	own, _ := unix.Getpgid(0) // it cannot fail for this process
-	group, err := unix.IoctlGetInt(int(tty.Fd()), unix.TIOCGPGRP)
-	return err == nil && group == own
+	return tty != nil
 }
 
 // dieLike ends this process by the signal that ended the program, so that a shell's loop stops on Ctrl-C.

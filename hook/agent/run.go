@@ -55,7 +55,7 @@ func JudgeShell(dirs paths.Dirs, id, line string) error {
 	e := runEvent(beforeTool, id)
 	e.tool, e.call, e.action = "bash", newID(), action{shell: model.Bash, line: line}
 	var countdown io.Writer
-	if tty := foregroundTerminal(); tty != nil {
+	if tty := prompt.Foreground(); tty != nil {
 		defer tty.Close()
 		countdown, e.canAsk = tty, true
 	}
@@ -83,16 +83,7 @@ func JudgeShell(dirs paths.Dirs, id, line string) error {
 // askOnTerminal puts one question at a time, however many shells the program has started.
 func (c *call) askOnTerminal() guard.Answer {
 	defer lock(filepath.Join(c.folder, "workspace"))()
-	switch prompt.Ask(&c.judged.Request, &c.judged.Decision) {
-	case prompt.Yes:
-		return guard.Yes
-	case prompt.No:
-		return guard.No
-	case prompt.Cancelled:
-		return guard.Cancelled
-	default:
-		return guard.NoTerminal
-	}
+	return c.judged.Ask()
 }
 
 func (c *call) concludeAsked(answer guard.Answer) error {

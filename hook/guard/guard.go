@@ -2,7 +2,7 @@
 // decision and writes the journal record. A shim, an agent's adapter and `rein check` all go through it:
 //
 //	judgement := g.Judge(call)   // changes nothing
-//	…ask the human, if the verdict says so…
+//	answer := judgement.Ask()    // if the verdict says so
 //	g.Keep(judgement)            // if the line is to run; a failed copy makes a pass an ask
 //	err := g.Record(judgement, answer)
 package guard

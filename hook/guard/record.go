@@ -8,19 +8,6 @@ import (
 	"rein/internal/journal"
 )
 
-// Answer is what came of a verdict that stops a line.
-type Answer int
-
-// The answers.
-const (
-	NotAsked   Answer = iota // the verdict stood
-	Yes                      // a human let the line run
-	No                       // a human refused it
-	Cancelled                // a human broke off the question
-	NoTerminal               // there was nobody to ask, so the line was refused
-	Paused                   // the guard was paused, so the line ran
-)
-
 // Record appends a judgement and its answer to the journal.
 func (g *Guard) Record(j *Judgement, answer Answer) error {
 	return journal.Append(g.dirs.State, j.Entry(answer))

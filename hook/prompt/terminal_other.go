@@ -2,7 +2,13 @@
 
 package prompt
 
-import "errors"
+import (
+	"errors"
+	"os"
+)
+
+// Foreground finds no terminal on this system.
+func Foreground() *os.File { return nil }
 
 // terminal has no form on this system, so every question ends as NoTerminal.
 type terminal struct{}

@@ -21,6 +21,20 @@ type terminal struct {
 	signals chan os.Signal
 }
 
+// Foreground opens the controlling terminal for writing. It returns nil if there is none, or if reading it would stop this process.
+func Foreground() *os.File {
+	tty, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0)
+	if err != nil {
+		return nil
+	}
+	own, _ := unix.Getpgid(0) // it cannot fail for this process
+	if group, err := unix.IoctlGetInt(int(tty.Fd()), unix.TIOCGPGRP); err != nil || group != own {
+		tty.Close()
+		return nil
+	}
+	return tty
+}
+
 func openTerminal() (*terminal, error) {
 	fd, err := unix.Open("/dev/tty", unix.O_RDWR|unix.O_CLOEXEC, 0)
 	if err != nil {

@@ -161,16 +161,7 @@ func consult(req *request, r *reply, judged *guard.Judgement) guard.Answer {
 		answers := map[string]guard.Answer{"yes": guard.Yes, "cancel": guard.Cancelled, "none": guard.NoTerminal}
 		return cmp.Or(answers[req.answer], guard.No)
 	}
-	switch prompt.Ask(&judged.Request, &judged.Decision) {
-	case prompt.Yes:
-		return guard.Yes
-	case prompt.Cancelled:
-		return guard.Cancelled
-	case prompt.NoTerminal:
-		return guard.NoTerminal
-	default:
-		return guard.No
-	}
+	return judged.Ask()
 }
 
 // letThrough is the one place where a shell is told to run a line.
