@@ -69,10 +69,10 @@ func (e *Entry) Rejected() bool {
 // Repeats reports whether a decision is a second record of a call: the answer to a host's prompt, or to `rein approve`.
 func (e *Entry) Repeats() bool {
 	if e.Format != Rein || !strings.HasPrefix(e.Source, "human-") {
-		return e.Source == "approval-bridge" || e.Source == "host-deny"
+		return e.Source == journal.ApprovalBridge || e.Source == journal.HostDeny
 	}
 	// A shim and `rein run` put their own questions, and write one record with the answer.
-	return e.Approval != "" || e.Actor == model.Agent && e.Host != "run" && e.Host != e.Tool
+	return e.Approval != "" || e.Actor == model.Agent && e.Host != journal.RunHost && e.Host != e.Tool
 }
 
 // parse reads one line into a zeroed entry.

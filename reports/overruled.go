@@ -11,6 +11,7 @@ import (
 	"rein/analyze"
 	"rein/hook/model"
 	"rein/internal/journal"
+	"rein/internal/redact"
 	"rein/rules"
 	"rein/rules/schema"
 )
@@ -38,7 +39,7 @@ type Quieter struct {
 type overrulings map[[2]string]*Quieter
 
 func (o overrulings) add(e *analyze.Entry) {
-	if e.Format != analyze.Rein || e.Rule == "" || e.Source != "human-allow" && e.Source != "human-deny" {
+	if e.Format != analyze.Rein || e.Rule == "" || e.Source != journal.HumanAllow && e.Source != journal.HumanDeny {
 		return
 	}
 	e = e.Clone()
@@ -47,7 +48,7 @@ func (o overrulings) add(e *analyze.Entry) {
 		o[key] = &Quieter{Rule: e.Rule, Actor: e.Actor}
 	}
 	q := o[key]
-	if q.refused = q.refused || e.Source == "human-deny"; q.refused {
+	if q.refused = q.refused || e.Source == journal.HumanDeny; q.refused {
 		return
 	}
 	if q.Yeses++; e.Evidence() != nil {
@@ -138,5 +139,5 @@ func (q *Quieter) snippet() string {
 
 // isHidden reports whether a recorded word is not the real one: it was unknown, masked or redacted.
 func isHidden(word string) bool {
-	return strings.ContainsAny(word, "…$") || strings.Contains(word, "[REDACTED]")
+	return strings.ContainsAny(word, "…$") || strings.Contains(word, redact.Mask)
 }

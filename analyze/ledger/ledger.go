@@ -105,7 +105,7 @@ func (b *Builder) Add(e *analyze.Entry) {
 	}
 	switch {
 	// Under `rein run` there are no prompts: the program's life is the run.
-	case e.Event == journal.Prompt || e.Event == journal.Decision && !e.Repeats() || e.Event == journal.SessionStart && e.Host == "run":
+	case e.Event == journal.Prompt || e.Event == journal.Decision && !e.Repeats() || e.Event == journal.SessionStart && e.Host == journal.RunHost:
 		if run == nil {
 			run = b.start(e)
 		}
@@ -117,7 +117,7 @@ func (b *Builder) Add(e *analyze.Entry) {
 	case e.Event == journal.Stop:
 		run.ErrorMessage = strings.Clone(e.Error)
 		b.close(session, endReason(cmp.Or(e.Cause, "completed")))
-	case e.Event == journal.SessionEnd && e.Host == "run":
+	case e.Event == journal.SessionEnd && e.Host == journal.RunHost:
 		b.close(session, endReason(e.Cause))
 	case e.Event == journal.SessionEnd:
 		b.close(session, "disposed")
@@ -157,7 +157,7 @@ func (r *Run) add(e *analyze.Entry) {
 	case e.Event == journal.Decision && !e.Repeats():
 		r.ToolCalls++
 	}
-	if e.Event == journal.Decision && (e.Source == "human-allow" || e.Source == "human-deny") {
+	if e.Event == journal.Decision && (e.Source == journal.HumanAllow || e.Source == journal.HumanDeny) {
 		wait := e.Timings.WaitMillis
 		r.Approvals = append(r.Approvals[max(len(r.Approvals)-maxApprovals+1, 0):],
 			Approval{strings.Clone(cmp.Or(e.CallID, e.ID)), strings.Clone(e.Tool), at - wait, at, wait})

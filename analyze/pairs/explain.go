@@ -9,6 +9,7 @@ import (
 
 	"rein/analyze"
 	"rein/hook/model"
+	"rein/internal/journal"
 )
 
 // Pair is an allow and the rejection that followed it. It holds only their text, since a large log has many.
@@ -70,7 +71,7 @@ func side(e *analyze.Entry, verdict model.Verdict) Side {
 
 func cause(allowed, rejected *analyze.Entry) Cause {
 	byHuman := func(e *analyze.Entry) bool {
-		return strings.HasPrefix(e.Source, "human-") || e.Source == "paused-allow" || e.Source == "approval-allow"
+		return strings.HasPrefix(e.Source, "human-") || e.Source == journal.PausedAllow || e.Source == journal.ApprovalAllow
 	}
 	reviewed := func(e *analyze.Entry) bool {
 		return e.Review.Decision != "" || e.Review.Attempts > 0 || strings.HasPrefix(e.Source, "llm-")

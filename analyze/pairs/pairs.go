@@ -101,7 +101,7 @@ type mark struct {
 func markOf(e *analyze.Entry) (mark, bool) {
 	m := mark{at: e.At.UnixMilli(), rejected: e.Event == journal.Decision && e.Outcome == journal.Rejected}
 	switch {
-	case e.Format == analyze.Rein && e.Approval != "" && e.Source == "human-deny":
+	case e.Format == analyze.Rein && e.Approval != "" && e.Source == journal.HumanDeny:
 		return mark{}, false // a no to `rein approve` only upholds a refusal, which has had its pair
 	case e.Format == analyze.Automode && (m.rejected || e.Event == "pre-execute-allow"):
 		m.plugin, m.keys[0] = true, key{"tool", e.SessionID, e.Tool}

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -58,7 +56,7 @@ func runDoctor(c *cli.Context) error {
 		return errors.New("`rein doctor` takes no arguments")
 	}
 	check, dirs := &checkup{out: c.App.Writer}, paths.Find()
-	journalErr := probeJournal(dirs.State)
+	journalErr := journal.Probe(dirs.State)
 	agents := findAgents(dirs)
 	check.shell(dirs, journalErr == nil, onlyAgents(dirs, agents))
 	check.agents(dirs, agents)
@@ -131,27 +129,4 @@ func (c *checkup) config(dirs paths.Dirs) {
 			c.line("ok", "rule %s agrees with its examples (%d)", rule.ID, examples)
 		}
 	}
-}
-
-// probeJournal does what writing a record would, and leaves no record.
-func probeJournal(state string) error {
-	if state == "" {
-		return paths.ErrNoHome
-	}
-	folder := journal.Dir(state)
-	if err := os.MkdirAll(folder, paths.FolderMode); err != nil {
-		return err
-	}
-	today := filepath.Join(folder, time.Now().UTC().Format(time.DateOnly)+".jsonl")
-	if file, err := os.OpenFile(today, os.O_RDWR|os.O_APPEND, 0); err == nil {
-		file.Close()
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	probe, err := os.CreateTemp(folder, ".probe")
-	if err != nil {
-		return err
-	}
-	_, err = probe.WriteString("\n")
-	return errors.Join(err, probe.Close(), os.Remove(probe.Name()))
 }

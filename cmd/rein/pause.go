@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rein/hook/model"
+	"rein/internal/journal"
 	"rein/internal/paths"
 	"rein/internal/session"
 )
@@ -37,7 +38,7 @@ func pauseShell(c *cli.Context) error {
 	state := paths.Find().State
 	note, ok := session.Claim(state, session.Pause)
 	if !ok {
-		if err := probeJournal(state); err != nil {
+		if err := journal.Probe(state); err != nil {
 			return fmt.Errorf("no shell can be paused while the state folder cannot be written: %w", err)
 		}
 	}

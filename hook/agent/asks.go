@@ -59,7 +59,7 @@ func (s *session) settleAsk(name string, fate fate, at time.Time) bool {
 	}
 	r := q.Answer(fate == ran, at)
 	if fate == unasked {
-		r.Source, r.Timings = "host-deny", journal.Timings{}
+		r.Source, r.Timings = journal.HostDeny, journal.Timings{}
 	} else {
 		s.review.HumanDecided(q.Ticket, fate == ran)
 	}

@@ -78,7 +78,7 @@ func (s *session) answerPermission(e *event, options Options) ruling {
 		s.record(r)
 		return ruling{model.Deny, refusal(d, "")}
 	case d.Verdict == model.Allow && d.Risk == model.Low && !options.GuardOnly && c.mayAllow():
-		if r.Source = "approval-bridge"; s.record(r) {
+		if r.Source = journal.ApprovalBridge; s.record(r) {
 			return ruling{Verdict: model.Allow}
 		}
 	}
@@ -150,7 +150,7 @@ func (c *call) conclude() ruling {
 	d, r := &c.judged.Decision, c.entry(guard.NotAsked)
 	switch {
 	case c.approved:
-		r.Outcome, r.Source, r.Approval = journal.AllowedOnce, "approval-allow", approval.ID(c.key)
+		r.Outcome, r.Source, r.Approval = journal.AllowedOnce, journal.ApprovalAllow, approval.ID(c.key)
 		return c.allow(r, "rein: the user has approved this command.")
 	case d.Verdict == model.Allow:
 		return c.allow(r, explain(d))
@@ -163,7 +163,7 @@ func (c *call) conclude() ruling {
 		c.openAsk(c.event, c.question(r))
 		return ruling{model.Ask, explain(d)}
 	case d.Verdict == model.Ask:
-		r.Source = "noTerminal-deny"
+		r.Source = journal.NoTerminalDeny
 	}
 	if c.key != "" && len(c.event.line) <= maxApprovable {
 		r.Approval = approval.ID(c.key)

@@ -13,13 +13,11 @@ import (
 	"rein/hook/guard"
 	"rein/hook/model"
 	"rein/hook/prompt"
+	"rein/internal/journal"
 	"rein/internal/paths"
 )
 
-// runHost stands for any program under `rein run`. Its shells call JudgeShell where a host would send an event.
-const runHost = "run"
-
-// Run is the session of one `rein run`.
+// Run is the session of one `rein run`. Its shells call JudgeShell where a host would send an event.
 type Run struct {
 	ID string
 	// Folder is the session's own, and is cleared away some time after its end.
@@ -47,7 +45,7 @@ func (r *Run) End(cause string) {
 
 func runEvent(kind kind, id string) *event {
 	cwd, _ := os.Getwd() // a folder that is gone is an unknown one
-	return &event{kind: kind, host: runHost, session: id, root: cwd, cwd: cwd}
+	return &event{kind: kind, host: journal.RunHost, session: id, root: cwd, cwd: cwd}
 }
 
 // JudgeShell returns nil if a shell of a run may run its line, and else the refusal. It asks on the terminal if it can.

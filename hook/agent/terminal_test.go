@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"rein/internal/journal"
 	"rein/internal/testbin"
 	"rein/internal/testterm"
 )
@@ -75,7 +76,7 @@ func TestApprove(t *testing.T) {
 func TestRun(t *testing.T) {
 	for _, version := range []string{"bash-4.4", "bash-5.2"} {
 		t.Run(version, func(t *testing.T) {
-			bash, h := testbin.Need(t, version), newHost(t, runHost)
+			bash, h := testbin.Need(t, version), newHost(t, journal.RunHost)
 			h.dirs.State += " $x`'"
 			run := func(args ...string) *exec.Cmd { return h.rein(append([]string{"run", "--", bash}, args...)...) }
 
@@ -123,7 +124,7 @@ func TestRun(t *testing.T) {
 }
 
 func TestRunPassesSignalsOn(t *testing.T) {
-	h := newHost(t, runHost)
+	h := newHost(t, journal.RunHost)
 	h.finish(h.rein("run", "--", "no-such-program"), 127)
 	cmd := h.rein("run", "--", "sh", "-c", "echo; exec sleep 120")
 	out, err := cmd.StdoutPipe()

@@ -54,15 +54,15 @@ func outcome(d *model.Decision, answer Answer) (journal.Outcome, string) {
 	case !d.Verdict.Stops():
 		return journal.AllowedOnce, source
 	case answer == Yes:
-		return journal.AllowedOnce, "human-allow"
+		return journal.AllowedOnce, journal.HumanAllow
 	case answer == Paused:
-		return journal.AllowedOnce, "paused-allow"
+		return journal.AllowedOnce, journal.PausedAllow
 	case answer == No:
-		return journal.Rejected, "human-deny"
+		return journal.Rejected, journal.HumanDeny
 	case answer == NoTerminal:
-		return journal.Rejected, "noTerminal-deny"
+		return journal.Rejected, journal.NoTerminalDeny
 	case answer == Cancelled:
-		return journal.Cancelled, "human-cancel"
+		return journal.Cancelled, journal.HumanCancel
 	}
 	return journal.Rejected, source
 }

@@ -74,8 +74,8 @@ func (q *Question) Answer(yes bool, at time.Time) *journal.Record {
 	r := *q.Record
 	r.ID, r.At, r.Review = "", journal.Time{}, journal.Review{}
 	r.Timings = journal.Timings{WaitMillis: max(at.Sub(q.Record.At.Time).Milliseconds(), 0)}
-	if r.Outcome, r.Source = journal.Rejected, "human-deny"; yes {
-		r.Outcome, r.Source = journal.AllowedOnce, "human-allow"
+	if r.Outcome, r.Source = journal.Rejected, journal.HumanDeny; yes {
+		r.Outcome, r.Source = journal.AllowedOnce, journal.HumanAllow
 	}
 	return &r
 }

@@ -3,6 +3,7 @@ package journal
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"time"
@@ -68,4 +69,26 @@ func appendLine(file *os.File, line []byte) error {
 	}
 	_, err = file.Write(line)
 	return err
+}
+
+// Probe does what writing a record would, and leaves no record.
+func Probe(stateDir string) error {
+	if stateDir == "" {
+		return paths.ErrNoHome
+	}
+	folder := Dir(stateDir)
+	if err := os.MkdirAll(folder, paths.FolderMode); err != nil {
+		return err
+	}
+	if file, err := os.OpenFile(DayFile(stateDir, DayOf(time.Now())), os.O_RDWR|os.O_APPEND, 0); err == nil {
+		file.Close()
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	probe, err := os.CreateTemp(folder, ".probe")
+	if err != nil {
+		return err
+	}
+	_, err = probe.WriteString("\n")
+	return errors.Join(err, probe.Close(), os.Remove(probe.Name()))
 }

@@ -42,9 +42,23 @@ const (
 	Cancelled   Outcome = "cancelled"
 )
 
+// The sources that the journal's readers tell apart, or that several packages write. docs/journal.md lists them all.
+const (
+	HumanAllow     = "human-allow"
+	HumanDeny      = "human-deny"
+	HumanCancel    = "human-cancel"
+	NoTerminalDeny = "noTerminal-deny"
+	PausedAllow    = "paused-allow"
+	ApprovalAllow  = "approval-allow"
+	ApprovalBridge = "approval-bridge"
+	HostDeny       = "host-deny"
+)
+
+// RunHost is the host of any program under `rein run`.
+const RunHost = "run"
+
 // Record is one line of the journal. docs/journal.md describes each field.
 type Record struct {
-	// SchemaVersion comes first: a reader finds the start of a record by it.
 	SchemaVersion int    `json:"schemaVersion"`
 	ID            string `json:"id"`
 	At            Time   `json:"at"`
