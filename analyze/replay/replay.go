@@ -12,7 +12,6 @@ import (
 	"rein/hook/model"
 	"rein/internal/journal"
 	"rein/rules"
-	"rein/shims/bash"
 )
 
 // Policies gives the policy for a workspace.
@@ -72,7 +71,7 @@ func replayable(e *analyze.Entry, layout *model.Layout, present Policies) (line 
 	typed := model.Request{Line: e.Command, Shell: e.Shell}
 	plain := decide(e, typed, layout, present)
 	now := plain.Verdict
-	if e.Review != (journal.Review{}) { // step 7 had the last word, and is not replayed
+	if e.Review != (journal.Review{}) { // the review had the last word, and is not replayed
 		return typed, now, true
 	}
 	if now == e.Verdict && sameProgram(plain.Segments, e.Commands) {
@@ -96,16 +95,17 @@ func sameProgram(segments []model.Segment, recorded []journal.Command) bool {
 
 // resolvedLine writes recorded commands as bash. Wildcards stay live, and what was unknown is so again.
 func resolvedLine(commands []journal.Command) string {
-	revive := strings.NewReplacer("…", model.Hole, "*", "'*'", "?", "'?'")
+	inQuotes := strings.NewReplacer("'", `'\''`, "…", model.Hole, "*", "'*'", "?", "'?'")
+	quote := func(word string) string { return "'" + inQuotes.Replace(word) + "'" }
 	var line strings.Builder
 	for _, command := range commands {
 		if command.Remote || len(command.Argv) == 0 {
 			continue
 		}
-		line.WriteString("cd " + revive.Replace(bash.Quote(command.Dir)) + " && ")
+		line.WriteString("cd " + quote(command.Dir) + " && ")
 		for i, word := range command.Argv {
 			if i > 0 || strings.Trim(word, "<>") != "" {
-				word = revive.Replace(bash.Quote(word))
+				word = quote(word)
 			}
 			line.WriteString(word + " ")
 		}

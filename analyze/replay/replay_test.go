@@ -67,6 +67,9 @@ func TestReplayOfWhatTheGuardRecorded(t *testing.T) {
 		"nothing at stake":   {model.Request{Line: "rm -r absent"}, askDeletes, "pass to ask"},
 		"a variable":         {model.Request{Line: `rm -r "$DIR"`, Env: []string{"DIR=./absent"}}, askDeletes, "pass to ask"},
 		"PowerShell":         {model.Request{Line: "Remove-Item -Recurse absent", Shell: model.Pwsh}, askDeletes, "pass to ask"},
+		"an alias with a quote": {
+			model.Request{Line: "ship", Names: map[string]model.Definition{"ship": {Alias: `git push "it's"`}}}, "categoryPolicy: {gitPush: deny}", "pass to deny",
+		},
 		"an alias": {
 			model.Request{Line: "ship", Names: map[string]model.Definition{"ship": {Alias: "git push"}}}, "categoryPolicy: {gitPush: deny}", "pass to deny",
 		},

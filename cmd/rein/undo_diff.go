@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"rein/internal/install"
+	"rein/internal/diff"
 	"rein/internal/plain"
 	"rein/internal/redact"
 	"rein/internal/undo"
@@ -56,8 +56,5 @@ func diffVersions(now, kept *undo.Version) string {
 			texts[i] = redact.Text(v.Content)
 		}
 	}
-	var change install.Change
-	change.Old.Text, change.New.Text = texts[0], texts[1]
-	// Its two lines of header are replaced by those with modes and times.
-	return strings.SplitN(change.Diff(), "\n", 3)[2]
+	return diff.Hunks(texts[0], texts[1])
 }

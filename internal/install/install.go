@@ -16,7 +16,9 @@ import (
 	"strconv"
 	"strings"
 
+	"rein/internal/diff"
 	"rein/internal/paths"
+	"rein/internal/plain"
 )
 
 // Content is a file's text, or its absence.
@@ -136,6 +138,11 @@ func (t Target) plan(home string, edit func(Content) (Content, error)) (Change, 
 		return Change{}, fmt.Errorf("%s: %w", change.Path, err)
 	}
 	return change, nil
+}
+
+// Diff shows the change as a unified diff that is safe to print.
+func (c Change) Diff() string {
+	return fmt.Sprintf("--- %s\n+++ %[1]s\n%s", plain.Line(c.Path), diff.Hunks(c.Old.Text, c.New.Text))
 }
 
 // Apply makes the change.

@@ -1,4 +1,5 @@
-package install
+// Package diff shows how two texts differ.
+package diff
 
 import (
 	"fmt"
@@ -10,15 +11,14 @@ import (
 	"rein/internal/plain"
 )
 
-// Diff shows the change as a unified diff that is safe to print. It has no
+// Hunks returns a unified diff without its header, safe to print. It has no
 // lines of context, since the files in question often hold secrets.
-func (c Change) Diff() string {
+func Hunks(from, to string) string {
 	differ := diffmatchpatch.New()
-	before, after, lines := differ.DiffLinesToRunes(c.Old.Text, c.New.Text)
+	before, after, lines := differ.DiffLinesToRunes(from, to)
 	parts := differ.DiffCharsToLines(differ.DiffMainRunes(before, after, false), lines)
 
 	var out, hunk strings.Builder
-	fmt.Fprintf(&out, "--- %s\n+++ %[1]s\n", plain.Line(c.Path))
 	var oldAt, newAt, removed, added int
 	for _, part := range append(parts, diffmatchpatch.Diff{Type: diffmatchpatch.DiffEqual}) {
 		lines := slices.Collect(strings.Lines(part.Text))
