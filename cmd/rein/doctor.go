@@ -10,7 +10,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rein/hook"
-	"rein/hook/facts"
 	"rein/internal/journal"
 	"rein/internal/paths"
 	"rein/internal/plain"
@@ -101,8 +100,7 @@ func (c *checkup) shell(dirs paths.Dirs, stateWorks, onlyAgents bool) {
 }
 
 func (c *checkup) config(dirs paths.Dirs) {
-	cwd, _ := os.Getwd() // with none, there is no workspace
-	loaded := config.Load(dirs, facts.Workspace(cwd, dirs.Home))
+	loaded := config.Load(dirs, workspaceHere(dirs))
 	for _, problem := range loaded.Problems {
 		if problem.Warning {
 			c.line("warning", "%s", problem)

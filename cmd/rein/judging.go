@@ -2,9 +2,7 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -13,8 +11,6 @@ import (
 	"rein/hook/guard"
 	"rein/hook/model"
 	"rein/internal/paths"
-	"rein/internal/plain"
-	"rein/internal/redact"
 )
 
 // dryJudge judges lines as if they were entered in this folder and environment. It records nothing.
@@ -64,24 +60,4 @@ func shellNamed(name string) (model.Shell, error) {
 		return model.Pwsh, nil
 	}
 	return "", fmt.Errorf("rein cannot read the shell %.40q; it reads bash and pwsh", name)
-}
-
-// disclosed returns text that came from a line, with its holes shown and its secrets redacted.
-func disclosed(text string) string { return redact.Text(model.Show(text)) }
-
-// abridged makes text one line of a readable length that is safe to print.
-func abridged(text string, limit int) string {
-	for at := range text {
-		if at >= limit {
-			return fmt.Sprintf("%s… (%d more bytes)", plain.Line(text[:at]), len(text)-at)
-		}
-	}
-	return plain.Line(text)
-}
-
-// verbatimJSON returns an encoder that leaves < > & as they are, since shell text is full of them.
-func verbatimJSON(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder
 }

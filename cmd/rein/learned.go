@@ -30,10 +30,11 @@ func init() {
 }
 
 func runLearned(c *cli.Context) error {
-	args := c.Args().Slice()
-	// Options are also taken after an operand, where urfave/cli no longer looks for them.
-	asJSON, all := c.Bool("json") || slices.Contains(args, "--json"), c.Bool("all") || slices.Contains(args, "--all")
-	args = slices.DeleteFunc(args, func(arg string) bool { return arg == "--json" || arg == "--all" })
+	args, err := operands(c)
+	if err != nil {
+		return err
+	}
+	asJSON, all := c.Bool("json"), c.Bool("all")
 	dirs := paths.Find()
 	entries, err := auto.Learned(dirs)
 	switch listing := len(args) == 0 || len(args) == 1 && args[0] == "list"; {

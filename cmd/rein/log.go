@@ -134,16 +134,16 @@ func (p *logPrinter) print(entry *analyze.Entry) (err error) {
 	return err
 }
 
-func (p *logPrinter) finish(reader *analyze.Tally) error {
+func (p *logPrinter) finish(tally *analyze.Tally) error {
 	switch {
 	case p.json && p.shown == 0:
 		fmt.Fprintln(p.out, "[]")
 	case p.json:
 		fmt.Fprintln(p.out, "\n]")
-	case reader.Skipped() == 0:
-		fmt.Fprintf(p.out, "%d/%d audit records\n", p.shown, reader.Records)
+	case tally.Skipped() == 0:
+		fmt.Fprintf(p.out, "%d/%d audit records\n", p.shown, tally.Records)
 	default:
-		fmt.Fprintf(p.out, "%d/%d audit records (bad lines skipped: %d)\n", p.shown, reader.Records, reader.Skipped())
+		fmt.Fprintf(p.out, "%d/%d audit records (bad lines skipped: %d)\n", p.shown, tally.Records, tally.Skipped())
 	}
 	return p.out.Flush()
 }

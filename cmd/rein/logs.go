@@ -5,8 +5,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -21,35 +19,13 @@ import (
 // A job shows its progress once it has read this much.
 const quietBytes = 16 << 20
 
-// logsOf returns the logs that a command names, or else the journal. As with other tools, options may follow the files.
+// logsOf returns the logs that a command names, or else the journal.
 func logsOf(c *cli.Context) (analyze.Logs, error) {
-	logs := analyze.Logs{State: paths.Find().State}
-	for args := c.Args().Slice(); len(args) > 0; args = args[1:] {
-		if _, missing := os.Lstat(args[0]); missing == nil || len(args[0]) < 2 || args[0][0] != '-' {
-			logs.Files = append(logs.Files, args[0])
-			continue
-		}
-		given, value, attached := strings.Cut(args[0], "=")
-		at := slices.IndexFunc(c.Command.Flags, func(flag cli.Flag) bool { return slices.Contains(flag.Names(), strings.TrimLeft(given, "-")) })
-		if at < 0 || c.Command.Flags[at] == cli.HelpFlag {
-			return logs, usageError(c, fmt.Errorf("cannot use %s here", given), false)
-		}
-		name := c.Command.Flags[at].Names()[0]
-		switch _, isSwitch := c.Value(name).(bool); {
-		case attached:
-		case isSwitch:
-			value = "true"
-		case len(args) > 1:
-			args, value = args[1:], args[1]
-		default:
-			return logs, usageError(c, fmt.Errorf("%s needs a value", given), false)
-		}
-		if err := c.Set(name, value); err != nil {
-			return logs, usageError(c, fmt.Errorf("cannot use %s %q: %w", given, value, err), false)
-		}
-	}
-	logs.Files = slices.Concat(c.StringSlice("file"), logs.Files)
-	return logs, nil
+	files, err := operandsBy(c, func(word string) bool {
+		_, err := os.Lstat(word)
+		return err == nil
+	})
+	return analyze.Logs{State: paths.Find().State, Files: slices.Concat(c.StringSlice("file"), files)}, err
 }
 
 // progress shows on a terminal how much of the logs has been read.
@@ -96,13 +72,4 @@ func warnOfSkips(w io.Writer, tally *analyze.Tally) {
 			fmt.Fprintf(w, "rein: skipped %d lines, first %s\n", skips.Count, plain.Line(skips.First))
 		}
 	}
-}
-
-// wholeNumber reads a flag that counts something. It is 0 if the flag is not given.
-func wholeNumber(c *cli.Context, name string) (int, error) {
-	n, err := strconv.Atoi(c.String(name))
-	if c.IsSet(name) && (err != nil || n < 1) {
-		return 0, fmt.Errorf("cannot use --%s %q: give a whole number, 1 or more", name, c.String(name))
-	}
-	return n, nil
 }

@@ -2,9 +2,7 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -57,19 +55,17 @@ func runMode(c *cli.Context) error {
 	return nil
 }
 
-// modeArgument also takes --session after the mode, where urfave/cli no longer looks for it.
+// modeArgument is empty if no mode is given.
 func modeArgument(c *cli.Context) (rules.ReviewMode, error) {
-	if !c.Args().Present() {
-		return "", nil
+	args, err := operands(c)
+	if err != nil || len(args) == 0 {
+		return "", err
 	}
-	mode := rules.ReviewMode(strings.ToLower(c.Args().First()))
+	mode := rules.ReviewMode(strings.ToLower(args[0]))
 	if !slices.Contains(rules.ReviewModes(), mode) {
-		return "", fmt.Errorf("there is no mode %.40q; use manual, smart or unattended", c.Args().First())
+		return "", fmt.Errorf("there is no mode %.40q; use manual, smart or unattended", args[0])
 	}
-	late := flag.NewFlagSet("mode", flag.ContinueOnError)
-	late.SetOutput(io.Discard)
-	late.Func("session", "", func(id string) error { return c.Set("session", id) })
-	if late.Parse(c.Args().Tail()) != nil || late.NArg() > 0 {
+	if len(args) > 1 {
 		return "", errors.New("give one mode, and at most --session ID; see `rein mode --help`")
 	}
 	return mode, nil

@@ -14,12 +14,8 @@ func ownPath() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if found, err := exec.LookPath("rein"); err == nil && filepath.IsAbs(found) {
-		a, errA := os.Stat(self)
-		b, errB := os.Stat(found)
-		if errA == nil && errB == nil && os.SameFile(a, b) {
-			return found, nil
-		}
+	if found, err := exec.LookPath("rein"); err == nil && filepath.IsAbs(found) && sameFile(self, found) {
+		return found, nil
 	}
 	return self, nil
 }
@@ -36,4 +32,10 @@ func hookPath() (string, error) {
 		}
 	}
 	return "", errors.New("rein-hook is neither beside rein nor on PATH; install the two together")
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }

@@ -68,9 +68,3 @@ func runReport(c *cli.Context) error {
 	}
 	return err
 }
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}

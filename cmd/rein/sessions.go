@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -14,12 +13,10 @@ import (
 	"rein/analyze"
 	"rein/hook/auto"
 	"rein/hook/facts"
-	"rein/hook/guard"
 	"rein/hook/model"
 	"rein/internal/journal"
 	"rein/internal/paths"
 	"rein/internal/plain"
-	"rein/rules"
 )
 
 const (
@@ -115,21 +112,4 @@ func unclearSession(why string, candidates []agentSession) error {
 		lines = append(lines, s.String())
 	}
 	return errors.New(strings.Join(lines, "\n  "))
-}
-
-func workspaceHere(dirs paths.Dirs) string {
-	cwd, err := os.Getwd()
-	if err != nil {
-		return ""
-	}
-	return facts.Workspace(cwd, dirs.Home)
-}
-
-// policyIn returns a workspace's policy, and prints what is wrong with its files.
-func policyIn(dirs paths.Dirs, workspace string) *rules.Policy {
-	policy, notices := guard.New(dirs).Policy(workspace)
-	for _, notice := range notices {
-		fmt.Fprintln(os.Stderr, "rein:", notice)
-	}
-	return policy
 }

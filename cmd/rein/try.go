@@ -138,11 +138,7 @@ func (t *trial) text(all bool) string {
 		return "There are no commands in " + name + ".\n"
 	}
 	var out strings.Builder
-	noun := "commands"
-	if t.Commands == 1 {
-		noun = "command"
-	}
-	fmt.Fprintf(&out, "%d %s in %s, judged as the %s's:\n\n", t.Commands, noun, name, t.Actor)
+	fmt.Fprintf(&out, "%s in %s, judged as the %s's:\n\n", counted(t.Commands, "command"), name, t.Actor)
 	count := func(label string, n int) {
 		fmt.Fprintf(&out, "  %-7s%7d  %5.1f%%\n", label, n, 100*float64(n)/float64(t.Commands))
 	}

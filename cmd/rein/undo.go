@@ -13,7 +13,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"rein/hook/facts"
 	"rein/internal/paths"
 	"rein/internal/plain"
 	"rein/internal/undo"
@@ -36,14 +35,13 @@ func init() {
 }
 
 func runUndo(c *cli.Context) error {
-	args := c.Args().Slice()
-	// Options are also taken after an operand, where urfave/cli no longer looks for them.
-	given := func(name string, word bool) bool {
-		before := len(args)
-		args = slices.DeleteFunc(args, func(arg string) bool { return arg == "--"+name || word && arg == name })
-		return c.Bool(name) || len(args) < before
+	args, err := operands(c)
+	if err != nil {
+		return err
 	}
-	list, diff, asJSON := given("list", true), given("diff", true), given("json", false)
+	// As with rein trash, the two verbs need no dashes.
+	list, diff, asJSON := c.Bool("list") || slices.Contains(args, "list"), c.Bool("diff") || slices.Contains(args, "diff"), c.Bool("json")
+	args = slices.DeleteFunc(args, func(arg string) bool { return arg == "list" || arg == "diff" })
 	if list = list || asJSON; len(args) > 1 || list && (diff || len(args) > 0) {
 		return errors.New("give one ID, --diff with at most one, or --list alone; see `rein undo --help`")
 	}
@@ -55,7 +53,7 @@ func runUndo(c *cli.Context) error {
 	if list {
 		return listCopies(store, asJSON)
 	}
-	entry, err := chooseCopy(store, args, dirs.Home)
+	entry, err := chooseCopy(store, args, workspaceHere(dirs))
 	if err != nil {
 		return err
 	}
@@ -66,13 +64,9 @@ func runUndo(c *cli.Context) error {
 	return restoreCopy(store, entry)
 }
 
-func chooseCopy(store *undo.Store, args []string, home string) (*undo.Entry, error) {
+func chooseCopy(store *undo.Store, args []string, workspace string) (*undo.Entry, error) {
 	if len(args) > 0 {
 		return store.Find(args[0])
-	}
-	workspace := ""
-	if cwd, err := os.Getwd(); err == nil {
-		workspace = facts.Workspace(cwd, home)
 	}
 	entry, err := store.Last(workspace)
 	switch {
@@ -144,11 +138,4 @@ func copyContents(tops []undo.Text, refs []undo.Ref) string {
 		names = append(names[:shown], fmt.Sprintf("and %d more", len(names)-shown))
 	}
 	return plain.Line(strings.Join(names, ", "))
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

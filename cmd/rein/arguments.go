@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// operands returns a command's arguments less the options among them, which it sets: urfave/cli looks for none after
+// the first operand.
+func operands(c *cli.Context) ([]string, error) {
+	return operandsBy(c, func(string) bool { return false })
+}
+
+// operandsBy is operands for a command whose operands may start with a dash.
+func operandsBy(c *cli.Context, isOperand func(word string) bool) ([]string, error) {
+	var found []string
+	for args := c.Args().Slice(); len(args) > 0; args = args[1:] {
+		if len(args[0]) < 2 || args[0][0] != '-' || isOperand(args[0]) {
+			found = append(found, args[0])
+			continue
+		}
+		given, value, attached := strings.Cut(args[0], "=")
+		at := slices.IndexFunc(c.Command.Flags, func(flag cli.Flag) bool { return slices.Contains(flag.Names(), strings.TrimLeft(given, "-")) })
+		if at < 0 || c.Command.Flags[at] == cli.HelpFlag {
+			return nil, usageError(c, fmt.Errorf("cannot use %s here", given), false)
+		}
+		name := c.Command.Flags[at].Names()[0]
+		switch _, isSwitch := c.Value(name).(bool); {
+		case attached:
+		case isSwitch:
+			value = "true"
+		case len(args) > 1:
+			args, value = args[1:], args[1]
+		default:
+			return nil, usageError(c, fmt.Errorf("%s needs a value", given), false)
+		}
+		if err := c.Set(name, value); err != nil {
+			return nil, usageError(c, fmt.Errorf("cannot use %s %q: %w", given, value, err), false)
+		}
+	}
+	return found, nil
+}
+
+// wholeNumber reads a flag that counts something. It is 0 if the flag is not given.
+func wholeNumber(c *cli.Context, name string) (int, error) {
+	n, err := strconv.Atoi(c.String(name))
+	if c.IsSet(name) && (err != nil || n < 1) {
+		return 0, fmt.Errorf("cannot use --%s %q: give a whole number, 1 or more", name, c.String(name))
+	}
+	return n, nil
+}

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"rein/hook/model"
+	"rein/internal/plain"
+	"rein/internal/redact"
+)
+
+// disclosed returns text that came from a line, with its holes shown and its secrets redacted.
+func disclosed(text string) string { return redact.Text(model.Show(text)) }
+
+// abridged makes text one line of a readable length that is safe to print.
+func abridged(text string, limit int) string {
+	for at := range text {
+		if at >= limit {
+			return fmt.Sprintf("%s… (%d more bytes)", plain.Line(text[:at]), len(text)-at)
+		}
+	}
+	return plain.Line(text)
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// verbatimJSON returns an encoder that leaves < > & as they are, since shell text is full of them.
+func verbatimJSON(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}

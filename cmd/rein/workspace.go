@@ -1,0 +1,29 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"rein/hook/facts"
+	"rein/hook/guard"
+	"rein/internal/paths"
+	"rein/rules"
+)
+
+// workspaceHere is empty in a folder that is gone, or is in no workspace.
+func workspaceHere(dirs paths.Dirs) string {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return ""
+	}
+	return facts.Workspace(cwd, dirs.Home)
+}
+
+// policyIn returns a workspace's policy, and prints what is wrong with its files.
+func policyIn(dirs paths.Dirs, workspace string) *rules.Policy {
+	policy, notices := guard.New(dirs).Policy(workspace)
+	for _, notice := range notices {
+		fmt.Fprintln(os.Stderr, "rein:", notice)
+	}
+	return policy
+}
