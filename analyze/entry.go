@@ -24,8 +24,8 @@ const (
 	Capsule  Format = "dsh-task-capsule"      // ledger.jsonl
 )
 
-// Run is the event of a record of the format Capsule.
-const Run journal.Event = "run"
+// runEvent is the event of a record of the format Capsule.
+const runEvent journal.Event = "run"
 
 // Entry is one record of any log, in the terms of rein's journal.
 type Entry struct {
@@ -56,12 +56,12 @@ func (e *Entry) Clone() *Entry {
 	return clone
 }
 
-// Allowed and Rejected tell what became of a call, in any format.
+// Allowed reports whether a call was let through, in any format.
 func (e *Entry) Allowed() bool {
 	return e.Event == "pre-execute-allow" || e.Event == journal.Decision && e.Outcome == journal.AllowedOnce
 }
 
-// Rejected is described with Allowed.
+// Rejected reports whether a call was refused, in any format.
 func (e *Entry) Rejected() bool {
 	return e.Event == "pre-execute-deny" || e.Event == journal.Decision && e.Outcome == journal.Rejected
 }
@@ -136,7 +136,7 @@ func (e *Entry) identify(kind, endTime string) error {
 	case e.Event != "":
 		e.Format = Automode
 	case endTime != "" && e.SessionID != "":
-		e.Format, e.Event = Capsule, Run
+		e.Format, e.Event = Capsule, runEvent
 		if err := e.setTime(endTime); err != nil {
 			return err
 		}

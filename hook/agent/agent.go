@@ -2,7 +2,7 @@
 //
 // Each host has a file that reads its payloads into an event and words the reply. The rest knows no dialect:
 //
-//	payload → event → steps 1 to 6 → a human's approval, or the review → the copy for undo → the journal → reply
+//	payload → event → the rules → a human's approval, or the review → the copy for undo → the journal → reply
 //
 // A host runs the tool if its hook crashes, is late, or says something that it does not understand. So whatever goes
 // wrong before a tool is a refusal with a reason. Every other event prints nothing and never fails, since a failure

@@ -85,7 +85,7 @@ func (s *session) answerPermission(e *event, options Options) ruling {
 	return ruling{Verdict: model.Pass}
 }
 
-// judge runs steps 1 to 6.
+// judge gets the verdict of the rules, before any approval or review.
 func (s *session) judge(e *event) *call {
 	c := &call{session: s, event: e, guard: guard.New(s.dirs)}
 	sent := guard.Call{

@@ -20,8 +20,8 @@ import (
 	"rein/rules"
 )
 
-// Step is the step of a decision that this package changed. A human may overrule its denies.
-const Step model.Step = "review"
+// reviewStep is the step of a decision that this package changed.
+const reviewStep model.Step = "review"
 
 // Result is what Settle has to say for the journal.
 type Result struct {
@@ -157,7 +157,7 @@ func (c *settlement) fail(answer reviewer.Answer) {
 }
 
 func (c *settlement) decide(verdict model.Verdict, source, why string) {
-	c.judged.Decision.Verdict, c.judged.Decision.Step, c.Source = verdict, Step, source
+	c.judged.Decision.Verdict, c.judged.Decision.Step, c.Source = verdict, reviewStep, source
 	c.note(why)
 }
 

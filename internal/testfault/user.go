@@ -61,7 +61,7 @@ func rerun(t *testing.T, attributes *syscall.SysProcAttr, env, tests []string) {
 	t.Helper()
 	self, err := os.Executable()
 	must(t, err)
-	folder := OpenFolder(t)
+	folder := openFolder(t)
 	testbin.Copy(t, self, filepath.Join(folder, "test"))
 	cmd := exec.Command(filepath.Join(folder, "test"), "-test.v", "-test.timeout=20m", "-test.run=^("+strings.Join(tests, "|")+")$")
 	cmd.Dir, cmd.SysProcAttr = folder, attributes
@@ -88,8 +88,8 @@ func rerun(t *testing.T, attributes *syscall.SysProcAttr, env, tests []string) {
 	}
 }
 
-// OpenFolder returns a scratch folder that any user can enter.
-func OpenFolder(t *testing.T) string {
+// openFolder returns a scratch folder that any user can enter.
+func openFolder(t *testing.T) string {
 	t.Helper()
 	folder, err := os.MkdirTemp("/tmp", "open") // TMPDIR may be private
 	must(t, err)
