@@ -9,7 +9,7 @@ import (
 	"rein/rules"
 )
 
-// chain holds steps 3 to 6, which turn findings into verdicts.
+// chain turns findings into verdicts, by the steps that docs/configuration.md lists.
 type chain struct {
 	policy *rules.Policy
 	actor  model.Actor

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"rein/hook/model"
-	"rein/hook/reviewer"
 	"rein/rules"
 	"rein/rules/schema"
 )
@@ -101,5 +100,5 @@ func TestBrokenConfigurationAllowsNothing(t *testing.T) {
 }
 
 func TestTheReviewersKeyIsASecret(t *testing.T) {
-	expect(t, &rules.Policy{Classifier: &reviewer.Config{APIKeyFile: exampleHome + "/model.txt"}}, "pass deny", "cat ../model.txt")
+	expect(t, &rules.Policy{Classifier: &schema.Classifier{APIKeyFile: exampleHome + "/model.txt"}}, "pass deny", "cat ../model.txt")
 }

@@ -4,7 +4,7 @@ import (
 	"regexp"
 
 	"rein/hook/model"
-	"rein/hook/reviewer"
+	"rein/rules/schema"
 )
 
 // Policy is the user's and the project's say. The zero Policy is the built-in one.
@@ -28,7 +28,7 @@ type Policy struct {
 	// NoCopies switches off the copies for undo.
 	NoCopies bool
 	// Classifier is the model reviewer, or nil.
-	Classifier *reviewer.Config
+	Classifier *schema.Classifier
 	// Review says how what the rules leave open for an agent is settled.
 	Review Review
 	// Debug switches on the log of each review's steps.

@@ -9,6 +9,7 @@ import (
 
 	"rein/internal/paths"
 	"rein/internal/plain"
+	"rein/rules/schema"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 
 // Review puts a question to the configured model, through the rein that lies beside this executable.
 // It returns when ctx ends at the latest.
-func Review(ctx context.Context, config *Config, q Question) Answer {
+func Review(ctx context.Context, config *schema.Classifier, q Question) Answer {
 	program, err := paths.Rein()
 	if err != nil {
 		return notStarted(err)
@@ -28,7 +29,7 @@ func Review(ctx context.Context, config *Config, q Question) Answer {
 	return run(ctx, program, config, q)
 }
 
-func run(ctx context.Context, program string, config *Config, q Question) Answer {
+func run(ctx context.Context, program string, config *schema.Classifier, q Question) Answer {
 	if config == nil {
 		return Answer{Fault: ConfigFault, FaultText: "no reviewer is configured; set classifier in config.yaml"}
 	}

@@ -14,6 +14,7 @@ import (
 	"rein/hook/reviewer"
 	"rein/internal/testbin"
 	"rein/internal/testmodel"
+	"rein/rules/schema"
 )
 
 var question = reviewer.Question{Tool: "Bash", Command: "make deploy", Verdict: model.Pass}
@@ -23,7 +24,7 @@ func rein(t *testing.T) string { return filepath.Join(testbin.Dir(t), "rein") }
 func TestThroughRein(t *testing.T) {
 	t.Setenv("REIN_TEST_KEY", "made-up-key")
 	server := testmodel.Start(t, testmodel.Verdict(reviewer.Deny, reviewer.High, "nobody asked"))
-	config := &reviewer.Config{Provider: reviewer.Anthropic, BaseURL: server.URL, Model: "m", APIKeyEnv: "REIN_TEST_KEY"}
+	config := &schema.Classifier{Provider: schema.Anthropic, BaseURL: server.URL, Model: "m", APIKeyEnv: "REIN_TEST_KEY"}
 	want := reviewer.Answer{Decision: reviewer.Deny, Risk: reviewer.High, Reason: "nobody asked", Stage: 2, Attempts: 2}
 	if got := reviewer.Run(t.Context(), rein(t), config, question); got != want {
 		t.Fatalf("got %+v", got)
@@ -34,7 +35,7 @@ func TestThroughRein(t *testing.T) {
 }
 
 func TestHangEndsWithTheContext(t *testing.T) {
-	program, config := rein(t), &reviewer.Config{BaseURL: testmodel.Start(t, testmodel.Reply{Hang: true}).URL}
+	program, config := rein(t), &schema.Classifier{BaseURL: testmodel.Start(t, testmodel.Reply{Hang: true}).URL}
 	timed, stop := context.WithTimeout(t.Context(), 300*time.Millisecond)
 	defer stop()
 	cancelled, cancel := context.WithCancel(t.Context())
@@ -47,7 +48,7 @@ func TestHangEndsWithTheContext(t *testing.T) {
 }
 
 func TestNoReinBesideTheHook(t *testing.T) {
-	config := &reviewer.Config{BaseURL: testmodel.Start(t).URL}
+	config := &schema.Classifier{BaseURL: testmodel.Start(t).URL}
 	if got := reviewer.Review(t.Context(), config, question); got.Fault != reviewer.ConfigFault || !strings.Contains(got.FaultText, "one folder") {
 		t.Errorf("got %+v", got)
 	}

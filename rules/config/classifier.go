@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rein/hook/reviewer"
+	"rein/rules/schema"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 // classifier reads the reviewer's settings. People paste keys in the wrong place, so no message here repeats the
 // value of baseUrl, apiKeyEnv or apiKeyFile.
 func (l *loader) classifier(setting entry) {
-	config := reviewer.Config{Provider: reviewer.OpenAI}
+	config := schema.Classifier{Provider: schema.OpenAI}
 	before := l.mistakes
 	for _, e := range l.entries(setting.value, setting.name, "key", []string{
 		"provider", "baseUrl", "model", "apiKeyEnv", "apiKeyFile", "allowPlainHttp", "reasoningLevel",
@@ -39,10 +39,10 @@ func (l *loader) classifier(setting entry) {
 	}
 }
 
-func (l *loader) classifierKey(config *reviewer.Config, e entry) {
+func (l *loader) classifierKey(config *schema.Classifier, e entry) {
 	switch e.name {
 	case "provider":
-		config.Provider, _ = choice(l, e.value, "provider", []reviewer.Provider{reviewer.OpenAI, reviewer.Anthropic})
+		config.Provider, _ = choice(l, e.value, "provider", []schema.Provider{schema.OpenAI, schema.Anthropic})
 	case "baseUrl":
 		config.BaseURL = l.classifierText(e, isWebAddress, "an address that starts with https:// or http://, with no password in it")
 	case "model":
@@ -67,7 +67,7 @@ func (l *loader) classifierKey(config *reviewer.Config, e entry) {
 	case "verdictTokens":
 		config.VerdictTokens = l.tokenCap(e)
 	case "tokenCapField":
-		config.TokenCapField, _ = choice(l, e.value, "field", []string{reviewer.MaxCompletionTokens, reviewer.MaxTokens})
+		config.TokenCapField, _ = choice(l, e.value, "field", []string{schema.MaxCompletionTokens, schema.MaxTokens})
 	case "temperature":
 		l.classifierText(e, func(text string) bool {
 			value, err := strconv.ParseFloat(text, 64)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"rein/hook/reviewer"
+	"rein/rules/schema"
 )
 
 const leastClassifier = "classifier:\n  baseUrl: https://model.invalid/v1\n  model: small\n"
@@ -24,10 +24,10 @@ func TestClassifier(t *testing.T) {
   rules: [$defaults, Never touch production.]
 `)
 	s.wantProblems(c, false)
-	want := &reviewer.Config{
-		Provider: reviewer.Anthropic, BaseURL: "https://model.invalid/v1", Model: "small",
+	want := &schema.Classifier{
+		Provider: schema.Anthropic, BaseURL: "https://model.invalid/v1", Model: "small",
 		APIKeyEnv: "MODEL_KEY", APIKeyFile: s.dirs.Home + "/.config/rein/key", AllowPlainHTTP: true, ReasoningLevel: "off",
-		ScreenTokens: 8, VerdictTokens: 500, TokenCapField: reviewer.MaxTokens, Temperature: new(float64),
+		ScreenTokens: 8, VerdictTokens: 500, TokenCapField: schema.MaxTokens, Temperature: new(float64),
 		Rules: []string{"Never touch production."},
 	}
 	if !reflect.DeepEqual(c.Policy.Classifier, want) {

@@ -1,4 +1,5 @@
-// Package schema is the form in which rules are written, in the built-in packs and in a user's configuration.
+// Package schema is the form in which rules are written, in the built-in packs and in a user's configuration,
+// and that of the reviewer's settings.
 // docs/writing-rules.md explains each field.
 package schema
 

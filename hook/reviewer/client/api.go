@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"rein/hook/reviewer"
+	"rein/rules/schema"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 
 // api is one review's connection, and what it has found out about the server.
 type api struct {
-	config   reviewer.Config
+	config   schema.Classifier
 	url, key string
 	http     *http.Client
 	attempts int
@@ -32,7 +33,7 @@ type api struct {
 	oldCapField, capFieldChanged bool
 }
 
-func connect(config reviewer.Config) (*api, *fault) {
+func connect(config schema.Classifier) (*api, *fault) {
 	address, err := url.Parse(config.BaseURL)
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" || address.User != nil {
 		return nil, misconfigured("classifier.baseUrl must be an address that starts with https:// or http://, with no password in it")
@@ -47,7 +48,7 @@ func connect(config reviewer.Config) (*api, *fault) {
 	address.Path, address.RawPath = endpoint(config.Provider, address.Path), ""
 	return &api{
 		config: config, url: address.String(), key: key,
-		options: optionsFor(config), oldCapField: config.TokenCapField == reviewer.MaxTokens,
+		options: optionsFor(config), oldCapField: config.TokenCapField == schema.MaxTokens,
 		// A redirect would take the key and the prompt to a place that the user did not choose.
 		http: &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 	}, nil

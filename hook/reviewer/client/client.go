@@ -16,6 +16,7 @@ import (
 	"rein/hook/reviewer"
 	"rein/internal/plain"
 	"rein/internal/redact"
+	"rein/rules/schema"
 )
 
 const (
@@ -40,7 +41,7 @@ func passing(format string, args ...any) *fault {
 }
 
 // Ask reviews one action, and returns when ctx ends at the latest.
-func Ask(ctx context.Context, config reviewer.Config, q reviewer.Question) reviewer.Answer {
+func Ask(ctx context.Context, config schema.Classifier, q reviewer.Question) reviewer.Answer {
 	api, failed := connect(config)
 	if failed != nil {
 		return reviewer.Answer{Fault: failed.kind, FaultText: plain.Line(failed.text)}

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"rein/hook/reviewer"
+	"rein/rules/schema"
 )
 
 // request is the body of a call to either API.
@@ -35,9 +35,9 @@ type options struct {
 	} `json:"output_config,omitzero"`
 }
 
-func optionsFor(config reviewer.Config) options {
+func optionsFor(config schema.Classifier) options {
 	o := options{Temperature: config.Temperature}
-	switch level, anthropic := config.ReasoningLevel, config.Provider == reviewer.Anthropic; {
+	switch level, anthropic := config.ReasoningLevel, config.Provider == schema.Anthropic; {
 	case level == "":
 	case level == "off" && anthropic:
 		o.Thinking.Type = "disabled"
@@ -52,9 +52,9 @@ func optionsFor(config reviewer.Config) options {
 }
 
 // endpoint takes a base with or without the path that a provider's examples show.
-func endpoint(provider reviewer.Provider, base string) string {
+func endpoint(provider schema.Provider, base string) string {
 	base = strings.TrimRight(base, "/")
-	if provider == reviewer.Anthropic {
+	if provider == schema.Anthropic {
 		return strings.TrimSuffix(strings.TrimSuffix(base, "/messages"), "/v1") + "/v1/messages"
 	}
 	return strings.TrimSuffix(base, "/chat/completions") + "/chat/completions"
@@ -63,7 +63,7 @@ func endpoint(provider reviewer.Provider, base string) string {
 func (a *api) header() http.Header {
 	header := http.Header{"Content-Type": {"application/json"}, "User-Agent": {"rein"}}
 	name, value := "Authorization", "Bearer "+a.key
-	if a.config.Provider == reviewer.Anthropic {
+	if a.config.Provider == schema.Anthropic {
 		header.Set("Anthropic-Version", "2023-06-01")
 		name, value = "X-Api-Key", a.key
 	}
@@ -75,7 +75,7 @@ func (a *api) header() http.Header {
 
 func (a *api) request(system, user string, tokens int) request {
 	r := request{Model: a.config.Model, options: a.options}
-	if a.config.Provider == reviewer.Anthropic {
+	if a.config.Provider == schema.Anthropic {
 		r.System, r.Messages, r.MaxTokens = system, []message{{"user", user}}, tokens
 		return r
 	}
@@ -94,8 +94,8 @@ func (a *api) adapt(complaint string) bool {
 	names := func(word string) bool { return strings.Contains(strings.ToLower(complaint), word) }
 	bare := options{Temperature: a.options.Temperature}
 	switch {
-	case a.config.Provider != reviewer.Anthropic && !a.capFieldChanged &&
-		(a.oldCapField && names(reviewer.MaxTokens) || !a.oldCapField && names(reviewer.MaxCompletionTokens)):
+	case a.config.Provider != schema.Anthropic && !a.capFieldChanged &&
+		(a.oldCapField && names(schema.MaxTokens) || !a.oldCapField && names(schema.MaxCompletionTokens)):
 		a.oldCapField, a.capFieldChanged = !a.oldCapField, true
 	case a.options.Temperature != nil && names("temperature"):
 		a.options.Temperature = nil

@@ -10,14 +10,14 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"rein/hook/reviewer"
+	"rein/rules/schema"
 )
 
 const maxKeyFile = 16 << 10
 
 // readKey returns the key, which is empty if none is configured. Its messages do not name the variable, in case
 // that name is a pasted key.
-func readKey(config reviewer.Config) (string, *fault) {
+func readKey(config schema.Classifier) (string, *fault) {
 	key, source := strings.TrimSpace(os.Getenv(config.APIKeyEnv)), "the variable that classifier.apiKeyEnv names"
 	switch {
 	case key != "":
