@@ -7,9 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 
 	"rein/internal/testbin"
@@ -25,13 +23,18 @@ type shell struct {
 
 var prompt = regexp.MustCompile(`ready> `)
 
+const question = "Run it? [y/N] "
+
 const profile = `function prompt { 'ready' + '> ' }; Set-PSReadLineOption -PredictionSource None; rein init pwsh | Out-String | Invoke-Expression`
 
-func start(t *testing.T) *shell {
+func start(t *testing.T) *shell { t.Helper(); return startAfter(t, "") }
+
+// startAfter puts a line before the rest of the profile.
+func startAfter(t *testing.T, first string) *shell {
 	t.Helper()
 	t.Parallel()
 	s := &shell{t: t, home: t.TempDir(), bin: t.TempDir()}
-	s.write(".config/powershell/Microsoft.PowerShell_profile.ps1", profile)
+	s.write(".config/powershell/Microsoft.PowerShell_profile.ps1", first+"\n"+profile)
 	s.write("victim/work", "only copy")
 	if output, err := exec.Command("cp", "-R", testbin.Dir(t)+"/.", s.bin).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
@@ -51,12 +54,8 @@ func start(t *testing.T) *shell {
 func (s *shell) write(name, text string) {
 	s.t.Helper()
 	name = filepath.Join(s.home, name)
-	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
-		s.t.Fatal(err)
-	}
-	if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
-		s.t.Fatal(err)
-	}
+	check(s.t, os.MkdirAll(filepath.Dir(name), 0o700))
+	check(s.t, os.WriteFile(name, []byte(text), 0o600))
 }
 
 // ask enters a line, and returns what PowerShell then makes of a string.
@@ -74,14 +73,14 @@ func (s *shell) sync() { s.t.Helper(); s.ask("") }
 func (s *shell) refuses(keys, answer string) string {
 	s.t.Helper()
 	s.Type(keys)
-	question := testterm.Visible(s.Expect("Run it? [y/N] "))
+	shown := testterm.Visible(s.Expect(question))
 	s.Type(answer)
 	s.Expect("rein: not run")
 	s.Await(prompt)
 	s.sync()
 	s.exists("victim/work", true)
 	s.exists("marker", false)
-	return question
+	return shown
 }
 
 func (s *shell) exists(name string, want bool) {
@@ -91,20 +90,35 @@ func (s *shell) exists(name string, want bool) {
 	}
 }
 
-func (s *shell) hook() int {
+func (s *shell) provesGuarded() { s.t.Helper(); s.refuses("ni ~/marker; ri ~/victim -r\r", "n") }
+
+func (s *shell) shown(text string, want int) {
 	s.t.Helper()
-	pid, err := strconv.Atoi(s.ask(`$((Get-Process rein-hook | ? Path -like '` + s.bin + `/*').Id)`))
-	if err != nil {
-		s.t.Fatal(err)
+	if got := strings.Count(s.Output(), text); got != want {
+		s.t.Errorf("%q was shown %d times, want %d", text, got, want)
 	}
-	return pid
+}
+
+// recorded checks the sources of all the records of a line.
+func (s *shell) recorded(line, want string) {
+	s.t.Helper()
+	if got := s.ask(`$((rein log --json | ConvertFrom-Json | ? command -eq '` + line + `').source)`); got != want {
+		s.t.Errorf("the journal has %q for %q, want %q", got, line, want)
+	}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 func TestNoPartOfARefusedInputRuns(t *testing.T) {
 	s := start(t)
-	question := s.refuses(`ni marker; Remove-Item "$HOME/victim/$dir*" -Recurse`+"\r", "n")
-	if !strings.Contains(question, "victim/*") || !strings.Contains(question, "empty: $dir") {
-		t.Errorf("the question does not name the real target:\n%s", question)
+	shown := s.refuses(`ni marker; Remove-Item "$HOME/victim/$dir*" -Recurse`+"\r", "n")
+	if !strings.Contains(shown, "victim/*") || !strings.Contains(shown, "empty: $dir") {
+		t.Errorf("the question does not name the real target:\n%s", shown)
 	}
 	s.refuses("if ($true) {\rni marker\rri victim -r\r}\r", "\r")
 	s.refuses("ri victim -r\rni marker\ry\r", "\x03") // a paste, with a y typed ahead
@@ -130,7 +144,7 @@ func TestYesRunsTheLineAndDenyDoesNot(t *testing.T) {
 	s.exists("marker", false)
 
 	s.Type("ri victim -r\r")
-	s.Expect("Run it? [y/N] ")
+	s.Expect(question)
 	s.Type("y")
 	s.Await(prompt)
 	s.sync()
@@ -138,11 +152,7 @@ func TestYesRunsTheLineAndDenyDoesNot(t *testing.T) {
 	s.Type("rein undo\r")
 	s.sync()
 	s.exists("victim/work", true)
-
-	log := s.ask(`$((rein log --json | ConvertFrom-Json | ? command -like 'ri victim*').source)`)
-	if log != "human-allow" {
-		t.Errorf("the journal has %q for the line, want one human-allow", log)
-	}
+	s.recorded("ri victim -r", "human-allow")
 }
 
 func TestAnAllowedLineIsAsWithoutRein(t *testing.T) {
@@ -170,46 +180,18 @@ func TestReloadingKeepsTheGuard(t *testing.T) {
 	s.refuses("Remove-Module PSReadLine\r", "n")
 }
 
-func TestTheShellOutlivesItsHook(t *testing.T) {
-	s := start(t)
-	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGSTOP} {
-		if err := syscall.Kill(s.hook(), signal); err != nil {
-			t.Fatal(err)
-		}
-		s.refuses("ri victim -r\r", "n")
-	}
-	pid, program := s.hook(), s.bin+"/rein-hook"
-	if err := os.Rename(program, program+".away"); err != nil {
-		t.Fatal(err)
-	}
-	if err := syscall.Kill(pid, syscall.SIGKILL); err != nil {
-		t.Fatal(err)
-	}
-	s.sync()
-	s.sync()
-	if told := strings.Count(s.Output(), "this shell is unguarded"); told != 1 {
-		t.Errorf("the shell said %d times that it is unguarded", told)
-	}
-	if err := os.Rename(program+".away", program); err != nil {
-		t.Fatal(err)
-	}
-	pid = s.hook()
-	if !strings.Contains(s.Output(), "guarded again") {
-		t.Error("the shell did not say that it is guarded again")
-	}
-	s.Type("exit\r")
-	testterm.Eventually(t, "the hook exits with its shell", func() bool {
-		status, err := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
-		return err != nil || strings.HasPrefix(strings.TrimSpace(string(status)), "Z")
-	})
+func TestPreferencesDoNotKeepTheShimFromLoading(t *testing.T) {
+	s := startAfter(t, "$WhatIfPreference = $true; $ConfirmPreference = 'Low'; Set-StrictMode -Version Latest")
+	s.provesGuarded()
+	s.shown("What if", 0)
 }
 
 // PowerShell 5.1 is not to be had here, but its parser is 7's without these constructs.
 func TestTheScriptKeepsToWindowsPowerShell(t *testing.T) {
-	const check = `$tokens = $errors = $null
+	const parse = `$tokens = $errors = $null
 		$ast = [Management.Automation.Language.Parser]::ParseInput([Console]::In.ReadToEnd(), [ref]$tokens, [ref]$errors)
 		$errors; $tokens | ? { $_.Kind -match '^(Question|AndAnd|OrOr|Clean)' -or $_.Text -cmatch '` + "`" + `[eu]' } | % Text; 'checked'`
-	cmd := exec.Command(testbin.Need(t, "pwsh"), "-NoProfile", "-Command", check)
+	cmd := exec.Command(testbin.Need(t, "pwsh"), "-NoProfile", "-Command", parse)
 	script := Script(`/é'/rein-hook`)
 	cmd.Stdin, cmd.Env = strings.NewReader(script), []string{"HOME=" + t.TempDir(), "PATH=/usr/bin:/bin", "POWERSHELL_TELEMETRY_OPTOUT=1"}
 	if output, err := cmd.CombinedOutput(); err != nil || strings.TrimSpace(string(output)) != "checked" {

@@ -4,11 +4,11 @@ if (Test-Path Function:__rein_Stop) { __rein_Stop }
 $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
     param([string] $program)
     Set-StrictMode -Off
-    $ErrorActionPreference = 'Stop'
+    $ErrorActionPreference, $WhatIfPreference, $ConfirmPreference = 'Stop', $false, 'None'
     Export-ModuleMember
 
     $state = @{
-        Hook = $null; Settings = ''; Id = 0; Told = ''; Down = $false; Retry = [DateTime]::MinValue
+        Hook = $null; Built = 0; Settings = ''; Id = 0; Told = ''; Down = $false; Retry = [DateTime]::MinValue
         Session = 'pwsh-{0}-{1}' -f $PID, [DateTimeOffset]::UtcNow.ToUnixTimeSeconds()
     }
     $utf8 = [Text.UTF8Encoding]::new($false)
@@ -23,11 +23,14 @@ $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
     }
 
     # The hook is started as a Process, because & would set $LASTEXITCODE. It exits when its input closes.
+    # It gives way to a newer program, but outlasts one that was removed.
     function Connect-Hook {
-        $settings = "$env:HOME|$env:REIN_HOME|$env:XDG_CONFIG_HOME|$env:XDG_STATE_HOME"
+        $file = [IO.FileInfo]::new($program)
+        if ($file.Exists) { $state.Built = $file.LastWriteTimeUtc.Ticks }
+        $settings = "$($state.Built)|$env:HOME|$env:REIN_HOME|$env:XDG_CONFIG_HOME|$env:XDG_STATE_HOME"
         if ($state.Hook -and -not $state.Hook.HasExited -and $state.Settings -ceq $settings) { return $true }
         __rein_Stop
-        if (-not [IO.File]::Exists($program)) { return $false }
+        if (-not $file.Exists) { return $false }
         $start = [Diagnostics.ProcessStartInfo]::new($program, 'judge')
         $start.UseShellExecute = $false
         $start.RedirectStandardInput = $start.RedirectStandardOutput = $start.RedirectStandardError = $true
