@@ -186,6 +186,14 @@ func TestPreferencesDoNotKeepTheShimFromLoading(t *testing.T) {
 	s.shown("What if", 0)
 }
 
+func TestAUsersAliasesReplaceNoPartOfTheShim(t *testing.T) {
+	var aliases strings.Builder
+	for _, name := range regexp.MustCompile(`(?m)^ *function (?:global:)?(\S+?)[( ]`).FindAllStringSubmatch(shim, -1) {
+		aliases.WriteString("Set-Alias " + strings.TrimPrefix(name[1], "__rein_") + " Out-Null\n")
+	}
+	startAfter(t, aliases.String()).provesGuarded()
+}
+
 // PowerShell 5.1 is not to be had here, but its parser is 7's without these constructs.
 func TestTheScriptKeepsToWindowsPowerShell(t *testing.T) {
 	const parse = `$tokens = $errors = $null

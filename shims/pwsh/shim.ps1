@@ -1,5 +1,6 @@
 # rein's guard for an interactive PowerShell. Load it with: rein init pwsh | Out-String | Invoke-Expression
 # It keeps to what Windows PowerShell 5.1 accepts, and to ASCII. The package hook/shim describes the requests.
+# Every function's name starts with __rein_, since a user's alias of the same name would come first, even in a module.
 if (Test-Path Function:__rein_Stop) { __rein_Stop }
 $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
     param([string] $program)
@@ -24,7 +25,7 @@ $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
 
     # The hook is started as a Process, because & would set $LASTEXITCODE. It exits when its input closes.
     # It gives way to a newer program, but outlasts one that was removed.
-    function Connect-Hook {
+    function __rein_ConnectHook {
         $file = [IO.FileInfo]::new($program)
         if ($file.Exists) { $state.Built = $file.LastWriteTimeUtc.Ticks }
         $settings = "$($state.Built)|$env:HOME|$env:REIN_HOME|$env:XDG_CONFIG_HOME|$env:XDG_STATE_HOME"
@@ -41,7 +42,7 @@ $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
     }
 
     # Returns the lines of the reply, or nothing if the hook dies or is silent for too long.
-    function Send-Request([string] $fields, [int] $patience) {
+    function __rein_SendRequest([string] $fields, [int] $patience) {
         $state.Id++
         $request = $utf8.GetBytes("rein=1`0id=$($state.Id)`0$fields`0end`0")
         $stream, $tasks = $state.Hook.StandardInput.BaseStream, [Threading.Tasks.Task]
@@ -57,11 +58,11 @@ $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
     }
 
     # A hook that fails is replaced once. After that it is left alone for a while.
-    function Invoke-Hook([string] $fields, [int] $patience) {
+    function __rein_InvokeHook([string] $fields, [int] $patience) {
         foreach ($attempt in 1, 2) {
             if ([DateTime]::UtcNow -lt $state.Retry) { return 'fail' }
-            if (-not (Connect-Hook)) { return 'fail', "say $program is missing. Install rein again." }
-            $reply = Send-Request $fields $patience
+            if (-not (__rein_ConnectHook)) { return 'fail', "say $program is missing. Install rein again." }
+            $reply = __rein_SendRequest $fields $patience
             if ($reply) { return $reply }
             __rein_Stop
         }
@@ -69,7 +70,7 @@ $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
         'fail', "say $program does not answer. Try ``rein doctor``."
     }
 
-    function Get-VariableFields([string] $name) {
+    function __rein_GetVariableFields([string] $name) {
         if ($name.StartsWith('env:')) { $values = [Environment]::GetEnvironmentVariable($name.Substring(4)) }
         else { $values = $ExecutionContext.SessionState.PSVariable.GetValue('global:' + $name.Substring(1)) }
         $fields = "`0var=$name"
@@ -87,7 +88,7 @@ $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
     }
 
     # Unlike GetCommand, GetCommands loads no module. A module's functions, and PowerShell's own, are judged by name.
-    function Get-NameFields([string] $name) {
+    function __rein_GetNameFields([string] $name) {
         $fields = "`0name=$name"
         foreach ($command in $ExecutionContext.InvokeCommand.GetCommands($name, 'Alias, Function, Filter', $false)) {
             if ($command.CommandType -eq 'Alias') { return "$fields`0alias=$($command.Definition)" }
@@ -98,13 +99,13 @@ $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
         $fields
     }
 
-    function Write-Line([string] $text, [switch] $Loud) {
+    function __rein_WriteLine([string] $text, [switch] $Loud) {
         if ($Loud -and -not $env:NO_COLOR) { $Host.UI.WriteLine('Yellow', $Host.UI.RawUI.BackgroundColor, $text) }
         else { $Host.UI.WriteLine($text) }
     }
 
     # Drops what was typed or pasted ahead: in the terminal, and what PSReadLine has taken from it already.
-    function Clear-Keys {
+    function __rein_ClearKeys {
         while ([Console]::KeyAvailable) { $null = [Console]::ReadKey($true) }
         $editor = 'Microsoft.PowerShell.PSConsoleReadLine' -as [type]
         if (-not $editor) { return }
@@ -113,59 +114,59 @@ $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
     }
 
     # Shows a question or a refusal, and returns the answer if one is wanted.
-    function Show-Stop([string[]] $reply) {
+    function __rein_ShowStop([string[]] $reply) {
         $hasKeys = -not [Console]::IsInputRedirected
         if ($hasKeys) { $controlC = [Console]::TreatControlCAsInput; [Console]::TreatControlCAsInput = $true }
         try {
-            if ($hasKeys) { Clear-Keys }
+            if ($hasKeys) { __rein_ClearKeys }
             foreach ($item in $reply) {
-                if ($item.StartsWith('show ')) { Write-Line $item.Substring(5) -Loud:$item.StartsWith('show rein:') }
+                if ($item.StartsWith('show ')) { __rein_WriteLine $item.Substring(5) -Loud:$item.StartsWith('show rein:') }
             }
             if ($reply[0] -ne 'stop') { return }
             if (-not $hasKeys) { return 'none' }
             $Host.UI.Write('Run it? [y/N] ')
             $key = [Console]::ReadKey($true)
             $pasted = [Console]::KeyAvailable
-            Clear-Keys
-            if ($key.KeyChar -eq 'y' -and -not $pasted) { Write-Line 'yes'; return 'yes' }
-            Write-Line "no`nrein: not run. To run it after all, enter it again and press y."
+            __rein_ClearKeys
+            if ($key.KeyChar -eq 'y' -and -not $pasted) { __rein_WriteLine 'yes'; return 'yes' }
+            __rein_WriteLine "no`nrein: not run. To run it after all, enter it again and press y."
             if ($key.KeyChar -eq [char]3) { 'cancel' } else { 'no' }
         }
         finally { if ($hasKeys) { [Console]::TreatControlCAsInput = $controlC } }
     }
 
     # Says what the reply has to say, unless the user has just been told that.
-    function Write-Notices([string[]] $reply) {
+    function __rein_WriteNotices([string[]] $reply) {
         $news = @(foreach ($item in $reply) { if ($item.StartsWith('say ')) { $item.Substring(4) } })
         if ($reply[0] -eq 'fail') {
-            if (-not $state.Down) { Write-Line "rein: this shell is unguarded: $news" -Loud }
+            if (-not $state.Down) { __rein_WriteLine "rein: this shell is unguarded: $news" -Loud }
             $state.Down = $true
             return
         }
-        if ($state.Down) { Write-Line 'rein: this shell is guarded again.' }
-        foreach ($item in $news) { if (-not $state.Told.Contains($item)) { Write-Line "rein: $item" } }
+        if ($state.Down) { __rein_WriteLine 'rein: this shell is guarded again.' }
+        foreach ($item in $news) { if (-not $state.Told.Contains($item)) { __rein_WriteLine "rein: $item" } }
         $state.Down, $state.Told = $false, "$news"
     }
 
-    function Test-Line([string] $line) {
+    function __rein_TestLine([string] $line) {
         $location = $ExecutionContext.SessionState.Path.CurrentLocation
         $fields = "pid=$PID`0session=$($state.Session)`0shell=pwsh`0asks=1`0actor=$env:REIN_ACTOR`0cwd=$($location.ProviderPath)" +
             "`0line=" + $line.Replace("`0", ' ')
         $round, $patience = 0, 3000
         while ($true) {
-            $reply = @(Invoke-Hook "$fields`0round=$round" $patience)
+            $reply = @(__rein_InvokeHook "$fields`0round=$round" $patience)
             if ($reply[0] -eq 'need') {
                 $round++
                 foreach ($item in $reply) {
-                    if ($item.StartsWith('var ')) { $fields += Get-VariableFields $item.Substring(4) }
-                    elseif ($item.StartsWith('name ')) { $fields += Get-NameFields $item.Substring(5) }
+                    if ($item.StartsWith('var ')) { $fields += __rein_GetVariableFields $item.Substring(4) }
+                    elseif ($item.StartsWith('name ')) { $fields += __rein_GetNameFields $item.Substring(5) }
                 }
                 continue
             }
-            Write-Notices $reply
+            __rein_WriteNotices $reply
             if ($reply[0] -ne 'stop' -and $reply[0] -ne 'refuse') { return -not $state.Stopped }
             $state.Stopped = $true
-            $answer = Show-Stop $reply
+            $answer = __rein_ShowStop $reply
             if (-not $answer) { return $false }
             $state.Stopped, $patience = ($answer -ne 'yes'), 10000
             $fields += "`0answer=$answer"
@@ -177,12 +178,12 @@ $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
         $line = & $function:global:PSConsoleHostReadLine
         if ([string]::IsNullOrWhiteSpace($line)) { return $line }
         $state.Stopped = $false
-        try { if (Test-Line $line) { $line } else { '' } }
+        try { if (__rein_TestLine $line) { $line } else { '' } }
         catch {
             $global:Error.RemoveAt(0)
             $state.Hook = $null
             if ($state.Stopped) { return '' }
-            Write-Notices 'fail', "say $_"
+            __rein_WriteNotices 'fail', "say $_"
             $line
         }
     }
@@ -191,6 +192,6 @@ $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
     Set-Alias -Scope Global -Name PSConsoleHostReadLine -Value __rein_ReadLine
     $batch = [Environment]::GetCommandLineArgs() -match '^[-/]+(c|f|e|noni)|\.ps1$'
     if (-not $batch -and -not (Test-Path Function:PSConsoleHostReadLine)) {
-        Write-Line 'rein: this shell is unguarded: rein needs PSReadLine. Run Import-Module PSReadLine.' -Loud
+        __rein_WriteLine 'rein: this shell is unguarded: rein needs PSReadLine. Run Import-Module PSReadLine.' -Loud
     }
 }
