@@ -32,6 +32,7 @@ func TestAllowedLinesAreAsWithoutRein(t *testing.T) {
 		"last job":      {lines: []string{"sleep 600 & job=$!", "if true\rthen :; fi", `echo $((job == $!)) >>log; jobs >>log; kill -9 %1; wait`}},
 		"history":       {bashrc: "HISTCONTROL=ignorespace\n", lines: []string{"echo one", " echo hidden", "echo !! two", "echo 'a\rb'", "^a^c", "history >>log; fc -l >>log"}},
 		"fc":            {lines: []string{"echo one >>log", "fc -s one=two", "fc -e true", "history >>log"}},
+		"fc's options":  {lines: []string{"echo one >>log", "fc -nle true -1 >>log", "fc -e 2>>log; echo $? >>log", "fc -s -x 2>>log", "fc -- -s 2>>log", "fc -re true 2 2"}},
 		"traps":         {bashrc: "trap 'echo int' INT; trap 'echo err >>log' ERR\n", lines: []string{"true", "false", "echo 'a\rb'", "trap -p >>log"}},
 		"descriptor":    {bashrc: "exec 8>eight 9>nine\n", lines: []string{"echo a >&8; echo b >&9", "cat eight nine >>log", "ls /proc/self/fd /proc/$$/fd/ | grep -v : | sort >>log"}},
 		"coproc":        {lines: []string{"coproc cat", `echo hi >&"${COPROC[1]}"`, `read -ru "${COPROC[0]}"; echo $REPLY >>log; kill -9 %1; wait`}},

@@ -6,7 +6,17 @@
 // a whole command and before it runs any of it: the gate lets the hook put its
 // question, and on a refusal interrupts the shell as Ctrl-C would (intercept.bash).
 // Where an interrupt would not hold back everything, as in a paste, the question
-// is put at Enter and a refusal empties the line.
+// is put at Enter and a refusal empties the line. The commands that fc runs meet
+// neither Enter nor PS0, so fc is wrapped (fc.bash); Ctrl-X Ctrl-E and vi's v call it by name too.
+//
+// The package hook/shim describes the requests. The script's conventions are given here,
+// since bash reads its comments at every start:
+//
+//   - Every name starts with __rein_, so that none hides a user's variable from a request.
+//   - Descriptor 9 is the user's standard error.
+//   - Bash copies a function's whole body at each call, so those that every line runs are few and short.
+//   - What the shell itself runs at Enter uses backquotes. A $( ) or <( ) there makes bash forget
+//     that an earlier line left a quote open, and it then expands a ! inside that quote.
 package bash
 
 import _ "embed" // and nothing else, for the sake of the package cmd/rein/early

@@ -1,28 +1,27 @@
 # shellcheck shell=bash
-# The commands that fc runs meet neither Enter nor PS0. Ctrl-X Ctrl-E and vi's v call it by name too.
+# Guards what fc runs.
 builtin declare -F fc >/dev/null || fc() {
-	local __rein_editor=${FCEDIT:-${EDITOR:-vi}} __rein_option __rein_flags=() __rein_again=''
+	local __rein_editor=${FCEDIT:-${EDITOR-}} __rein_flags=()
 	while [[ ${1-} == -[!0-9]* ]]; do
-		__rein_option=$1
-		shift
-		case $__rein_option in
-		--) break ;;
-		-e) __rein_editor=${1-} && shift ;;
-		-e*) __rein_editor=${__rein_option#-e} ;;
-		-s) __rein_again=1 ;;
-		*) __rein_flags+=("$__rein_option") ;;
+		case $1 in
+		--) shift && break ;;
+		-[lnrs][a-z]*) builtin set -- "${1:0:2}" "-${1:2}" "${@:2}" && continue ;;
+		-e) (($# > 1)) || builtin fc -e || return; __rein_editor=$2 && shift ;;
+		-e*) __rein_editor=${1#-e} ;;
+		*) __rein_flags+=("$1") ;;
 		esac
+		shift
 	done
-	if [[ $__rein_again || $__rein_editor == - ]]; then
+	if [[ ${__rein_flags[*]-} == *-s* || $__rein_editor == - ]]; then
 		# Under set -e a refusal must not count as a failure, which would end the shell.
-		if __rein_check_again "$@" 9>&2 2>/dev/null; then builtin fc -s "$@"; else [[ $- == *e* ]]; fi
+		if __rein_check_again "$@" 9>&2 2>/dev/null; then builtin fc "${__rein_flags[@]}" -s -- "$@"; else [[ $- == *e* ]]; fi
 	else
-		builtin fc "${__rein_flags[@]}" -e __rein_edit "$@"
+		builtin fc "${__rein_flags[@]}" -e __rein_edit -- "$@"
 	fi
 }
 
 __rein_edit() {
-	builtin eval "$__rein_editor \"\$1\"" || return
+	builtin eval "${__rein_editor:-$(command -v editor || echo vi)} \"\$1\"" || return
 	__rein_check "$(<"$1")" 9>&2 2>/dev/null || { [[ $- == *e* ]] && builtin : >|"$1"; }
 }
 

@@ -1,10 +1,8 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2016,SC2154 # prompts are expanded later; the other files set the rest
 # shellcheck disable=SC2128,SC2178 # a number is kept in an array
-# shellcheck disable=SC2006 # see below
+# shellcheck disable=SC2006 # bash.go says why
 # Holds back each line until the hook has judged it.
-# What the shell itself runs at Enter uses backquotes. A $( ) or <( ) there makes bash forget that an earlier line left
-# a quote open, and it then expands a ! inside that quote.
 
 # __rein_ran counts the commands that bash has begun since Enter. PS0 does that, in an array that set -a cannot export.
 # The first __rein_credit of them need not meet the gate.

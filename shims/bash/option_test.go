@@ -51,12 +51,17 @@ func TestINTIgnoredBeforeTheShellStarts(t *testing.T) {
 
 func TestOtherWaysToFc(t *testing.T) {
 	eachBash(t, func(t *testing.T, s *shell) {
-		s.start("alias r='fc -s'\n" + load)
-		for _, line := range []string{"r echo=rm", "fc -e - echo=rm", "fc -s -- echo=rm -1"} {
+		s.start(`alias r='fc -s'; edit() { echo 'rm -rf victim' >"$1"; }` + "\n" + load)
+		for _, line := range []string{"r echo=rm", "fc -e - echo=rm", "fc -s -- echo=rm -1", "fc -ns echo=rm", "fc -re - echo=rm", "fc -nre edit"} {
 			s.run("echo -rf victim")
 			s.answer(line+"\r", "n")
 			s.ranNothing()
 		}
 		s.contains(s.run("rein doctor"), "builtin fc")
+
+		// With no editor named, Debian's bash takes the system's.
+		s.run("editor() { edit \"$1\"; }")
+		s.answer("fc\r", "n")
+		s.ranNothing()
 	})
 }

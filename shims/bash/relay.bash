@@ -1,9 +1,6 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2006 # intercept.bash says why
-# Carries requests to rein-hook and brings back its replies; the package hook/shim
-# describes both. Every name starts with __rein_, so that none hides a user's
-# variable from a request. Descriptor 9 is the user's standard error. Bash copies
-# a function's whole body at each call, so those that every line runs are few and short.
+# shellcheck disable=SC2006 # bash.go says why
+# Talks to rein-hook. bash.go has the conventions.
 
 # The resident hook is process __rein_pid, with its FIFOs in __rein_folder.
 # It is in step with this shell only while __rein_fit equals the settings that it was started with.
