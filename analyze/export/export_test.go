@@ -30,7 +30,7 @@ func mixedLog(count int) []string {
 		case 1:
 			lines[i] = head + `"event":"decision","outcome":"` + outcome + `"}`
 		default:
-			head += []string{"", `"source":"human-deny",`, `"approval":"i",`, `"source":"human-deny","approval":"i",`}[i%4]
+			head += []string{"", `"source":"human-deny",`, `"approval":"i",`, `"source": "human-deny", "approval": "i",`}[i%4]
 			lines[i] = head + fmt.Sprintf(`"schemaVersion":1,"event":"decision","outcome":%q,"callId":"c%d","actor":"agent","cwd":"/%d","command":"make%*s%d"}`,
 				outcome, random.IntN(300), random.IntN(2), 1+random.IntN(2), "", random.IntN(150))
 		}

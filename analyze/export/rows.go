@@ -39,6 +39,7 @@ type decisionRow struct {
 	WaitMillis     int64  `parquet:"wait_ms,optional"`
 	ReviewDecision string `parquet:"review_decision,optional"`
 	ReviewMillis   int64  `parquet:"review_ms,optional"`
+	Approval       string `parquet:"approval,optional"`
 	JSON           string `parquet:"json,optional"`
 }
 
@@ -48,7 +49,7 @@ func (r *decisionRow) fill(e *analyze.Entry, key int64, machine string) {
 		ID: e.ID, Host: e.Host, SessionID: e.SessionID, CallID: e.CallID, Actor: string(e.Actor), Tool: e.Tool, Shell: string(e.Shell), Cwd: e.Cwd,
 		Command: e.Command, Verdict: string(e.Verdict), Outcome: string(e.Outcome), Source: e.Source, Rule: e.Rule, Category: string(e.Category),
 		Risk: string(e.Risk), Reason: e.Reason, Detail: e.Detail, PolicyHash: e.PolicyHash, DecideMicros: e.Timings.DecideMicros,
-		WaitMillis: e.Timings.WaitMillis, ReviewDecision: e.Review.Decision, ReviewMillis: e.Review.TookMs,
+		WaitMillis: e.Timings.WaitMillis, ReviewDecision: e.Review.Decision, ReviewMillis: e.Review.TookMs, Approval: e.Approval,
 	}
 	if e.Command != "" {
 		r.NormalCommand = pairs.Normal(e.Command)
