@@ -21,8 +21,8 @@ const notGuarded = `
 Not guarded, even from a guarded shell:
   - what you type in another shell that does not load rein: sudo -i, su, ssh, a container, sh, zsh
   - what scripts, sourced files and programs do; only the line that starts them is judged
-  - commands that traps, PROMPT_COMMAND or key bindings run
-  - what "builtin fc" or "command fc" takes from the history, or an fc function of your own
+  - commands that the prompt, traps or key bindings run
+  - in bash, what "builtin fc" or "command fc" takes from the history, or an fc function of your own
   - the lines before a refused one, in a paste that the terminal does not bracket
 rein guards against accidents. It is not a sandbox.
 `

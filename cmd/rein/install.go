@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,6 +39,9 @@ func installIn(c *cli.Context, target install.Target) error {
 		next = "rein will stop harmful calls and approve routine ones.\n" + next
 	} else if target.IsAgent() {
 		next = "rein will stop harmful calls and approve none; with --auto it approves routine ones.\n" + next
+	}
+	if _, err := exec.LookPath("rein"); err != nil {
+		next += "\nrein is not on PATH. To call it by name, add " + plain.Line(filepath.Dir(self)) + " to PATH."
 	}
 	if err := applyChange(c, change, "already loads rein", next); err != nil {
 		return err

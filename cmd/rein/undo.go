@@ -84,7 +84,11 @@ func restoreCopy(store *undo.Store, entry *undo.Entry) error {
 	report, err := store.Restore(entry)
 	switch {
 	case report.Files+report.Folders > 0:
-		fmt.Printf("Restored %s and %s: %s\n", counted(report.Files, "file"), counted(report.Folders, "folder"), copyContents(entry.Paths, nil))
+		restored := counted(report.Files, "file")
+		if report.Folders > 0 {
+			restored += " and " + counted(report.Folders, "folder")
+		}
+		fmt.Printf("Restored %s: %s\n", restored, copyContents(entry.Paths, nil))
 	case err == nil && len(entry.Paths) > 0:
 		fmt.Println("The files are already as they were kept.")
 	}
@@ -92,7 +96,7 @@ func restoreCopy(store *undo.Store, entry *undo.Entry) error {
 		fmt.Printf("The %s.\n", plain.Line(outcome))
 	}
 	if report.Displaced != "" {
-		fmt.Printf("Newer work was in the way, and is kept: `rein undo %s` brings it back.\n", report.Displaced)
+		fmt.Printf("What was in the way is kept: `rein undo %s` brings it back.\n", report.Displaced)
 	}
 	return err
 }
