@@ -62,6 +62,22 @@ func (n *node) offer(name string, c claim) *node {
 	return n
 }
 
+// reserve makes room at once for the claims still to come, in a list that has grown long. Growing it step by step would
+// touch five times the memory, and an agent's call pays for each page.
+func (n *node) reserve(left int) {
+	const long = 64
+	if n == nil {
+		return
+	}
+	if len(n.rules) == long {
+		n.rules, n.ready = slices.Grow(n.rules, left), slices.Grow(n.ready, left)
+		n.needs = slices.Grow(n.needs, left*len(n.needs)/long*5/4)
+	}
+	if len(n.deeper) == long {
+		n.deeper = slices.Grow(n.deeper, left)
+	}
+}
+
 func listed(name, names, separator string) bool {
 	if !strings.Contains(names, name) {
 		return false
@@ -85,7 +101,8 @@ func (n *node) subcommand(name string) *node {
 	if sub != nil {
 		return sub
 	}
-	for _, c := range n.deeper {
+	for i, c := range n.deeper {
+		sub.reserve(len(n.deeper) - i)
 		sub = sub.offer(name, c)
 	}
 	if sub != nil {

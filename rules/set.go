@@ -30,6 +30,8 @@ type Set struct {
 type Catalog interface {
 	// Stubs yields, in the rules' order, at least those whose Programs names the program.
 	Stubs(program string) iter.Seq[Stub]
+	// AtMost bounds how many Stubs yields.
+	AtMost(program string) int
 	Rule(at int) (*schema.Rule, error)
 }
 
@@ -119,8 +121,11 @@ func (s *Set) load(program string) *node {
 		}
 	}
 	if s.catalog != nil {
+		left := s.catalog.AtMost(program)
 		for stub := range s.catalog.Stubs(program) {
+			root.reserve(left)
 			root = root.offer(program, claim{path: stub.Programs, at: stub.At, needs: stub.Needs})
+			left--
 		}
 	}
 	if root != nil {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"go.yaml.in/yaml/v3"
 
@@ -151,7 +152,8 @@ func (s Source) load(data []byte, sum [sha256.Size]byte) (_ *content, unindexed 
 		return s.parse(data), data
 	}
 	if len(index) > 0 {
-		if opened := s.open(data, string(index)); opened != nil {
+		// Nothing writes to stored again, and a copy would cost a page fault for every hundred rules.
+		if opened := s.open(data, unsafe.String(&index[0], len(index))); opened != nil {
 			return opened, nil
 		}
 	}
@@ -204,6 +206,9 @@ func (c *catalog) Stubs(program string) iter.Seq[rules.Stub] {
 		}
 	}
 }
+
+// AtMost implements rules.Catalog.
+func (c *catalog) AtMost(program string) int { return strings.Count(c.stubs, program) }
 
 // Rule implements rules.Catalog.
 func (c *catalog) Rule(at int) (*schema.Rule, error) {

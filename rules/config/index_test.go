@@ -71,6 +71,19 @@ func TestIndexChangesNoMatch(t *testing.T) {
 	}
 }
 
+func TestHundredsOfRulesForOneProgramKeepTheirOrder(t *testing.T) {
+	var text strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&text, "  - id: r%d\n    programs: [make, git sub9]\n    when: '\"t%d\" in args'\n    verdict: deny\n", i, 299-i)
+	}
+	s := newSite(t)
+	s.user("rules:\n" + text.String())
+	file, byIndex := s.reread()
+	if want := []string{"r290", "r295"}; !byIndex || !slices.Equal(matched(file), want) {
+		t.Errorf("read by its index: %v; matches %q, want %q", byIndex, matched(file), want)
+	}
+}
+
 func TestStaleOrDamagedIndexIsNotUsed(t *testing.T) {
 	s := newSite(t)
 	s.user("rules:\n" + manyRules())
