@@ -24,11 +24,11 @@ func operandsBy(c *cli.Context, isOperand func(word string) bool) ([]string, err
 			continue
 		}
 		given, value, attached := strings.Cut(args[0], "=")
-		at := slices.IndexFunc(c.Command.Flags, func(flag cli.Flag) bool { return slices.Contains(flag.Names(), strings.TrimLeft(given, "-")) })
-		if at < 0 || c.Command.Flags[at] == cli.HelpFlag {
+		flag := flagNamed(c.Command, given)
+		if flag == nil || flag == cli.HelpFlag {
 			return nil, usageError(c, fmt.Errorf("cannot use %s here", given), false)
 		}
-		name := c.Command.Flags[at].Names()[0]
+		name := flag.Names()[0]
 		switch _, isSwitch := c.Value(name).(bool); {
 		case attached:
 		case isSwitch:
@@ -43,6 +43,16 @@ func operandsBy(c *cli.Context, isOperand func(word string) bool) ([]string, err
 		}
 	}
 	return found, nil
+}
+
+// flagNamed returns the command's flag that a word names, with any number of dashes, or nil.
+func flagNamed(command *cli.Command, word string) cli.Flag {
+	for _, flag := range command.Flags {
+		if slices.Contains(flag.Names(), strings.TrimLeft(word, "-")) {
+			return flag
+		}
+	}
+	return nil
 }
 
 // wholeNumber reads a flag that counts something. It is 0 if the flag is not given.

@@ -73,10 +73,8 @@ func complete(root *cli.Command, earlier []string, prefix string) []string {
 
 // valueFlag returns the name of the flag that word is, if it takes a value.
 func valueFlag(command *cli.Command, word string) string {
-	for _, flag := range command.Flags {
-		if doc, ok := flag.(cli.DocGenerationFlag); ok && doc.TakesValue() && slices.Contains(flag.Names(), strings.TrimLeft(word, "-")) {
-			return flag.Names()[0]
-		}
+	if flag, ok := flagNamed(command, word).(cli.DocGenerationFlag); ok && flag.TakesValue() {
+		return flag.Names()[0]
 	}
 	return ""
 }

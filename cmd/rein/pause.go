@@ -37,13 +37,11 @@ func pauseShell(c *cli.Context) error {
 	}
 	state := paths.Find().State
 	note, ok := session.Claim(state, session.Pause)
-	if !ok {
+	switch {
+	case !ok:
 		if err := journal.Probe(state); err != nil {
 			return fmt.Errorf("no shell can be paused while the state folder cannot be written: %w", err)
 		}
-	}
-	switch {
-	case !ok:
 		return errors.New("`rein pause` must be entered at the prompt of a guarded shell; `rein doctor` says whether this is one")
 	case note.Actor != model.Person:
 		return errors.New("an agent's shell cannot be paused")
