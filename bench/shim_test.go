@@ -3,7 +3,6 @@
 package bench
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -64,7 +63,7 @@ func BenchmarkShellStart(b *testing.B) {
 }
 
 func writeBashrc(b *testing.B, home, text string) {
-	must(b, os.WriteFile(filepath.Join(home, ".bashrc"), []byte("PS1='ready> '\n"+text+"\n"), 0o600))
+	writeFile(b, filepath.Join(home, ".bashrc"), "PS1='ready> '\n"+text+"\n")
 }
 
 func startShell(b *testing.B, bash, home string) *testterm.Terminal {

@@ -18,6 +18,9 @@ type Process struct {
 	Args []string
 }
 
+// ProcFile returns the path of one of a process's files under /proc.
+func ProcFile(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
+
 // Processes lists those that work in a test's folder, or whose program is there.
 func Processes(folder string) (found []Process) {
 	entries, _ := os.ReadDir("/proc")
@@ -27,8 +30,8 @@ func Processes(folder string) (found []Process) {
 			continue
 		}
 		// Both are empty for a process that has ended.
-		cwd, _ := os.Readlink("/proc/" + entry.Name() + "/cwd")
-		args, _ := os.ReadFile("/proc/" + entry.Name() + "/cmdline")
+		cwd, _ := os.Readlink(ProcFile(pid, "cwd"))
+		args, _ := os.ReadFile(ProcFile(pid, "cmdline"))
 		if strings.HasPrefix(cwd+"/", folder+"/") || strings.HasPrefix(string(args), folder+"/") {
 			found = append(found, Process{pid, strings.Split(strings.TrimSuffix(string(args), "\x00"), "\x00")})
 		}
@@ -38,7 +41,7 @@ func Processes(folder string) (found []Process) {
 
 // InState reports whether a process is in a state that ps would name: S, T, Z.
 func InState(pid int, state string) bool {
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	stat, _ := os.ReadFile(ProcFile(pid, "stat"))
 	return strings.Contains(string(stat), ") "+state+" ")
 }
 

@@ -3,7 +3,6 @@
 package bash_test
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,7 +63,7 @@ func TestInterruptWhileTheHookIsStopped(t *testing.T) {
 		check(t, syscall.Kill(s.hookPid(), syscall.SIGSTOP))
 		s.Type("touch ran; touch forbidden\r")
 		testterm.Eventually(t, "the shell waits for a reply", func() bool {
-			open, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/8", s.Pid))
+			open, _ := os.Readlink(testfault.ProcFile(s.Pid, "fd/8"))
 			return (strings.HasSuffix(open, "/reply") && testfault.InState(s.Pid, "S")) || strings.Contains(s.Output(), refusal)
 		})
 		s.Type("\x03")
@@ -171,7 +170,7 @@ func TestExecBashAndNestedBash(t *testing.T) {
 func TestHookKeepsNoDescriptorOfTheShell(t *testing.T) {
 	eachBash(t, func(t *testing.T, s *shell) {
 		s.start("exec 5>held\n" + load)
-		open, err := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", s.hookPid()))
+		open, err := filepath.Glob(testfault.ProcFile(s.hookPid(), "fd/*"))
 		check(t, err)
 		for _, fd := range open {
 			if target, _ := os.Readlink(fd); strings.HasSuffix(target, "/held") || strings.HasPrefix(target, "/dev/pts") {

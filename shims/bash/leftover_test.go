@@ -14,8 +14,6 @@ import (
 	"rein/internal/testterm"
 )
 
-func procFile(pid int, name string) string { return fmt.Sprintf("/proc/%d/%s", pid, name) }
-
 // leftNothing waits for the end of every process of the test. It sees a resident hook only after startWithOwnHook.
 func (s *shell) leftNothing() {
 	s.t.Helper()

@@ -16,6 +16,7 @@ import (
 // worksUnrecorded checks a shell whose journal cannot be written.
 func (s *shell) worksUnrecorded(why string) {
 	s.t.Helper()
+	s.write("spare/file", "x")
 	s.run("true")
 	s.provesGuarded()
 	s.contains(s.Output(), why)
@@ -34,7 +35,6 @@ func TestFullStateDisk(t *testing.T) {
 		return
 	}
 	eachBash(t, func(t *testing.T, s *shell) {
-		s.write("spare/file", "x")
 		disk := testfault.NewDisk(t, s.state())
 		s.start(load)
 		s.run("echo before")
@@ -95,7 +95,6 @@ func TestReadOnlyState(t *testing.T) {
 		return
 	}
 	eachBash(t, func(t *testing.T, s *shell) {
-		s.write("spare/file", "x")
 		s.start(load)
 		s.run("echo before")
 		s.recorded("echo before", journal.AllowedOnce)

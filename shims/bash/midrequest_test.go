@@ -142,7 +142,7 @@ func TestHookReplacedByANewerOne(t *testing.T) {
 		testbin.Copy(t, hook, newer)
 		check(t, os.Rename(newer, hook))
 		s.run("echo first")
-		if running, _ := os.Readlink(procFile(s.hookPid(), "exe")); running != hook {
+		if running, _ := os.Readlink(testfault.ProcFile(s.hookPid(), "exe")); running != hook {
 			t.Errorf("the shell's hook is %s", running)
 		}
 		testterm.Eventually(t, "the old hook has ended", ended(pid))

@@ -3,7 +3,6 @@
 package pwsh
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -12,8 +11,6 @@ import (
 	"rein/internal/testbin"
 	"rein/internal/testfault"
 )
-
-func procFile(pid int, name string) string { return fmt.Sprintf("/proc/%d/%s", pid, name) }
 
 func (s *shell) program() string { return filepath.Join(s.bin, "rein-hook") }
 
@@ -63,7 +60,7 @@ func TestHookReplacedByANewerOne(t *testing.T) {
 	s := start(t)
 	testbin.Copy(t, s.program(), s.program()+".new")
 	check(t, os.Rename(s.program()+".new", s.program()))
-	if running, _ := os.Readlink(procFile(s.hook(), "exe")); running != s.program() {
+	if running, _ := os.Readlink(testfault.ProcFile(s.hook(), "exe")); running != s.program() {
 		t.Errorf("the shell's hook is %s", running)
 	}
 	s.provesGuarded()
@@ -112,7 +109,7 @@ func TestHookKilledAtTheQuestion(t *testing.T) {
 
 func TestLateAnswerIsNotTheNextLines(t *testing.T) {
 	s := start(t)
-	check(t, os.WriteFile(procFile(s.hook(), "fd/1"), []byte("1 run\x00"), 0o600))
+	check(t, os.WriteFile(testfault.ProcFile(s.hook(), "fd/1"), []byte("1 run\x00"), 0o600))
 	s.provesGuarded()
 	s.provesGuarded()
 	s.shown("unguarded", 0)
