@@ -77,7 +77,7 @@ func (s *session) answerPermission(e *event, options Options) ruling {
 	case d.Verdict == model.Deny:
 		s.record(r)
 		return ruling{model.Deny, refusal(d, "")}
-	case d.Verdict == model.Allow && d.Risk == model.Low && !options.GuardOnly && c.mayAllow():
+	case d.Verdict == model.Allow && !options.GuardOnly && c.mayAllow():
 		if r.Source = journal.ApprovalBridge; s.record(r) {
 			return ruling{Verdict: model.Allow}
 		}

@@ -10,7 +10,7 @@ func readClaude(e *event, payload object) {
 	input := payload.object("tool_input")
 	e.action = claudeAction(e.tool, input)
 	e.took = milliseconds(payload["duration_ms"])
-	e.unproven = decode[bool](input["dangerouslyDisableSandbox"])
+	e.unproven = decode[bool](input["dangerouslyDisableSandbox"]) || len(input.texts("allowed_domains")) > 0
 	switch e.name {
 	case "PermissionRequest":
 		// An allow has skipped the prompt already, so this one comes of the user's own rules, or of rein's ask.

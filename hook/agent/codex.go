@@ -32,7 +32,8 @@ func readCodex(e *event, payload object) {
 			e.twin += patchKey(patchSteps(input.text("command"), e.cwd))
 		}
 	case "PermissionRequest":
-		e.reply = codexPermissionReply
+		// Codex asks when a call is to leave the sandbox, so an allow here lifts it.
+		e.reply, e.escalates = codexPermissionReply, true
 		e.unproven = e.unproven || strings.HasPrefix(input.text("description"), "network-access")
 	case "PostToolUse":
 		status, given := strings.CutPrefix(payload.text("tool_response"), "Exit code: ")

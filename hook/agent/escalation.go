@@ -2,6 +2,7 @@ package agent
 
 import (
 	"slices"
+	"strings"
 
 	"rein/hook/effects"
 	"rein/hook/model"
@@ -28,10 +29,7 @@ func staysWithin(d *model.Decision, trusted []string) bool {
 	targets := 0
 	for i := range d.Segments {
 		segment := &d.Segments[i]
-		// A build or a git hook runs code whose targets are not on the line.
-		if slices.ContainsFunc(segment.Findings, func(f model.Finding) bool {
-			return f.Category != model.ReadOnly && f.Category != model.FileEdit
-		}) {
+		if !accountedFor(segment) {
 			return false
 		}
 		for _, effect := range segment.Effects {
@@ -45,4 +43,14 @@ func staysWithin(d *model.Decision, trusted []string) bool {
 		}
 	}
 	return targets > 0
+}
+
+// accountedFor reports whether a command's effects are all that it does. A build runs the project's code, git runs its
+// hooks and filters, and a program with no effect on files, such as `kubectl get`, works on something else.
+func accountedFor(segment *model.Segment) bool {
+	return !slices.ContainsFunc(segment.Findings, func(f model.Finding) bool {
+		onFiles := f.Category == model.ReadOnly || f.Category == model.FileEdit
+		inShell := f.Rule == "shell.builtin" || f.Rule == "line.empty"
+		return !onFiles || strings.HasPrefix(f.Rule, "git.") || len(segment.Effects) == 0 && !inShell
+	})
 }

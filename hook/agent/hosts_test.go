@@ -84,6 +84,7 @@ func TestTools(t *testing.T) {
 		{"dsh", "bash", fields{"command": "touch .bashrc", "workdir": ".."}, deny, "path.protected"},
 		{"dsh", "str_replace_editor", fields{"command": "view", "path": ".env"}, deny, "secret.read"},
 		{"dsh", "str_replace_editor", fields{"command": "insert", "path": "main.go"}, allow, "path.write"},
+		{"claude", "Bash", fields{"command": "touch a", "allowed_domains": []string{"example.com"}}, pass, "files.create"},
 		{"dsh", "bash", fields{"command": "touch a", "sandbox_permissions": "danger-full-access"}, allow, "files.create"},
 		{"dsh", "bash", fields{"command": "touch a /srv/a", "sandbox_permissions": "danger-full-access"}, ask, "sandbox.escalation"},
 		{"dsh", "bash", fields{"command": "go test > log", "sandbox_permissions": "danger-full-access"}, ask, "sandbox.escalation"},
@@ -118,6 +119,11 @@ func TestPermissionRequest(t *testing.T) {
 		}
 	}
 	expect("touch a", `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}`)
+	expect("echo x > a && cp a sub", `"behavior":"allow"`)
+	for _, leaves := range []string{"make", "make clean", "npm test", "go test ./... > log", "git commit -m x", "git show HEAD > log",
+		"kubectl get pods > log", "cp ../other/notes .", "touch a ../b", `touch "$UNSET"`, "ls"} {
+		expect(leaves, "")
+	}
 	expect("frobnicate", "")
 	expect("npm publish", "")
 	expect("cat .env", `"behavior":"deny","message":"rein`)
