@@ -1,0 +1,2 @@
+// Package verdicts tests rein's judgement as a whole: a scoreboard of labelled lines, and seeded properties.
+package verdicts
