@@ -1,6 +1,8 @@
 package journal
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -28,13 +30,12 @@ func Append(stateDir string, r *Record) error {
 		r.Event = Decision
 	}
 
-	var line encoder
-	line.Grow(1 << 10)
-	line.WriteByte('\n')
-	if line.record(Redacted(r)); line.err != nil {
-		return fmt.Errorf("cannot encode the journal's record: %w", line.err)
+	line := bytes.NewBufferString("\n")
+	encoder := json.NewEncoder(line)
+	encoder.SetEscapeHTML(false) // so that grep finds && and >
+	if err := encoder.Encode(Redacted(r)); err != nil {
+		return fmt.Errorf("cannot encode the journal's record: %w", err)
 	}
-	line.WriteByte('\n')
 	file, made, err := openToAppend(DayFile(stateDir, DayOf(r.At.Time)))
 	if err == nil {
 		err = errors.Join(appendLine(file, line.Bytes()), file.Close())
