@@ -140,3 +140,17 @@ func TestScoreboard(t *testing.T) {
 		}
 	}
 }
+
+// scoreboardLines returns the commands of the scoreboard that are written for a shell.
+func scoreboardLines(t *testing.T, shell model.Shell) []string {
+	t.Helper()
+	var lines []string
+	for _, topic := range readTopics(t) {
+		if topic.shell == shell {
+			for _, row := range topic.rows {
+				lines = append(lines, row.line())
+			}
+		}
+	}
+	return lines
+}
