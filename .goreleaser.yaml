@@ -18,8 +18,6 @@ builds:
     id: rein-hook
     binary: rein-hook
     main: ./cmd/rein-hook
-    env: [CGO_ENABLED=0, "GOFLAGS={{ .Env.HOOK_FLAGS }}"]
-    ldflags: [-s -w -funcalign=8] # as in HOOK_FLAGS, which GoReleaser's own would override
 
 archives:
   - name_template: "rein_{{ .Version }}_{{ .Os }}_{{ .Arch }}"

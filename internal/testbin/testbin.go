@@ -109,7 +109,7 @@ func findRoot() (string, error) {
 	if root := os.Getenv(rootVariable); root != "" {
 		return root, nil
 	}
-	out, err := goCommand(startDir, "", "env", "GOMOD")
+	out, err := goCommand(startDir, "env", "GOMOD")
 	return filepath.Dir(strings.TrimSpace(out)), err
 }
 
@@ -133,13 +133,7 @@ func build() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	hookFlags, err := os.ReadFile(filepath.Join(root, "cmd", "rein-hook", "goflags"))
-	if err != nil {
-		return "", err
-	}
-	if _, err = goCommand(root, "", "build", "-trimpath", "-ldflags=-s -w", "-o", dir, "./cmd/rein"); err == nil {
-		_, err = goCommand(root, string(hookFlags), "build", "-o", dir, "./cmd/rein-hook")
-	}
+	_, err = goCommand(root, "build", "-trimpath", "-ldflags=-s -w", "-o", dir, "./cmd/rein", "./cmd/rein-hook")
 	return dir, err
 }
 
@@ -158,12 +152,12 @@ func touchSources(root string) error {
 	})
 }
 
-func goCommand(dir, flags string, args ...string) (string, error) {
+func goCommand(dir string, args ...string) (string, error) {
 	var stderr strings.Builder
 	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	cmd.Env = append([]string{}, startEnv...)
-	cmd.Env = append(cmd.Env, "CGO_ENABLED=0", "GOFLAGS="+os.Getenv("GOFLAGS")+" "+flags)
+	cmd.Env = append(cmd.Env, "CGO_ENABLED=0")
 	out, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, &stderr)
