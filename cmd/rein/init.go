@@ -6,7 +6,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	_ "rein/cmd/rein/early" // it answers most calls for bash
 	"rein/hook/model"
 	"rein/shims/bash"
 	"rein/shims/pwsh"

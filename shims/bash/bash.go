@@ -19,7 +19,10 @@
 //     that an earlier line left a quote open, and it then expands a ! inside that quote.
 package bash
 
-import _ "embed" // and nothing else, for the sake of the package cmd/rein/early
+import (
+	_ "embed"
+	"strings"
+)
 
 var (
 	//go:embed load.bash
@@ -37,23 +40,10 @@ var (
 // Script returns the text for a shell to eval. hook is the absolute path of rein-hook.
 func Script(hook string) string {
 	body := "__rein_hook=" + Quote(hook) + "\n" + relay + intercept + keys + fc
-	return replace(load, ": SHIM\n", body)
+	return strings.ReplaceAll(load, ": SHIM\n", body)
 }
 
 // Quote returns text as one bash word.
 func Quote(text string) string {
-	return "'" + replace(text, "'", `'\''`) + "'"
-}
-
-// replace is strings.ReplaceAll.
-func replace(text, old, with string) string {
-	var out []byte
-	for text != "" {
-		if len(text) >= len(old) && text[:len(old)] == old {
-			out, text = append(out, with...), text[len(old):]
-		} else {
-			out, text = append(out, text[0]), text[1:]
-		}
-	}
-	return string(out)
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
