@@ -41,6 +41,8 @@ type Day struct {
 	Archive *os.File
 	// Live is at the first byte that the archive lacks.
 	Live *os.File
+	// locked holds the lock on Live, and is nil if Live is.
+	locked *journal.LiveFile
 }
 
 // Open opens a day's files for reading. Close it soon: rotation waits for that.
@@ -52,7 +54,10 @@ func open(stateDir, day string, exclusive bool) (*Day, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	d := &Day{Live: live}
+	d := &Day{locked: live}
+	if live != nil {
+		d.Live = live.File
+	}
 	if d.Archive, err = os.Open(name + ".zst"); errors.Is(err, fs.ErrNotExist) {
 		return d, nil
 	}
@@ -113,6 +118,9 @@ func (d *Day) wholeReceipt() []byte {
 // Close closes both files.
 func (d *Day) Close() {
 	_, _ = d.Archive.Close(), d.Live.Close() // they were only read, and nil is harmless
+	if d.locked != nil {
+		_ = d.locked.Close() // for its lock; the file is closed already
+	}
 }
 
 // compress moves a day's live file into its archive, and reports whether there was one.

@@ -2,8 +2,8 @@ package agent
 
 import (
 	"cmp"
-	"encoding/hex"
 	"fmt"
+	"net/url"
 	"path"
 	"runtime"
 	"slices"
@@ -62,25 +62,14 @@ func fileAction(verb model.FileVerb, input object, key string) action {
 func respelt(steps []model.FileStep) []model.FileStep {
 	for _, step := range steps {
 		tidy := strings.TrimPrefix(strings.TrimSpace(strings.ReplaceAll(step.Path, "\x00", "")), "@")
-		for _, name := range slices.Compact([]string{step.Path, tidy, percentDecoded(tidy)})[1:] {
+		decoded, _ := url.PathUnescape(tidy) // empty if an escape is malformed, and then no host decodes the path
+		for _, name := range slices.Compact([]string{step.Path, tidy, decoded})[1:] {
 			if name != "" {
 				steps = append(steps, model.FileStep{Verb: step.Verb, Path: name})
 			}
 		}
 	}
 	return steps
-}
-
-// percentDecoded stands in for url.PathUnescape, whose package would add to every start of the hook.
-func percentDecoded(text string) string {
-	parts := strings.Split(text, "%")
-	for i, part := range parts[1:] {
-		parts[i+1] = "%" + part
-		if decoded, err := hex.DecodeString(part[:min(2, len(part))]); err == nil && len(decoded) == 1 {
-			parts[i+1] = string(decoded) + part[2:]
-		}
-	}
-	return strings.Join(parts, "")
 }
 
 func listAction(folder string) action {

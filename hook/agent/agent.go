@@ -13,7 +13,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"rein/internal/paths"
@@ -81,7 +80,6 @@ func watch(limit time.Duration, work func() (string, error)) (string, error) {
 				done <- result{err: fmt.Errorf("it failed (%v)", fault)}
 			}
 		}()
-		growStack()
 		reply, err := work()
 		done <- result{reply, err}
 	}()
@@ -91,12 +89,4 @@ func watch(limit time.Duration, work func() (string, error)) (string, error) {
 	case <-time.After(limit):
 		return "", fmt.Errorf("it had no verdict after %v", limit)
 	}
-}
-
-// growStack has the goroutine's stack grow once, while it is empty, and not by halves all through the decision.
-//
-//go:noinline
-func growStack() byte {
-	var room [24 << 10]byte
-	return room[os.Getpid()%len(room)]
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"rein/hook/guard"
 	"rein/hook/model"
 	"rein/hook/prompt"
@@ -80,7 +82,11 @@ func JudgeShell(dirs paths.Dirs, id, line string) error {
 
 // askOnTerminal puts one question at a time, however many shells the program has started.
 func (c *call) askOnTerminal() guard.Answer {
-	defer lock(filepath.Join(c.folder, "workspace"))()
+	if c.folder != "" {
+		lock := flock.New(filepath.Join(c.folder, "question.lock"))
+		_ = lock.Lock() // without it the question is still put
+		defer lock.Close()
+	}
 	return c.judged.Ask()
 }
 

@@ -38,7 +38,7 @@ func Append(stateDir string, r *Record) error {
 	}
 	file, made, err := openToAppend(DayFile(stateDir, DayOf(r.At.Time)))
 	if err == nil {
-		err = errors.Join(appendLine(file, line.Bytes()), file.Close())
+		err = errors.Join(appendLine(file.File, line.Bytes()), file.Close())
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the journal: %w", err)

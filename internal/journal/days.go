@@ -40,26 +40,8 @@ func Days(stateDir string) ([]string, error) {
 	return slices.Compact(days), err
 }
 
-// OpenDay opens a live file and locks it. Writers and readers share the lock, and rotation takes it alone
-// before it removes the file, so no record is written to a file that has lost its name.
-func OpenDay(name string, flags int, exclusive bool) (*os.File, error) {
-	for {
-		file, err := os.OpenFile(name, flags, paths.FileMode)
-		if err != nil {
-			return nil, err
-		}
-		named, err := hold(file, exclusive)
-		if named && err == nil {
-			return file, nil
-		}
-		if err = errors.Join(err, file.Close()); err != nil {
-			return nil, err
-		}
-	}
-}
-
 // openToAppend makes the file if need be, and reports whether it did.
-func openToAppend(name string) (file *os.File, made bool, err error) {
+func openToAppend(name string) (file *LiveFile, made bool, err error) {
 	const flags = os.O_RDWR | os.O_APPEND
 	for range 100 { // another writer or rotation may come between the two attempts
 		if file, err = OpenDay(name, flags, false); !errors.Is(err, fs.ErrNotExist) {

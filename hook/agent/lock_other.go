@@ -1,5 +1,0 @@
-//go:build !unix
-
-package agent
-
-func lock(string) (unlock func()) { return func() {} }
