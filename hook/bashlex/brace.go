@@ -1,12 +1,11 @@
 package bashlex
 
 import (
-	"fmt"
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
 
+	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"rein/hook/model"
@@ -39,68 +38,30 @@ func (l *lexer) braces(word *syntax.Word) [][]syntax.WordPart {
 		return [][]syntax.WordPart{word.Parts}
 	}
 	var words [][]syntax.WordPart
-	complete := multiply(nil, split.Parts, func(parts []syntax.WordPart) bool {
-		words = append(words, joinLiterals(parts))
-		return len(words) < maxBraceWords && l.budget.Spend(0, 64+int(word.End().Offset()-word.Pos().Offset()))
-	})
-	if !complete {
-		return append(words, unknown)
+	for next, err := range expand.BracesSeq(nil, split) {
+		if err != nil || len(words) == maxBraceWords || !l.budget.Spend(0, 64+int(word.End().Offset()-word.Pos().Offset())) {
+			return append(words, unknown)
+		}
+		words = append(words, joinLiterals(next.Parts))
 	}
 	return words
 }
 
-// Braces yields the texts that a pattern such as *.{js,ts} stands for.
+// Braces yields the texts that a pattern such as *.{js,ts} stands for. After 16,384 of them, a hole stands for the rest.
 func Braces(pattern string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		word := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: pattern}}}
 		syntax.SplitBraces(word)
-		multiply(nil, word.Parts, func(parts []syntax.WordPart) bool { return yield((&syntax.Word{Parts: parts}).Lit()) })
-	}
-}
-
-// multiply yields each choice among the braces of rest, after done, and reports whether it came to the end.
-// The library's package expand does the same, but it would cost every start of the hook more than this code is worth.
-func multiply(done, rest []syntax.WordPart, yield func([]syntax.WordPart) bool) bool {
-	at := slices.IndexFunc(rest, func(part syntax.WordPart) bool { _, ok := part.(*syntax.BraceExp); return ok })
-	if at < 0 {
-		return yield(slices.Concat(done, rest))
-	}
-	done = slices.Concat(done, rest[:at])
-	for _, choice := range choices(rest[at].(*syntax.BraceExp)) {
-		if !multiply(done, slices.Concat(choice.Parts, rest[at+1:]), yield) {
-			return false
+		for next, err := range expand.BracesSeq(nil, word) {
+			text := model.Hole
+			if err == nil {
+				text = next.Lit()
+			}
+			if !yield(text) {
+				return
+			}
 		}
 	}
-	return true
-}
-
-// choices returns the words of {a,b} or of {1..9..2}.
-func choices(brace *syntax.BraceExp) []*syntax.Word {
-	if !brace.Sequence {
-		return brace.Elems
-	}
-	first, last := brace.Elems[0].Lit(), brace.Elems[1].Lit()
-	from, errFrom := strconv.Atoi(first)
-	to, errTo := strconv.Atoi(last)
-	format := "%d"
-	if errFrom != nil || errTo != nil {
-		from, to, format = int(first[0]), int(last[0]), "%c"
-	} else if padded := func(n string) bool { return len(n) > 1 && n[0] == '0' }; padded(first) || padded(last) {
-		format = "%0" + strconv.Itoa(max(len(first), len(last))) + "d"
-	}
-	step := 1
-	if len(brace.Elems) > 2 {
-		step, _ = strconv.Atoi(brace.Elems[2].Lit()) // SplitBraces has checked it
-		step = max(step, -step, 1)
-	}
-	if from > to {
-		step = -step
-	}
-	var words []*syntax.Word
-	for n := from; n >= min(from, to) && n <= max(from, to) && len(words) <= maxBraceWords; n += step {
-		words = append(words, &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: fmt.Sprintf(format, n)}}})
-	}
-	return words
 }
 
 // joinLiterals makes one literal of neighbours, so that {~,x}/y starts with ~/.

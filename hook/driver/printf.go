@@ -1,11 +1,29 @@
 package driver
 
 import (
+	"regexp"
+	"strconv"
 	"strings"
+	"sync"
 
-	"rein/hook/lex"
+	"mvdan.cc/sh/v3/expand"
+
 	"rein/hook/model"
 )
+
+var (
+	// An octal escape has up to three digits. For echo -e and %b, a zero may come before them.
+	// Both patterns also match an escaped backslash, so that digits after one are left alone.
+	formatOctal = lazyPattern(`\\\\|\\[0-7]{1,3}`)
+	echoOctal   = lazyPattern(`\\\\|\\0?[0-7]{1,3}`)
+
+	// knownDirective matches the directives that the library prints as bash does. A width has at most two digits.
+	knownDirective = lazyPattern(`^%([bc]|-?([1-9][0-9]?)?s|[-0]?([1-9][0-9]?)?[dioux])`)
+)
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 func echo(args []model.Word) string {
 	flags := ""
@@ -22,18 +40,29 @@ func echo(args []model.Word) string {
 	if !strings.Contains(flags, "n") {
 		line.WriteByte('\n')
 	}
-	return spelled(line.String(), strings.Contains(flags, "e"))
+	if strings.Contains(flags, "e") {
+		return unescape(line.String(), echoOctal)
+	}
+	return line.String()
 }
 
-// spelled decodes backslash escapes if asked to. Here an octal one may have a leading zero.
-func spelled(text string, escapes bool) string {
-	if !escapes || !strings.Contains(text, `\`) {
+// unescape decodes backslash escapes. The library reads an octal one rightly only if it has exactly three digits.
+func unescape(text string, octal func() *regexp.Regexp) string {
+	if !strings.Contains(text, `\`) {
 		return text
 	}
-	return lex.Unescape(strings.ReplaceAll(text, `\01`, `\1`))
+	text = octal().ReplaceAllStringFunc(text, func(escape string) string {
+		if escape == `\\` {
+			return escape
+		}
+		digits := "00" + escape[1:]
+		return `\` + digits[len(digits)-3:]
+	})
+	decoded, _, _ := expand.Format(&expand.Config{}, text, nil) // with nil for arguments it reads no directive, and cannot fail
+	return decoded
 }
 
-// printf follows formats that use only %s, %b and %%.
+// printf returns what printf prints. From the first directive that it cannot follow, a hole stands for the rest.
 func printf(args []model.Word) string {
 	if len(args) > 0 && args[0].Text == "--" {
 		args = args[1:]
@@ -45,22 +74,46 @@ func printf(args []model.Word) string {
 	var out strings.Builder
 	for rest, used := format, false; out.Len() < model.MaxLineBytes; {
 		literal, after, found := strings.Cut(rest, "%")
-		out.WriteString(spelled(literal, true))
+		out.WriteString(unescape(literal, formatOctal))
 		switch {
 		case !found && used && len(args) > 0:
 			rest = format
-			continue
 		case !found:
 			return out.String()
 		case strings.HasPrefix(after, "%"):
 			out.WriteByte('%')
-		case !strings.HasPrefix(after, "s") && !strings.HasPrefix(after, "b"):
-			return out.String() + model.Hole
-		case len(args) > 0:
-			out.WriteString(spelled(args[0].Text, after[0] == 'b'))
-			args, used = args[1:], true
+			rest = after[1:]
+		default:
+			directive, arg := knownDirective().FindString(rest[len(literal):]), ""
+			if len(args) > 0 {
+				arg, args, used = args[0].Text, args[1:], true
+			}
+			text, known := formatted(directive, arg)
+			if !known {
+				return out.String() + model.Hole
+			}
+			out.WriteString(text)
+			rest = rest[len(literal)+len(directive):]
 		}
-		rest = after[1:]
 	}
 	return out.String() + model.Hole
+}
+
+// formatted applies one directive. Only %s and %b pass a hole on; the others need the whole value.
+func formatted(directive, arg string) (text string, known bool) {
+	switch {
+	case directive == "%s":
+		return arg, true
+	case directive == "%b":
+		return unescape(arg, echoOctal), true
+	case directive == "" || !model.Known(arg):
+		return "", false
+	}
+	if isNumeric := !strings.ContainsAny(directive, "sc"); isNumeric {
+		if _, err := strconv.ParseInt(arg, 10, 64); err != nil {
+			return "", false // the library would print 0 for bash's other forms, such as 'a
+		}
+	}
+	text, _, err := expand.Format(&expand.Config{}, directive, []string{arg})
+	return text, err == nil
 }
