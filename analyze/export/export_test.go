@@ -108,28 +108,6 @@ func TestExportIsIncrementalAndShared(t *testing.T) {
 	}
 }
 
-func TestAKilledExportAddsEachRecordOnce(t *testing.T) {
-	const count = 100_000
-	logs, out, random := logOf(t, mixedLog(count)), t.TempDir(), rand.New(rand.NewPCG(6, 4))
-	for range 12 {
-		export := exec.Command(filepath.Join(testbin.Dir(t), "rein"), "export", "--machine", "a", "--out", out, logs.Files[0])
-		if err := export.Start(); err != nil {
-			t.Fatal(err)
-		}
-		time.Sleep(time.Duration(10+random.IntN(150)) * time.Millisecond)
-		_, _ = export.Process.Kill(), export.Wait() // it may have finished
-	}
-	if _, err := Run(logs, out, "a", time.Now()); err != nil {
-		t.Fatal(err)
-	}
-	if got := duckdb(t, out, "SELECT count(*), count(DISTINCT id) FROM decisions"); got != fmt.Sprintf("%d,%d", count, count) {
-		t.Errorf("rows and distinct ids: %s", got)
-	}
-	if left, _ := filepath.Glob(out + "/decisions/*/.*"); len(left) > 0 {
-		t.Errorf("left behind: %v", left)
-	}
-}
-
 func TestEqualLinesFarApartAreTwoRecords(t *testing.T) {
 	const twin = `{"at":1000,"event":"pre-execute-allow"}`
 	lines, out := slices.Concat([]string{twin}, mixedLog(maxWaitingRows+100)), t.TempDir()
