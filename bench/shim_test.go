@@ -16,7 +16,8 @@ import (
 const guardLine = `eval "$(rein init bash)"`
 
 var (
-	bashes = []string{"bash-5.2", "bash-4.4"}
+	bashes    = []string{"bash-5.2", "bash-4.4"}
+	shimLines = []sample{{"plain", `echo out''put`}, {"list", `cd "$PWD"; echo out''put`}}
 
 	shimPrompt = regexp.MustCompile(`ready> `)
 	shimEcho   = regexp.MustCompile(`out''put`)
@@ -27,7 +28,7 @@ var (
 // bare one that runs /bin/true first.
 func BenchmarkShim(b *testing.B) {
 	for _, bash := range bashes {
-		for _, s := range []sample{{"plain", `echo out''put`}, {"list", `cd "$PWD"; echo out''put`}} {
+		for _, s := range shimLines {
 			b.Run(bash+"/"+s.name, func(b *testing.B) {
 				took := inTurn(b, entering(b, bash, b.TempDir(), "", s.line), entering(b, bash, b.TempDir(), guardLine, s.line),
 					entering(b, bash, b.TempDir(), "", "/bin/true; "+s.line))
@@ -49,7 +50,7 @@ func BenchmarkShellStart(b *testing.B) {
 				writeBashrc(b, home, bashrc)
 				return func() time.Duration {
 					start := time.Now()
-					shell := startShell(b, bash, home)
+					shell := startShell(b, testbin.Dir(b), bash, home)
 					took := time.Since(start)
 					shell.HangUp()
 					return took
@@ -66,10 +67,11 @@ func writeBashrc(b *testing.B, home, text string) {
 	writeFile(b, filepath.Join(home, ".bashrc"), "PS1='ready> '\n"+text+"\n")
 }
 
-func startShell(b *testing.B, bash, home string) *testterm.Terminal {
+// startShell opens a bash that finds rein in the folder binaries.
+func startShell(b *testing.B, binaries, bash, home string) *testterm.Terminal {
 	cmd := exec.Command(testbin.Need(b, bash), "-i")
 	cmd.Dir = home
-	cmd.Env = []string{"HOME=" + home, "TERM=xterm", "LANG=C.UTF-8", "PATH=" + testbin.Dir(b) + ":/usr/bin:/bin"}
+	cmd.Env = []string{"HOME=" + home, "TERM=xterm", "LANG=C.UTF-8", "PATH=" + binaries + ":/usr/bin:/bin"}
 	shell := testterm.Start(b, cmd)
 	shell.Await(shimPrompt)
 	return shell
@@ -77,8 +79,12 @@ func startShell(b *testing.B, bash, home string) *testterm.Terminal {
 
 // entering times a line that prints "output" in a shell of its own.
 func entering(b *testing.B, bash, home, bashrc, line string) contender {
+	return enteringWith(b, testbin.Dir(b), bash, home, bashrc, line)
+}
+
+func enteringWith(b *testing.B, binaries, bash, home, bashrc, line string) contender {
 	writeBashrc(b, home, bashrc)
-	shell := startShell(b, bash, home)
+	shell := startShell(b, binaries, bash, home)
 	if bashrc != "" {
 		shell.Type("rein doctor\r")
 		shell.Expect("this shell is guarded")
