@@ -1,0 +1,118 @@
+//go:build unix
+
+package compat
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// notCompared are the values that may differ: the time of the call, and what rein words anew at each call.
+var notCompared = []string{
+	"report.at", "report.overruled[].snippet", "report.pairs.latest[].cause", "pairs.pairs[].cause",
+}
+
+// Each query gives the release's own answer, with or without more fields. So it does once today's rotation has run.
+func TestAnswersRemain(t *testing.T) {
+	eachRelease(t, func(t *testing.T, r release) {
+		u := r.upgrade(t)
+		compare := func(t *testing.T) {
+			for _, q := range queries {
+				if !exists(string(r) + "/answers/" + q.name + ".json") {
+					continue // the query is newer than the release
+				}
+				old := r.read(t, "answers/"+q.name+".json")
+				switch q.name {
+				case "undo":
+					old = u.redate(u.relocate(old))
+				case "learned":
+					old = u.redate(old)
+				}
+				for _, loss := range losses(flatten(t, q.name, old), flatten(t, q.name, u.ask(q)), !q.judges) {
+					t.Error(loss)
+				}
+			}
+		}
+		t.Run("as stored", compare)
+		u.rein("rotate")
+		t.Run("rotated", compare)
+	})
+}
+
+// leaf is one value in a JSON text. An object or an array is a leaf too, whose value is {} or its length.
+type leaf struct {
+	// field is the path without indexes, such as log[].verdict.
+	field, kind, value string
+}
+
+// flatten returns the values in a JSON text by their paths, such as log[3].verdict.
+func flatten(t *testing.T, name, text string) map[string]leaf {
+	t.Helper()
+	leaves := map[string]leaf{}
+	var walk func(path, field, text string)
+	walk = func(path, field, text string) {
+		switch text[0] {
+		case '{':
+			leaves[path] = leaf{field, "object", "{}"}
+			for key, value := range decode[map[string]json.RawMessage](t, text) {
+				walk(path+"."+key, field+"."+key, string(value))
+			}
+		case '[':
+			items := decode[[]json.RawMessage](t, text)
+			leaves[path] = leaf{field, "array", fmt.Sprintf("%d items", len(items))}
+			for i, item := range items {
+				walk(fmt.Sprintf("%s[%d]", path, i), field+"[]", string(item))
+			}
+		case '"':
+			leaves[path] = leaf{field, "string", decode[string](t, text)}
+		case 't', 'f':
+			leaves[path] = leaf{field, "boolean", text}
+		case 'n':
+			leaves[path] = leaf{field, "null", text}
+		default:
+			leaves[path] = leaf{field, "number", text}
+		}
+	}
+	walk(name, name, string(decode[json.RawMessage](t, text)))
+	return leaves
+}
+
+// losses names the old fields that are gone or have another type and, if values count, the values that differ.
+func losses(old, today map[string]leaf, values bool) []string {
+	fields := map[[2]string]bool{}
+	for _, is := range today {
+		fields[[2]string{is.field, is.kind}] = true
+	}
+	found := map[string]bool{}
+	for path, was := range old {
+		if !fields[[2]string{was.field, was.kind}] {
+			found[fmt.Sprintf("the %s %s is gone", was.kind, was.field)] = true
+		} else if values && today[path] != was && !slices.Contains(notCompared, was.field) {
+			found[fmt.Sprintf("%s was %q, and is %q", path, was.value, today[path].value)] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(found))
+}
+
+func TestLosses(t *testing.T) {
+	const old = `{"list": [{"n": 1}], "text": "a"}`
+	for _, c := range []struct {
+		today  string
+		values bool
+		want   string
+	}{
+		{`{"list": [{"n": 1, "new": 2}], "text": "\u0061"}`, true, ""},
+		{`{"list": [{"n": 2}, {}], "text": "b"}`, false, ""},
+		{`{"list": [{"n": 2}], "text": "a"}`, true, `q.list[0].n was "1", and is "2"`},
+		{`{"list": [{"n": 1}, {}], "text": "a"}`, true, `q.list was "1 items", and is "2 items"`},
+		{`{"list": [{"n": "1"}]}`, false, "the number q.list[].n is gone; the string q.text is gone"},
+	} {
+		if got := strings.Join(losses(flatten(t, "q", old), flatten(t, "q", c.today), c.values), "; "); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.today, got, c.want)
+		}
+	}
+}

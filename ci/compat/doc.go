@@ -1,0 +1,11 @@
+// Package compat tests that what an earlier release stored, installed or printed still works with today's programs.
+//
+// Each folder in testdata was made by one release's own binaries, with the script record:
+//
+//	home/           a user's configuration and rein's state, after some work
+//	installed/      the files that rein install wrote, without --auto (guard) and with it (auto)
+//	shims/          what rein init printed
+//	answers/        what each of the queries printed
+//	commands.txt    the commands and options in its help
+//	api.zip         its exported Go API, which ci/api compares
+package compat

@@ -1,0 +1,130 @@
+//go:build unix
+
+package compat
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"rein/hook/reviewer"
+	"rein/internal/testbin"
+	"rein/internal/testhome"
+	"rein/internal/testmodel"
+)
+
+// release is the folder of one release's recording.
+type release string
+
+func eachRelease(t *testing.T, test func(*testing.T, release)) {
+	t.Parallel()
+	lists, err := filepath.Glob("testdata/*/commands.txt")
+	if err != nil || len(lists) == 0 {
+		t.Fatalf("testdata has no release: %v", err)
+	}
+	for _, list := range lists {
+		folder := filepath.Dir(list)
+		t.Run(filepath.Base(folder), func(t *testing.T) { test(t, release(folder)) })
+	}
+}
+
+func (r release) read(t *testing.T, name string) string {
+	t.Helper()
+	return read(t, filepath.Join(string(r), name))
+}
+
+// user returns a home with today's programs, and the files of some folders of the recording.
+func (r release) user(t *testing.T, folders ...string) *user {
+	t.Helper()
+	u := newUser(t, testhome.New(t, ""), testbin.Dir(t))
+	for _, folder := range folders {
+		for name, text := range readTree(t, filepath.Join(string(r), folder)) {
+			u.Write(name, u.relocate(text))
+		}
+	}
+	return u
+}
+
+func (u *user) relocate(text string) string { return strings.ReplaceAll(text, recordedHome, u.Dir) }
+
+// upgraded is a user whose state was left by a release a moment ago.
+type upgraded struct {
+	*user
+	// model is the reviewer of the user's configuration. It denies everything.
+	model *testmodel.Server
+	// age is the time since the recording, by which all that expires was moved forward.
+	age time.Duration
+}
+
+var (
+	modelAddress = regexp.MustCompile(`http://127\.0\.0\.1:\d+`)
+	copyTime     = regexp.MustCompile(`_\d{19}_`)
+	textTime     = regexp.MustCompile(`"at": ?"([^"]+)"`)
+	milliTime    = regexp.MustCompile(`"(?:first|last)At": ?(\d+)`)
+)
+
+// upgrade sets up the recorded home. The journal, its archive and the export stay as they are, byte for byte.
+// Only what leads to files is relocated: the keys of approvals and of learning are hashes of the recorded paths.
+func (r release) upgrade(t *testing.T) *upgraded {
+	t.Helper()
+	u := &upgraded{user: r.user(t), model: testmodel.Start(t, testmodel.Verdict(reviewer.Deny, reviewer.High, "no"))}
+	records := decode[[]record](t, r.read(t, "answers/log.json"))
+	u.age = time.Since(records[len(records)-1].At).Truncate(time.Second)
+	for name, text := range readTree(t, filepath.Join(string(r), "home")) {
+		switch {
+		case strings.HasSuffix(name, ".yaml"):
+			text = modelAddress.ReplaceAllString(text, u.model.URL)
+		case strings.HasSuffix(name, "/manifest.json"), strings.HasSuffix(name, ".trashinfo"):
+			text = u.redate(u.relocate(text))
+		case strings.HasSuffix(name, ".json"):
+			text = u.redate(text)
+		}
+		name = copyTime.ReplaceAllStringFunc(name, func(field string) string {
+			return fmt.Sprintf("_%d_", u.number(strings.Trim(field, "_"))+u.age.Nanoseconds())
+		})
+		u.Write(name, text)
+		must(t, os.Chmod(u.path(name), 0o600))
+	}
+	return u
+}
+
+// redate moves the times in a JSON text forward.
+func (u *upgraded) redate(text string) string {
+	text = textTime.ReplaceAllStringFunc(text, func(field string) string {
+		old := textTime.FindStringSubmatch(field)[1]
+		at, err := time.Parse(time.RFC3339, old)
+		must(u.t, err)
+		return strings.Replace(field, old[:len(time.DateTime)], at.Add(u.age).Format("2006-01-02T15:04:05"), 1)
+	})
+	return milliTime.ReplaceAllStringFunc(text, func(field string) string {
+		old := milliTime.FindStringSubmatch(field)[1]
+		return strings.Replace(field, old, strconv.FormatInt(u.number(old)+u.age.Milliseconds(), 10), 1)
+	})
+}
+
+func (u *upgraded) number(digits string) int64 {
+	n, err := strconv.ParseInt(digits, 10, 64)
+	must(u.t, err)
+	return n
+}
+
+// record is the part of a journal record that the tests read.
+type record struct {
+	At                                time.Time
+	ID, Host, Approval                string
+	Command, Verdict, Outcome, Source string
+}
+
+func (u *user) lastRecord() record {
+	u.t.Helper()
+	records := decode[[]record](u.t, u.rein("log", "--last", "1", "--json"))
+	if len(records) != 1 {
+		u.t.Fatalf("the journal's last records are %v", records)
+	}
+	return records[0]
+}

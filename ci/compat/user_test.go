@@ -1,0 +1,178 @@
+//go:build unix
+
+package compat
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"rein/internal/testbin"
+	"rein/internal/testhome"
+	"rein/internal/testterm"
+)
+
+const binFolder = ".local/bin"
+
+// user is a scratch home with rein's programs in it.
+type user struct {
+	*testhome.Home
+	t *testing.T
+}
+
+func newUser(t *testing.T, home *testhome.Home, programs string) *user {
+	t.Helper()
+	u := &user{home, t}
+	u.Env = append(u.Env, "HOME="+u.Dir, "PATH="+u.path(binFolder)+":/usr/bin:/bin", "TZ=UTC", "POWERSHELL_UPDATECHECK=Off")
+	must(t, os.MkdirAll(u.path(binFolder), 0o755))
+	for _, name := range []string{"rein", "rein-hook"} {
+		testbin.Copy(t, filepath.Join(programs, name), u.path(binFolder, name))
+	}
+	return u
+}
+
+func (u *user) path(names ...string) string { return filepath.Join(u.Dir, filepath.Join(names...)) }
+
+func (u *user) command(args ...string) *exec.Cmd {
+	return u.Command(u.path(binFolder, "rein"), args...)
+}
+
+// rein returns the standard output of a call, which must succeed without a warning.
+func (u *user) rein(args ...string) string { u.t.Helper(); return u.ask(query{args: args}) }
+
+func (u *user) ask(q query) string {
+	u.t.Helper()
+	var warnings bytes.Buffer
+	cmd := u.command(q.args...)
+	cmd.Dir, cmd.Stdin, cmd.Stderr = u.path(q.dir), strings.NewReader(q.input), &warnings
+	out, err := cmd.Output()
+	if err != nil || warnings.Len() > 0 && !q.judges {
+		u.t.Fatalf("%s: %v\n%s%s", cmd, err, out, &warnings)
+	}
+	return string(out)
+}
+
+// event is a hook's input, in the form that most hosts share.
+type event struct {
+	Name      string    `json:"hook_event_name"`
+	Session   string    `json:"session_id"`
+	Cwd       string    `json:"cwd"`
+	Mode      string    `json:"permission_mode,omitempty"`
+	Model     string    `json:"model,omitempty"`
+	Source    string    `json:"source,omitempty"`
+	Prompt    string    `json:"prompt,omitempty"`
+	Tool      string    `json:"tool_name,omitempty"`
+	Call      string    `json:"tool_use_id,omitempty"`
+	Input     toolInput `json:"tool_input,omitzero"`
+	ErrorText string    `json:"error,omitempty"`
+}
+
+type toolInput struct {
+	Command string `json:"command"`
+}
+
+// shellCall is Claude Code's event before a line runs. In its mode the host cannot ask, so an ask offers an approval.
+func shellCall(session, call, line string) event {
+	return event{Name: "PreToolUse", Session: session, Cwd: project, Mode: "dontAsk", Tool: "Bash", Call: call, Input: toolInput{line}}
+}
+
+// send gives an event to the hook, which runs nothing, and returns its reply.
+func (u *user) send(e event) string {
+	u.t.Helper()
+	payload, err := json.Marshal(e)
+	must(u.t, err)
+	return u.callHook("rein-hook agent", string(payload))
+}
+
+// callHook starts a hook's command line as a host does. Status 2 is one way to refuse.
+func (u *user) callHook(line, payload string) string {
+	u.t.Helper()
+	cmd := u.Command("/bin/sh", "-c", line)
+	cmd.Stdin = strings.NewReader(payload)
+	out, err := cmd.Output()
+	if err != nil && cmd.ProcessState.ExitCode() != 2 {
+		u.t.Fatalf("%s: %v\n%s", line, err, out)
+	}
+	return string(out)
+}
+
+// approvalID returns the id that a refusal offers.
+func (u *user) approvalID(reply string) string {
+	u.t.Helper()
+	match := regexp.MustCompile(`rein approve ([0-9a-f]{8})`).FindStringSubmatch(reply)
+	if match == nil {
+		u.t.Fatalf("the reply offers no approval: %s", reply)
+	}
+	return match[1]
+}
+
+// question matches the end of a yes-or-no question.
+var question = regexp.MustCompile(`\[y/N[^\]]*\]`)
+
+// approve says yes to a waiting question, and returns what was shown.
+func (u *user) approve(id string) string {
+	u.t.Helper()
+	terminal := testterm.Start(u.t, u.Command("/bin/sh", "-c", "rein approve "+id+"; echo status=$?."))
+	shown := terminal.Await(question)
+	terminal.Type("y")
+	terminal.Expect("status=0.")
+	return testterm.Visible(shown)
+}
+
+// enter types a line into a shell, answers the question if answer is not empty, and waits for the next prompt.
+func enter(shell *testterm.Terminal, line, answer string) string {
+	shell.Type(line + "\r")
+	shell.Expect("\n") // until then, a prompt is only the old one drawn again
+	if answer != "" {
+		shell.Await(question)
+		shell.Type(answer)
+	}
+	return testterm.Visible(shell.Expect(testhome.Prompt))
+}
+
+// readTree returns the files beneath a folder by their relative names, apart from rein's programs.
+func readTree(t *testing.T, folder string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	must(t, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() && filepath.Dir(name) != binFolder {
+			files[name] = read(t, filepath.Join(folder, name))
+		}
+		return err
+	}))
+	return files
+}
+
+func read(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(name)
+	must(t, err)
+	return string(data)
+}
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func decode[T any](t *testing.T, text string) (value T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatalf("%v in:\n%s", err, text)
+	}
+	return value
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
