@@ -39,7 +39,7 @@ func TestAllocationsOfARoutineLine(t *testing.T) {
 		{"bash lexer", typicalLine, lexBash, 62},
 		{"PowerShell lexer", typicalPwsh, lexPwsh, 45},
 		{"rules", "git status --short", matcher(), 11},
-		{"Decide", "ls -la", decide(model.Bash), 31},
+		{"Decide", "ls -la", decide(model.Bash), 36},
 		{"Decide", typicalLine, decide(model.Bash), 180},
 		{"Decide", typicalPwsh, decide(model.Pwsh), 120},
 	} {

@@ -8,7 +8,9 @@ import (
 
 	"rein/hook/driver"
 	"rein/hook/effects"
+	"rein/hook/internal/machine"
 	"rein/hook/model"
+	"rein/internal/core"
 	"rein/rules"
 )
 
@@ -16,7 +18,7 @@ import (
 const maxNamed = 3
 
 // needsLook stands in for the rule of a local delete, which depends on what would be lost.
-const needsLook = "look"
+const needsLook core.Rule = "look"
 
 // assessor turns effects into findings, by where their targets are.
 type assessor struct {
@@ -25,12 +27,15 @@ type assessor struct {
 	policy  *rules.Policy
 	request *model.Request
 
-	earlier
-	keep model.Keep
+	// local is this computer as it is just before the command being assessed.
+	local *machine.Machine
+	// promised is the size of the copies that the line's verdict rests on so far.
+	promised int64
 }
 
 // assess adds one finding to a segment for each core rule that its effects meet.
-func (a *assessor) assess(segment *model.Segment) {
+func (a *assessor) assess(segment *model.Segment, local *machine.Machine) {
+	a.local = local
 	first := len(segment.Findings)
 	var counts []int
 	var doomed []model.Effect
@@ -41,23 +46,23 @@ func (a *assessor) assess(segment *model.Segment) {
 			effect.Op = model.Delete
 		}
 		rule := a.rule(effect, &segment.Command)
-		if rule == needsLook || overwrites && effect.Op == model.Replace && strings.HasPrefix(rule, "path.write") {
+		if rule == needsLook || overwrites && effect.Op == model.Replace && (rule == core.PathWrite || rule == core.PathWriteElsewhere) {
 			doomed = append(doomed, *effect)
 		}
 		if rule == "" || rule == needsLook {
 			continue
 		}
-		at := slices.IndexFunc(segment.Findings[first:], func(f model.Finding) bool { return f.Rule == rule })
+		at := slices.IndexFunc(segment.Findings[first:], rule.Made)
 		if at < 0 {
 			at, counts = len(counts), append(counts, 0)
-			segment.Findings = append(segment.Findings, rules.Core(rule))
+			segment.Findings = append(segment.Findings, rule.Finding())
 		}
 		counts[at]++
 		a.describe(&segment.Findings[first+at], effect, counts[at])
 	}
 	if slices.ContainsFunc(segment.Findings, changesCheckout) && !segment.Command.Remote {
 		if here := (model.Effect{Op: model.Write, Place: model.Local, Path: segment.Command.Dir}); a.zones.Zone(&here) >= effects.System {
-			segment.Findings = append(segment.Findings, rules.Core("path.protected"))
+			segment.Findings = append(segment.Findings, core.PathProtected.Finding())
 			a.describe(&segment.Findings[len(segment.Findings)-1], &here, 1)
 		}
 	}
@@ -65,9 +70,8 @@ func (a *assessor) assess(segment *model.Segment) {
 		a.assessDeletes(segment, doomed)
 		a.assessGit(segment)
 	}
-	a.remember(segment)
 	if segment.Command.Remote && slices.ContainsFunc(segment.Findings, changes) {
-		segment.Findings = append(segment.Findings, rules.Core("remote.change"))
+		segment.Findings = append(segment.Findings, core.RemoteChange.Finding())
 	}
 }
 
@@ -99,6 +103,9 @@ func (a *assessor) describe(finding *model.Finding, effect *model.Effect, n int)
 		}
 	}
 	target := model.Show(effects.Native(effect.Path))
+	if effect.Machine != "" {
+		target = effect.Machine + ":" + strings.TrimPrefix(target, "…/")
+	}
 	if effect.Find != nil {
 		target = "what find selects in " + target
 	}
@@ -141,7 +148,7 @@ func listVariables(label string, names []string) string {
 }
 
 // rule returns the id of the core rule for an effect, if there is one.
-func (a *assessor) rule(effect *model.Effect, command *model.Command) string {
+func (a *assessor) rule(effect *model.Effect, command *model.Command) core.Rule {
 	switch effect.Op {
 	case model.Run:
 		return ""
@@ -155,52 +162,52 @@ func (a *assessor) rule(effect *model.Effect, command *model.Command) string {
 	case zone == effects.Sink:
 		return ""
 	case removes && a.zones.Wipes(effect):
-		return "path.wipe"
+		return core.PathWipe
 	case effect.Op == model.Alter && a.zones.Vital(effect) && (effect.Recursive || effect.Find != nil || !a.zones.IsHome(effect.Path)):
-		return "path.system-permissions"
+		return core.PathSystemPermissions
 	case zone == effects.State:
-		return "rein.state"
+		return core.ReinState
 	case zone == effects.Device && effect.Op != model.Alter:
-		return "disk.write"
+		return core.DiskWrite
 	case zone == effects.Socket:
-		return "path.socket"
+		return core.PathSocket
 	case zone == effects.Settings && (effect.Op != model.Delete || !effect.Recursive):
-		return "rein.settings"
+		return core.ReinSettings
 	case zone >= effects.Device && !a.isVirtualEnv(effect):
 		if destroys && !a.nothingThere(effect, zone) {
-			return "path.protected-loss"
+			return core.PathProtectedLoss
 		}
-		return "path.protected"
+		return core.PathProtected
 	case removes && a.zones.Encloses(effect):
-		return "path.protected-loss"
+		return core.PathProtectedLoss
 	case (destroys || removes) && effects.GitRecords(effect):
-		return "git.records"
+		return core.GitRecords
 	case effect.Op == model.Delete:
 		return a.deleteRule(effect, command)
 	case effect.Place == model.Remote:
-		return "remote.change"
+		return core.RemoteChange
 	case effect.Place == model.Nowhere:
-		return "path.unknown"
+		return core.PathUnknown
 	case zone == effects.Routine && !strings.Contains(effect.Path+"/", "/.git/") || a.policy.Aggressive:
-		return "path.write"
+		return core.PathWrite
 	}
-	return "path.write-elsewhere"
+	return core.PathWriteElsewhere
 }
 
-func (a *assessor) readRule(effect *model.Effect, command *model.Command) string {
+func (a *assessor) readRule(effect *model.Effect, command *model.Command) core.Rule {
 	switch {
 	case a.zones.Secret(effect) && !a.isVirtualEnv(effect):
-		return "secret.read"
+		return core.SecretRead
 	case effect.Place == model.Nowhere:
-		return "path.unknown"
+		return core.PathUnknown
 	case a.zones.Encloses(effect):
-		return "path.read-wide"
+		return core.PathReadWide
 	case command.Redirect == "":
 		return ""
 	case a.zones.Zone(effect) == effects.Socket:
-		return "path.socket"
+		return core.PathSocket
 	}
-	return "path.read"
+	return core.PathRead
 }
 
 // isVirtualEnv reports whether a .env is a folder, as Python users often make it.
@@ -232,17 +239,17 @@ func (a *assessor) namedInTemp(effect *model.Effect) bool {
 	return inTemp && strings.Trim(name, ".*") != "" && !strings.Contains(effect.Path, "..") && !slices.ContainsFunc(a.lasting(), lasts)
 }
 
-func (a *assessor) deleteRule(effect *model.Effect, command *model.Command) string {
+func (a *assessor) deleteRule(effect *model.Effect, command *model.Command) core.Rule {
 	wide := effect.Recursive || effect.Pattern != "" || effect.Find != nil
 	switch {
 	case effect.Place != model.Local && a.namedInTemp(effect):
-		return "delete.nothing"
+		return core.DeleteNothing
 	case effect.Place != model.Local && (!wide || command.Borrowed && !model.Known(effect.Path)):
-		return "delete.unkept"
+		return core.DeleteUnkept
 	case effect.Place == model.Remote:
-		return "delete.remote"
+		return core.DeleteRemote
 	case effect.Place == model.Nowhere:
-		return "delete.unknown"
+		return core.DeleteUnknown
 	}
 	return needsLook
 }

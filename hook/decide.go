@@ -1,10 +1,10 @@
-// Package hook is the decision chain. Decide takes a line and gives a verdict, and does nothing else:
+// Package hook is the one judge. Decide takes a request and gives a verdict, and does nothing else:
 //
-//	lex → effects → floor → the user's policy → built-in asks → allows
+//	text → commands → effects on a machine → findings → verdict → what to copy
 //
-// The driver reads the line into segments. Each effect is then assessed by where its target is and by what
-// it would lose, which adds findings to those of the rules. The chain gives every finding a verdict, and
-// the strictest is the line's. Asking, keeping copies and recording come after, in packages guard and prompt.
+// The driver walks the line and hands over each command as a segment. The assessor adds findings by where the
+// segment's targets are and by what they would lose. The chain gives every finding a verdict, and the strictest is the
+// line's. Asking, copying and recording come after, in packages guard and prompt.
 package hook
 
 import (
@@ -14,6 +14,7 @@ import (
 	"rein/hook/driver"
 	"rein/hook/effects"
 	"rein/hook/model"
+	"rein/internal/core"
 	"rein/internal/redact"
 	"rein/rules"
 )
@@ -22,47 +23,50 @@ import (
 func Decide(request model.Request, policy *rules.Policy, world model.World) (decision model.Decision) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			decision = unread("line.fault", fmt.Sprint(fault))
+			decision = unread(core.LineFault, fmt.Sprint(fault))
 		}
 	}()
 	if len(request.Line) > model.MaxLineBytes {
-		return unread("line.too-long", "")
+		return unread(core.LineTooLong, "")
 	}
 	portable(&request)
 	world = drives{world}
-	witness := &driver.Witness{World: world, Facts: model.Facts{Workspace: request.Workspace}}
+	witness := &driver.Witness{World: world, Facts: model.Facts{Workspace: request.Workspace, LeavesSandbox: request.LeavesSandbox}}
 	zones := &effects.Map{Layout: world.Layout(), Workspace: request.Workspace, Trusted: portableFolders(policy.TrustedDirs)}
 	if policy.Classifier != nil {
 		zones.KeyFile = portableFolder(policy.Classifier.APIKeyFile)
 	}
-	line := driver.Read(&request, policy, witness, zones)
+	witness.Facts.Moved = zones.Moved
+	assessor := assessor{zones: zones, world: witness, policy: policy, request: &request}
+	line := driver.Walk(&request, policy, witness, zones, assessor.assess)
 	if !slices.ContainsFunc(line.Segments, func(s model.Segment) bool { return len(s.Findings) > 0 }) {
-		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{rules.Core("line.empty")}})
+		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{core.LineEmpty.Finding()}})
 	}
 	if redact.HasKeyMaterial(request.Line) {
-		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{rules.Core("secret.on-line")}})
+		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{core.SecretOnLine.Finding()}})
+	}
+	if request.LeavesSandbox && !staysWithin(line.Segments, zones) {
+		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{core.SandboxEscalation.Finding()}})
 	}
 
-	assessor := assessor{zones: zones, world: witness, policy: policy, request: &request}
 	chain := chain{policy: policy, actor: request.Actor}
 	decision = model.Decision{Parsed: line.Parsed, Needs: line.Needs, Segments: line.Segments, Directive: model.Inherit}
 	for i := range line.Segments {
-		assessor.assess(&line.Segments[i])
 		chain.judge(&line.Segments[i], &decision)
 	}
 	if decision.Category == "" {
 		decision.Category = model.ReadOnly
 	}
-	if decision.Verdict != model.Deny {
-		decision.Keep = assessor.kept()
+	if decision.Verdict != model.Deny && !policy.NoCopies {
+		decision.Keep = planCopy(line.Segments, request.Actor)
 	}
 	decision.Facts = witness.Facts
 	return decision
 }
 
 // unread is the decision on a line that was not judged. No policy lifts it.
-func unread(rule, detail string) model.Decision {
-	finding := rules.Core(rule)
+func unread(rule core.Rule, detail string) model.Decision {
+	finding := rule.Finding()
 	finding.Detail, finding.Verdict, finding.Risk, finding.Step = detail, model.Ask, model.High, model.StepDefault
 	return model.Decision{Finding: finding, Directive: model.Inherit, Segments: []model.Segment{{Findings: []model.Finding{finding}}}}
 }

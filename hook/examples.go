@@ -7,6 +7,7 @@ import (
 
 	"rein/hook/effects"
 	"rein/hook/model"
+	"rein/internal/core"
 	"rein/rules"
 	"rein/rules/schema"
 )
@@ -82,7 +83,7 @@ func CheckExamples(rule schema.Rule, policy *rules.Policy) []error {
 		}
 		slices.Sort(met)
 		switch met = slices.Compact(met); {
-		case slices.Contains(met, "line.fault") || slices.Contains(met, "rule.failed"):
+		case slices.Contains(met, string(core.LineFault)) || slices.Contains(met, string(core.RuleFailed)):
 			wrong = append(wrong, fmt.Errorf("rule %s: an expression fails on %q; see `rein check`", rule.ID, line))
 		case i < len(rule.Match) && !slices.Contains(met, rule.ID):
 			wrong = append(wrong, fmt.Errorf("rule %s should match %q, which meets only %v", rule.ID, line, met))

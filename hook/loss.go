@@ -3,12 +3,12 @@ package hook
 import (
 	"cmp"
 	"slices"
-	"sort"
 	"strings"
 
 	"rein/hook/effects"
+	"rein/hook/internal/machine"
 	"rein/hook/model"
-	"rein/rules"
+	"rein/internal/core"
 )
 
 // outcome is a row of the table of losses.
@@ -39,35 +39,20 @@ func (a *assessor) outcome(stake *model.Stake, doubt string) outcome {
 		return losesNothing
 	case stake.Unfinished != "" || stake.Wide || stake.Secrets+stake.Staged > 0 || a.policy.NoCopies:
 		return lost
-	case a.keep.Bytes+stake.Keep.Bytes > model.MaxKeptBytes:
+	case a.promised+stake.Keep.Bytes > model.MaxKeptBytes:
 		return lost
 	}
 	return keptFirst
 }
 
-// hold adds to what is copied before the line runs.
-func (a *assessor) hold(stake *model.Stake, needed bool) {
-	if a.policy.NoCopies {
-		return
+// lose notes what a segment destroys. needed is true if it passes only because of a copy.
+func (a *assessor) lose(segment *model.Segment, stake *model.Stake, needed, named bool) {
+	lost := model.Lost{Keep: stake.Keep, Named: named}
+	lost.Keep.Needed = needed
+	segment.Losses = append(segment.Losses, lost)
+	if !named || a.request.Actor != model.Person || a.promised+lost.Keep.Bytes <= model.MaxKeptBytes {
+		a.promised += lost.Keep.Bytes
 	}
-	a.keep.Paths = append(a.keep.Paths, stake.Keep.Paths...)
-	a.keep.Refs = append(a.keep.Refs, stake.Keep.Refs...)
-	a.keep.Bytes += stake.Keep.Bytes
-	a.keep.Needed = a.keep.Needed || needed
-}
-
-// kept returns what to copy, with no path beneath another.
-func (a *assessor) kept() model.Keep {
-	keep := a.keep
-	keep.Paths = nil
-	byFolder := func(i int) string { return strings.ReplaceAll(a.keep.Paths[i], "/", "\x00") }
-	sort.SliceStable(a.keep.Paths, func(i, j int) bool { return byFolder(i) < byFolder(j) })
-	for _, name := range a.keep.Paths {
-		if n := len(keep.Paths); n == 0 || !effects.Within(name, keep.Paths[n-1]) {
-			keep.Paths = append(keep.Paths, name)
-		}
-	}
-	return keep
 }
 
 func lookOf(segment *model.Segment, kinds ...model.LookKind) *model.Look {
@@ -95,8 +80,8 @@ func (a *assessor) assessDeletes(segment *model.Segment, targets []model.Effect)
 	var inside, elsewhere []model.Effect
 	for i := range targets {
 		switch target := &targets[i]; {
-		case target.Op == model.Replace && a.world.Kind(target.Path) != model.File && !a.movedInto(target):
-		case a.inside(target) || a.madeByLine(target):
+		case target.Op == model.Replace && a.world.Kind(target.Path) != model.File && !a.local.MovedInto(target):
+		case a.inside(target) || a.local.MadeByLine(target):
 			inside = append(inside, *target)
 		default:
 			elsewhere = append(elsewhere, *target)
@@ -117,13 +102,13 @@ func (a *assessor) assessTargets(segment *model.Segment, targets []model.Effect,
 	for i := range targets {
 		target := &targets[i]
 		named = named && target.Pattern == "" && target.Find == nil && (!target.Recursive || a.namesAFile(target, inside))
-		if a.takenFrom(target.Spared) {
+		if target.Spared != "" && a.local.TakenFrom(target.Spared) {
 			target.Spared = ""
 		}
-		if !a.madeByLine(target) {
+		if !a.local.MadeByLine(target) {
 			look.Effects = append(look.Effects, *target)
 		}
-		look.Effects = append(look.Effects, a.movedSources(target)...)
+		look.Effects = append(look.Effects, a.local.MovedSources(target)...)
 		doubt = cmp.Or(doubt, a.disturbed(target))
 	}
 	var stake model.Stake
@@ -148,12 +133,8 @@ func (a *assessor) assessTargets(segment *model.Segment, targets []model.Effect,
 	if rule == "" {
 		return
 	}
-	if a.request.Actor != model.Person || !named || overwrites {
-		a.hold(&stake, result == keptFirst)
-	} else if a.keep.Bytes+stake.Keep.Bytes <= model.MaxKeptBytes { // a person needs no copy, and is not kept waiting for a big one
-		a.hold(&stake, false)
-	}
-	finding := rules.Core(rule)
+	a.lose(segment, &stake, result == keptFirst, named && !overwrites)
+	finding := rule.Finding()
 	finding.Detail = a.detail(&finding, targets, &stake, doubt)
 	if !inside && finding.Class != model.Unproven {
 		finding.Safer = "move it to the trash with `rein trash PATH`"
@@ -164,25 +145,25 @@ func (a *assessor) assessTargets(segment *model.Segment, targets []model.Effect,
 // namesAFile reports whether `rm -r` is given a file, for which the -r means nothing.
 func (a *assessor) namesAFile(target *model.Effect, inside bool) bool {
 	kind := a.world.Kind(target.Path)
-	return !a.movedInto(target) && (kind == model.File || inside && kind == model.Absent && a.madeByLine(target))
+	return !a.local.MovedInto(target) && (kind == model.File || inside && kind == model.Absent && a.local.MadeByLine(target))
 }
 
-func deleteOutcome(result outcome, named, overwrites bool) string {
+func deleteOutcome(result outcome, named, overwrites bool) core.Rule {
 	switch {
 	case result == losesNothing && overwrites:
 		return ""
 	case result == losesNothing:
-		return "delete.nothing"
+		return core.DeleteNothing
 	case result == keptFirst && overwrites:
-		return "move.over"
+		return core.MoveOver
 	case result == keptFirst:
-		return "delete.file"
+		return core.DeleteFile
 	case named:
-		return "delete.unkept"
+		return core.DeleteUnkept
 	case overwrites:
-		return "move.loss"
+		return core.MoveLoss
 	}
-	return "delete.tree"
+	return core.DeleteTree
 }
 
 func findingOf(segment *model.Segment, rule string) *model.Finding {
@@ -193,7 +174,7 @@ func findingOf(segment *model.Segment, rule string) *model.Finding {
 func (a *assessor) assessGit(segment *model.Segment) {
 	look := lookOf(segment, model.LookEdits, model.LookRemove, model.LookUntracked, model.LookWorktree, model.LookStashes,
 		model.LookBranches, model.LookPush)
-	if look == nil || segment.Command.Remote || look.Has("blind") || a.changed["repository"] || changesOf(segment)("repository") {
+	if look == nil || look.Options.Blind || a.local.Changed(machine.Repository) || changesTopic(segment, machine.Repository) {
 		return
 	}
 	finding := findingOf(segment, look.Rule)
@@ -203,10 +184,10 @@ func (a *assessor) assessGit(segment *model.Segment) {
 	stake := a.look(*look)
 	doubt := a.gitDoubt(look)
 	result := a.outcome(&stake, doubt)
-	if look.Kind == model.LookPush && !look.Has("lease") {
+	if look.Kind == model.LookPush && !look.Options.Lease {
 		result = lost
 	}
-	a.hold(&stake, result == keptFirst)
+	a.lose(segment, &stake, result == keptFirst, false)
 	finding.Detail = joinDetail(model.Show(strings.Join(look.At[:min(len(look.At), maxNamed)], " ")), describeStake(&stake, doubt))
 	if result != lost {
 		finding.Class, finding.Safer = model.Unproven, ""
@@ -215,14 +196,15 @@ func (a *assessor) assessGit(segment *model.Segment) {
 
 // assessStrict refuses an agent's permanent deletes, where the user has asked for that.
 func (a *assessor) assessStrict(segment *model.Segment) bool {
-	if !a.policy.StrictDelete || a.request.Actor == model.Person || segment.Command.Remote {
+	if !a.policy.StrictDelete || a.request.Actor == model.Person {
 		return false
 	}
-	at := slices.IndexFunc(segment.Effects, func(e model.Effect) bool { return e.Op == model.Delete })
-	if at < 0 && lookOf(segment, model.LookRemove, model.LookUntracked, model.LookWorktree) == nil {
+	at := slices.IndexFunc(segment.Effects, func(e model.Effect) bool { return e.Op == model.Delete && e.Place != model.Remote })
+	look := lookOf(segment, model.LookRemove, model.LookUntracked, model.LookWorktree)
+	if at < 0 && (look == nil || segment.Command.Remote && !model.Known(look.Dir)) {
 		return false
 	}
-	finding := rules.Core("delete.strict")
+	finding := core.DeleteStrict.Finding()
 	if at >= 0 {
 		a.describe(&finding, &segment.Effects[at], 1)
 	}

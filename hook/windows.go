@@ -43,6 +43,7 @@ func (d drives) Layout() *model.Layout {
 	}
 	return &model.Layout{
 		Home: portableFolder(layout.Home), Config: portableFolder(layout.Config), State: portableFolder(layout.State), Temp: portableFolders(layout.Temp),
+		Moved: layout.Moved,
 	}
 }
 
@@ -60,6 +61,13 @@ func (d drives) Glob(pattern string) ([]string, bool) {
 		return nil, false
 	}
 	return d.World.Glob(pattern)
+}
+
+func (d drives) ReadFile(name string) (string, bool) {
+	if reader, reads := d.World.(model.FileReader); reads {
+		return reader.ReadFile(effects.Native(name))
+	}
+	return "", false
 }
 
 func (d drives) Looker() model.Looker {

@@ -60,6 +60,7 @@ func Run(stateDir string, now time.Time, retention *rules.Retention) (Result, er
 	if retention != nil {
 		result.Removed, err = expire(stateDir, days, now, retention)
 		failures = append(failures, err)
+		paths.Expire(journal.TextsDir(stateDir), time.Duration(retention.Days+2)*24*time.Hour)
 	}
 	store, err := undo.Open(stateDir)
 	if err == nil {

@@ -30,6 +30,7 @@ type environment struct {
 	Unknown string   `expr:"unknown"`
 	Actor   string   `expr:"actor"`
 	Remote  bool     `expr:"remote"`
+	Host    string   `expr:"host"`
 
 	Arg     func(int) string         `expr:"arg"`
 	From    func(int) []string       `expr:"from"`
@@ -43,8 +44,9 @@ type environment struct {
 	Exists  func(string) bool        `expr:"exists"`
 	IsDir   func(string) bool        `expr:"isDir"`
 
-	Launch   func() []string   `expr:"launch"`
-	Loopback func(string) bool `expr:"loopback"`
+	Launch     func() []string     `expr:"launch"`
+	Loopback   func(string) bool   `expr:"loopback"`
+	Submodules func(bool) []string `expr:"submodules"`
 
 	// These take lists, which expr's own functions and literals make untyped.
 	Into    func(any, string) []string `expr:"into"`
@@ -83,7 +85,7 @@ func takeView() *view {
 		SedActs: func(scripts any) bool { return slices.ContainsFunc(list(scripts), text.SedActs) },
 		Mongo:   func(texts any) string { return impact(texts, text.Mongo) },
 		Redis:   func(texts any) string { return impact(texts, text.Redis) },
-		SQL:     v.sql, SQLShell: v.sqlShell,
+		SQL:     v.sql, SQLShell: v.sqlShell, Submodules: v.submodules,
 	}
 	return v
 }
@@ -108,7 +110,7 @@ func (v *view) focus(call *Call, depth int) {
 	if env.Inputs = nil; call.command.Shell == model.Pwsh && env.Piped {
 		env.Inputs = strings.Split(strings.TrimRight(env.Stdin, "\n"), "\n")
 	}
-	env.Actor, env.Remote = string(call.Actor), call.command.Remote
+	env.Actor, env.Remote, env.Host = string(call.Actor), call.command.Remote, call.command.Machine
 }
 
 // list returns a fresh slice of the words in an argument. The machine turns its panic into the rule's error.
@@ -210,6 +212,13 @@ func (v *view) launch() []string {
 		script = v.env.Stdin
 	}
 	return []string{script, file}
+}
+
+func (v *view) submodules(recursive bool) []string {
+	if checkout, ok := v.call.Disk.(Checkout); ok {
+		return checkout.Submodules(recursive)
+	}
+	return []string{model.Hole}
 }
 
 func (v *view) keyed(key string) []string { return assigned(v.env.Args, key) }

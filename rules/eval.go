@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -33,12 +35,14 @@ var acts = [...]act{
 	{"delete", model.Delete, false}, {"deleteTree", model.Delete, true},
 	{"run", model.Run, false}, {"send", model.Send, true},
 	{key: "command"}, {key: "script"}, {key: "params"}, {key: "code"}, {key: "lookAt"}, {key: "lookWith"},
+	{key: "host"}, {key: "dir"}, {key: "env"}, {key: "mounts"},
 }
 
 func actSources(a *schema.Acts) [len(acts)]string {
 	return [...]string{
 		a.Read, a.ReadTree, a.Write, a.Replace, a.Alter, a.AlterTree, a.Move, a.Delete, a.DeleteTree, a.Run, a.Send,
 		a.Command, a.Script, a.Params, a.Code, a.LookAt, a.LookWith,
+		a.Host, a.Dir, a.Env, a.Mounts,
 	}
 }
 
@@ -122,7 +126,11 @@ func (v *view) try(rule *entry, origin model.Origin) (Match, bool, error) {
 		}
 		match.set(acts[i], words)
 	}
-	return match, true, nil
+	var err error
+	if len(match.LookWith) > 0 {
+		match.LookOptions, err = model.ParseLookOptions(match.LookWith)
+	}
+	return match, err == nil, err
 }
 
 func (m *Match) set(act act, words []string) {
@@ -139,6 +147,14 @@ func (m *Match) set(act act, words []string) {
 		m.LookAt = words
 	case "lookWith":
 		m.LookWith = words
+	case "host":
+		m.Host = cmp.Or(words...)
+	case "dir":
+		m.Dirs = slices.DeleteFunc(slices.Clone(words), func(dir string) bool { return dir == "" })
+	case "env":
+		m.Env = words
+	case "mounts":
+		m.Mounts = words
 	default:
 		m.Targets = append(m.Targets, Target{act.op, act.recursive, words})
 	}

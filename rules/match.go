@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"rein/hook/model"
+	"rein/internal/core"
 	"rein/rules/options"
 	"rein/rules/schema"
 )
@@ -13,6 +14,12 @@ type Disk interface {
 	Kind(path string) model.FileKind
 	// Expand returns the paths that one of the command's words stands for.
 	Expand(word string) []string
+}
+
+// Checkout is a Disk that can also list a repository's submodules.
+type Checkout interface {
+	// Submodules returns the folders of those that are checked out, or a hole if it cannot tell.
+	Submodules(recursive bool) []string
 }
 
 // Call is a command as rules see it.
@@ -64,8 +71,13 @@ type Match struct {
 	Remote                         bool
 	Output                         schema.Output
 
+	// Host names the machine of a remote payload. It runs once in each of Dirs, with Env added and Mounts in place.
+	Host              string
+	Dirs, Env, Mounts []string
+
 	Look             model.LookKind
 	LookAt, LookWith []string
+	LookOptions      model.LookOptions
 }
 
 // Target is the words that a rule gives for one operation.
@@ -137,7 +149,7 @@ func (c *Call) match(list []Match, root *node, catalog Catalog, origin model.Ori
 }
 
 func failed(why string) Match {
-	match := Match{Finding: Core("rule.failed")}
+	match := Match{Finding: core.RuleFailed.Finding()}
 	match.Finding.Detail, _, _ = strings.Cut(why, "\n")
 	return match
 }

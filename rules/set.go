@@ -8,11 +8,11 @@ package rules
 
 import (
 	"iter"
-	"slices"
 	"strings"
 	"sync"
 
 	"rein/hook/model"
+	"rein/internal/core"
 	"rein/rules/packs"
 	"rein/rules/schema"
 )
@@ -61,11 +61,7 @@ func Builtin() []schema.Rule {
 }
 
 // Core returns a finding of one of the rules that rein's own code raises. An unknown id is a bug, and panics.
-func Core(id string) model.Finding {
-	core := packs.Core.Rules
-	at := slices.IndexFunc(core, func(rule schema.Rule) bool { return rule.ID == id })
-	return finding(&core[at], model.FromEffect)
-}
+func Core(id string) model.Finding { return core.Rule(id).Finding() }
 
 func finding(rule *schema.Rule, origin model.Origin) model.Finding {
 	return model.Finding{

@@ -3,7 +3,6 @@
 package replay
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -82,7 +81,7 @@ func replayable(e *analyze.Entry, layout *model.Layout, present Policies) (line 
 	if e.Shell != model.Pwsh && decide(e, resolved, layout, present).Verdict == e.Verdict {
 		return resolved, e.Clone().Verdict, true
 	}
-	return typed, e.Clone().Verdict, now == e.Verdict || present(e.Facts.Workspace).Hash != e.PolicyHash
+	return typed, e.Clone().Verdict, now == e.Verdict || plain.informed && present(e.Facts.Workspace).Hash != e.PolicyHash
 }
 
 // sameProgram reports whether a line read now has the programs that were recorded for it.
@@ -99,7 +98,7 @@ func resolvedLine(commands []journal.Command) string {
 	quote := func(word string) string { return "'" + inQuotes.Replace(word) + "'" }
 	var line strings.Builder
 	for _, command := range commands {
-		if command.Remote || len(command.Argv) == 0 {
+		if command.Remote || command.File != "" || len(command.Argv) == 0 {
 			continue
 		}
 		line.WriteString("cd " + quote(command.Dir) + " && ")
@@ -114,49 +113,21 @@ func resolvedLine(commands []journal.Command) string {
 	return line.String()
 }
 
-func decide(e *analyze.Entry, request model.Request, layout *model.Layout, policies Policies) model.Decision {
+// rejudged is a decision that was made again.
+type rejudged struct {
+	model.Decision
+	// informed is false if the record lacked a wildcard's matches or a file's text that the decision asked for.
+	informed bool
+}
+
+func decide(e *analyze.Entry, request model.Request, layout *model.Layout, policies Policies) rejudged {
 	request.Actor, request.Cwd, request.Home, request.Workspace = e.Actor, e.Cwd, layout.Home, e.Facts.Workspace
 	request.Vars = map[string]model.Var{}
 	for name, values := range e.Facts.Vars {
 		request.Vars[name] = model.Var{Values: values}
 	}
-	return hook.Decide(request, policies(e.Facts.Workspace), &recorded{layout, e.Facts})
-}
-
-// recorded is the World as a record tells of it.
-type recorded struct {
-	layout *model.Layout
-	facts  model.Facts
-}
-
-func (r *recorded) Layout() *model.Layout { return r.layout }
-
-func (r *recorded) Glob(string) ([]string, bool) { return nil, false }
-
-func (r *recorded) Resolve(name string) string {
-	if real, linked := r.facts.Links[name]; linked {
-		return real
-	}
-	return path.Clean(name)
-}
-
-func (r *recorded) Kind(name string) model.FileKind {
-	if kind, known := r.facts.Kinds[name]; known {
-		return kind
-	}
-	return model.Absent
-}
-
-// Looker answers with the recorded stakes, in the order that they were asked for.
-func (r *recorded) Looker() model.Looker {
-	stakes := r.facts.Stakes
-	return func(look *model.Look) model.Stake {
-		for i, stake := range stakes {
-			if stake.Kind == look.Kind {
-				stakes, stake.Keep.Bytes = stakes[i+1:], stake.Bytes
-				return stake
-			}
-		}
-		return model.Stake{Kind: look.Kind, Unfinished: "the record does not say what was at stake"}
-	}
+	request.LeavesSandbox = e.Facts.LeavesSandbox
+	world := &recorded{layout: *layout, facts: e.Facts}
+	world.layout.Moved = e.Facts.Moved
+	return rejudged{hook.Decide(request, policies(e.Facts.Workspace), world), !world.silent}
 }

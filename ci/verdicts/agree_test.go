@@ -47,11 +47,20 @@ func samples(t *testing.T) []sample {
 	commands := []string{
 		"cat X", "grep -r text X", "rm X", "rm -rf X", "cp -r X build/", "echo more | tee X", `for f in X; do head "$f"; done`,
 	}
+	patch := func(body string) string { return "*** Begin Patch\n" + body + "\n*** End Patch" }
+	patches := []string{
+		"apply_patch <<'END'\n" + patch("*** Delete File: X") + "\nEND",
+		"apply_patch <<'END'\n" + patch("*** Add File: X\n+new") + "\nEND",
+		"apply_patch <<'END'\n" + patch("*** Update File: README.md\n*** Move to: X\n@@\n+new") + "\nEND",
+		"cd . && apply_patch '" + patch("*** Update File: X\n@@\n+new") + "'",
+	}
 	return []sample{
 		{"bash", model.Bash, scoreboardLines(t, model.Bash)},
 		{"powershell", model.Pwsh, scoreboardLines(t, model.Pwsh)},
+		{"wildcards", model.Bash, append(aimed(commands, ".*", ".e*", "*", "k?y", "src/*.js", "~/.ssh/*", "~/.*/cred*", "*.none"), "cat .*")},
 		{"symlinks", model.Bash, aimed(commands, "key", "rc", "papers", "papers/", "papers/thesis.tex", "papers/../.netrc")},
 		{"variables", model.Bash, aimed(commands, `"$PAPERS"`, "$KEY_FILE", "$OUT_DIR", `"$EMPTY"/etc`, "$UNSET", "${EMPTY:-.env}", "$HOME/.netrc")},
+		{"patches", model.Bash, aimed(patches, "../.bashrc", "rc", "notes.txt", "src/new.js", ".git/config", "../Documents/thesis.tex")},
 	}
 }
 

@@ -33,8 +33,14 @@ func TestEffectsCoverWhatBashChanges(t *testing.T) {
 		forms []string
 	}{
 		{"files", fileForms},
+		{"trees", treeForms},
+		{"symlinks", linkForms},
+		{"cd", cdForms},
 		{"branches", branchForms},
+		{"loops", loopForms},
 		{"functions", functionForms},
+		{"flow", slices.Concat(cdForms, cdForms, branchForms, loopForms, functionForms)},
+		{"mixed", slices.Concat(treeForms, linkForms, cdForms, cdForms, branchForms, loopForms, functionForms)},
 	} {
 		t.Run(kind.name, func(t *testing.T) {
 			lines := generator{random: newRandom(), forms: kind.forms}

@@ -13,6 +13,7 @@ import (
 //
 //   - Every name, link target and line of the file `names` is relative and has no "..".
 //   - A variable is always a whole quoted word, so an empty one names nothing.
+//   - The one `cd ..` follows a `cd` into a named folder that succeeded, with no other `cd` between them.
 //
 // A word in capitals is filled in by generator.expand.
 var (
@@ -21,9 +22,24 @@ var (
 		"mv FILE FILE", "mv FILE FOLDER", "rm FILE", "rm -f *.txt", "rm -rf FOLDER",
 		"echo x > FILE", "echo x >> FILE", "echo x | tee FILE", "cat FILE 2> FILE",
 	}
+	treeForms = []string{"cp -r FOLDER FOLDER", "mv FOLDER FOLDER"}
+	linkForms = []string{
+		"ln -s FILE link; echo x > link", "ln -s FOLDER way; touch way/a.txt", "ln -sf FILE FILE", "ln -sfn FOLDER FOLDER", "ln -s FILE FOLDER",
+		"echo x > to-a", "rm to-a", "mv to-a FILE", "cp FILE to-d", "rm -rf to-d/",
+	}
+	cdForms = []string{
+		"cd FOLDER; STEP", "cd FOLDER && STEP", "cd FOLDER || STEP", "cd FOLDER || exit; STEP", "if cd FOLDER; then PLAIN; cd ..; fi",
+		"( cd FOLDER; STEP )", "cd FOLDER | cat", "cd FOLDER", "TEST && cd FOLDER; STEP", "cd FOLDER; cd FOLDER; STEP",
+	}
 	branchForms = []string{
 		"TEST && STEP", "TEST || STEP", "TEST && { STEP; } || { STEP; }", "if TEST; then STEP; fi", "if TEST; then STEP; else STEP; fi",
 		"if TEST; then v=FILE; elif TEST; then v=FILE; fi; touch \"$v\"", "case FILE in a*) STEP ;; */*) STEP ;; *) STEP ;; esac",
+	}
+	loopForms = []string{
+		"for i in 1 2; do STEP; done", `for v in FILE FILE; do USE; STEP; done`, `for v in *.txt; do USE; done`,
+		`for v in FILE FILE; do TEST && break; STEP; done; USE`, `for v in FILE FILE; do TEST || continue; USE; STEP; done`,
+		`for i in 1 2; do USE; v=FILE; done`, `while read -r v; do USE; STEP; done < names`,
+		`printf '%s\n' FILE FILE | while read -r v; do USE; done`, "while TEST; do STEP; break; done",
 	}
 	// A function's body never calls a function that was defined outside it, so every line ends.
 	functionForms = []string{

@@ -19,6 +19,7 @@ func init() {
 		Flags: []cli.Flag{
 			actorFlag(),
 			&cli.StringFlag{Name: "shell", Value: "bash", Usage: "read the line as `SHELL` does: bash or pwsh"},
+			&cli.BoolFlag{Name: "leaves-sandbox", Usage: "judge the line as an agent's request to run it outside its sandbox"},
 			&cli.BoolFlag{Name: "json", Usage: "print the explanation as JSON"},
 			&cli.BoolFlag{Name: "batch", Usage: "judge JSON lines from standard input"},
 		},

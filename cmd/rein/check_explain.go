@@ -40,6 +40,9 @@ type explainedSegment struct {
 	Redirect bool               `json:"redirect,omitempty"`
 	Dir      string             `json:"dir"`
 	Remote   bool               `json:"remote,omitempty"`
+	Host     string             `json:"host,omitempty"`
+	File     string             `json:"file,omitempty"`
+	Line     int                `json:"line,omitempty"`
 	Effects  []model.Effect     `json:"effects"`
 	Findings []explainedFinding `json:"findings"`
 }
@@ -66,13 +69,16 @@ func explain(j *guard.Judgement) explanation {
 			Redirect: segment.Command.Redirect != "",
 			Dir:      disclosed(segment.Command.Dir),
 			Remote:   segment.Command.Remote,
+			Host:     disclosed(segment.Command.Machine),
+			File:     disclosed(segment.Command.Source.File),
+			Line:     segment.Command.Source.Line,
 			Effects:  []model.Effect{},
 			Findings: []explainedFinding{},
 		}
 		for _, effect := range segment.Effects {
 			find := effect.Find
 			effect.Path, effect.Pattern, effect.Find = disclosed(effect.Path), disclosed(effect.Pattern), nil
-			effect.Via = disclosed(effect.Via)
+			effect.Via, effect.Machine = disclosed(effect.Via), disclosed(effect.Machine)
 			for _, word := range find {
 				effect.Find = append(effect.Find, disclosed(word))
 			}
@@ -141,7 +147,7 @@ func (s explainedSegment) heading() (label, text string) {
 		label = "redirect"
 	}
 	if text = cmp.Or(strings.Join(words, " "), "(no program)"); s.Remote {
-		text += "  (remote)"
+		text += "  (" + joinFilled(": ", "remote", s.Host) + ")"
 	}
 	return label, text
 }
@@ -158,7 +164,7 @@ func describeEffect(effect model.Effect) string {
 		text += ", with all beneath it"
 	}
 	if effect.Place != model.Local {
-		text += " (" + string(effect.Place) + ")"
+		text += " (" + joinFilled(": ", string(effect.Place), effect.Machine) + ")"
 	}
 	return text
 }

@@ -33,7 +33,7 @@ func newDryJudge(c *cli.Context) (*dryJudge, error) {
 	cwd, _ := os.Getwd() // in a folder that was deleted, relative paths are unknown
 	return &dryJudge{
 		guard:   guard.New(paths.Find()),
-		base:    model.Request{Actor: actor, Cwd: cwd, Env: os.Environ()},
+		base:    model.Request{Actor: actor, Cwd: cwd, Env: os.Environ(), LeavesSandbox: c.Bool("leaves-sandbox")},
 		noticed: map[string]bool{},
 	}, nil
 }

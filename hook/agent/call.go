@@ -92,23 +92,17 @@ func (s *session) judge(e *event) *call {
 		Host: e.host, SessionID: e.session, CallID: e.call, Tool: e.tool,
 		Request: model.Request{
 			Line: e.line, Shell: e.shell, Actor: model.Agent, Cwd: e.cwd, Env: os.Environ(),
-			Workspace: s.workspace, SessionStart: s.start,
+			Workspace: s.workspace, SessionStart: s.start, LeavesSandbox: e.escalates,
 		},
 	}
 	c.judged = c.guard.Judge(sent)
 	c.guard.StoreIndex()
-	d := &c.judged.Decision
-	if steps := shellPatches(d); len(steps) > 0 {
-		sent.Request.Shell, sent.Request.Line = model.Files, model.FileLine(steps...)
-		addPatch(d, &c.guard.Judge(sent).Decision)
-		if e.host == "codex" && e.twin != "" {
+	if e.host == "codex" && e.tool == "Bash" && e.twin != "" {
+		if steps := patchedBy(&c.judged.Decision); len(steps) > 0 {
 			e.twin += patchKey(steps)
+		} else {
+			e.twin = "" // the patch could not be read here, so its own event must be judged
 		}
-	} else if e.host == "codex" && e.tool == "Bash" {
-		e.twin = "" // the patch could not be read here, so its own event must be judged
-	}
-	if e.escalates && d.Verdict != model.Deny {
-		holdEscalation(d, append([]string{s.workspace}, c.judged.Policy().TrustedDirs...))
 	}
 	return c
 }

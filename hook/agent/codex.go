@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"rein/hook/internal/patch"
 	"rein/hook/model"
 )
 
@@ -29,7 +30,7 @@ func readCodex(e *event, payload object) {
 			e.twin = cmp.Or(payload.text("parent_tool_use_id"), e.call)
 		}
 		if e.tool == "apply_patch" && e.twin != "" {
-			e.twin += patchKey(patchSteps(input.text("command"), e.cwd))
+			e.twin += patchKey(patch.Steps(input.text("command"), e.cwd))
 		}
 	case "PermissionRequest":
 		// Codex asks when a call is to leave the sandbox, so an allow here lifts it.
@@ -54,7 +55,7 @@ func codexAction(tool string, input object) action {
 		if input.text("command") == "" {
 			return lacks("command")
 		}
-		return stepsAction(patchSteps(input.text("command"), "")...)
+		return stepsAction(patch.Steps(input.text("command"), "")...)
 	case "view_image":
 		return fileAction(model.ReadFile, input, "path")
 	case "update_plan", "request_user_input", "tool_search", "spawn_agent", "wait_agent", "close_agent":

@@ -15,6 +15,9 @@ func explain(decision *model.Decision) string {
 	if decision.Detail != "" {
 		text += fmt.Sprintf(": %.600s", redact.Text(model.Show(decision.Detail)))
 	}
+	if decision.Machine != "" {
+		text += fmt.Sprintf(", on %.100s", redact.Text(decision.Machine))
+	}
 	text += " (rule " + decision.Rule + ")."
 	if decision.Verdict.Stops() && decision.Safer != "" {
 		text += " Safer: " + decision.Safer + "."

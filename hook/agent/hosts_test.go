@@ -41,7 +41,7 @@ func TestEachHostGetsOnlyVerdictsThatItObeys(t *testing.T) {
 	}
 }
 
-func patch(lines ...string) string {
+func patchOf(lines ...string) string {
 	return "*** Begin Patch\n" + strings.Join(lines, "\n") + "\n*** End Patch"
 }
 
@@ -69,10 +69,10 @@ func TestTools(t *testing.T) {
 		{"claude", "Bash", fields{"command": 7}, deny, "tool.unreadable"},
 		{"claude", "ExitPlanMode", fields{}, pass, "tool.internal"},
 		{"claude", "mcp__db__query", fields{"command": "cat .env"}, pass, "tool.unknown"},
-		{"codex", "apply_patch", fields{"command": patch("*** Add File: a", "+*** Delete File: ../.bashrc")}, pass, "path.write"},
-		{"codex", "apply_patch", fields{"command": patch("*** Update File: main.go", "*** Move to: ../.bashrc")}, deny, "path.protected-loss"},
-		{"codex", "apply_patch", fields{"command": patch("  *** Delete File: ../.ssh/id_rsa\r")}, deny, "path.protected-loss"},
-		{"codex", "Bash", fields{"command": "cd .. && apply_patch <<'X'\n" + patch("*** Update File: .bashrc") + "\nX"}, deny, "path.protected"},
+		{"codex", "apply_patch", fields{"command": patchOf("*** Add File: a", "+*** Delete File: ../.bashrc")}, pass, "path.write"},
+		{"codex", "apply_patch", fields{"command": patchOf("*** Update File: main.go", "*** Move to: ../.bashrc")}, deny, "path.protected-loss"},
+		{"codex", "apply_patch", fields{"command": patchOf("  *** Delete File: ../.ssh/id_rsa\r")}, deny, "path.protected-loss"},
+		{"codex", "Bash", fields{"command": "cd .. && apply_patch <<'X'\n" + patchOf("*** Update File: .bashrc") + "\nX"}, deny, "path.protected"},
 		{"gemini", "run_shell_command", fields{"command": "cat id_rsa", "dir_path": "../.ssh"}, deny, "secret.read"},
 		{"gemini", "read_many_files", fields{"include": []string{"*.go", ".env"}}, deny, "secret.read"},
 		{"gemini", "grep_search", fields{"include_pattern": ".env"}, deny, "secret.read"},
@@ -157,7 +157,7 @@ func TestCursorsTwoEventsAreOneCall(t *testing.T) {
 func TestAPatchThroughTheShellNeedsOneApproval(t *testing.T) {
 	h := newHost(t, "codex")
 	h.write("config.yaml", "categoryPolicy: {fileEdit: ask}")
-	text := patch("*** Add File: a", "+x")
+	text := patchOf("*** Add File: a", "+x")
 	line := "apply_patch <<'X'\n" + text + "\nX"
 	h.approve(h.expect(line, deny))
 	h.expect(line, pass)
@@ -212,8 +212,8 @@ func TestAPathIsJudgedAsTheHostMayReadIt(t *testing.T) {
 
 func TestAnotherPatchDoesNotInheritARuling(t *testing.T) {
 	h := newHost(t, "codex")
-	h.expect("apply_patch <<'X'\n"+patch("*** Add File: a", "+x")+"\nX", pass)
-	other := fields{"command": patch("*** Add File: .bashrc", "+x")}
+	h.expect("apply_patch <<'X'\n"+patchOf("*** Add File: a", "+x")+"\nX", pass)
+	other := fields{"command": patchOf("*** Add File: .bashrc", "+x")}
 	if got, _ := h.tool("apply_patch", other, fields{"tool_use_id": "c2", "parent_tool_use_id": "c1"}); got != deny {
 		t.Errorf("got %s", got)
 	}

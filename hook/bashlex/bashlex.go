@@ -10,14 +10,21 @@
 package bashlex
 
 import (
+	"fmt"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
+	"rein/hook/internal/machine"
+	"rein/hook/internal/track"
 	"rein/hook/lex"
 	"rein/hook/model"
+	"rein/internal/core"
 )
 
 type lexer struct {
-	host   lex.Host
+	host   track.Host
+	log    *machine.Log
 	budget *lex.Budget
 	script *lex.Script
 	scope  scope
@@ -25,10 +32,13 @@ type lexer struct {
 	stdin string
 	// stdout collects what is printed, if anything would read it.
 	stdout *strings.Builder
-	// leaving is set after a certain exit, return, break or continue.
-	leaving jump
-	// stranded is where the shell would be if the last cd failed, when it may.
-	stranded string
+	// leaving is true after a certain exit, return, break or continue, until the construct where it lands.
+	leaving  bool
+	landings [jumps]*landing
+	// ifCdFails is where the shell would be if the last cd failed. It is empty if that cd cannot fail.
+	ifCdFails string
+	// numbered is true while positions in the text being read are lines of the file or the line itself.
+	numbered bool
 	errexit  bool
 	// blind is set once unread code has run in this shell, and may have set any variable.
 	blind bool
@@ -38,22 +48,15 @@ type lexer struct {
 	substituted string
 
 	functions
+	emitted  int
 	exported []string
 	traps    []string
 }
 
-type jump uint8
-
-const (
-	staying jump = iota
-	leavingLoop
-	leavingFunction
-	leavingShell
-)
-
 // Lex reports the commands of a script to host, and returns what the script would print.
 func Lex(script *lex.Script, host lex.Host) string {
-	l := lexer{host: host, budget: host.Budget(), script: script, stdin: script.Stdin}
+	l := lexer{host: track.Extend(host), budget: host.Budget(), script: script, stdin: script.Stdin}
+	l.log, l.numbered = l.host.Log(), !script.Child || script.File != ""
 	l.borrowed = script.Borrowed
 	l.scope.dir = script.Dir
 	var stdout strings.Builder
@@ -69,13 +72,28 @@ func Lex(script *lex.Script, host lex.Host) string {
 		l.setVar("0", script.Params[0])
 		l.setVar("@", script.Params[1:]...)
 	}
-	l.text(script.Text)
-	for i := 0; i < len(l.traps); i++ {
-		l.leaving = staying
-		l.nestedText(l.traps[i])
-	}
+	l.process(func() { l.text(script.Text) })
 	l.reportUncalled()
 	return stdout.String()
+}
+
+// at notes the line of the next command.
+func (l *lexer) at(node syntax.Node) {
+	if l.numbered {
+		l.host.Source().Line = int(node.Pos().Line())
+	}
+}
+
+// unknown reports a node that the parser has learned since this package was written, and lexes the commands in it.
+func (l *lexer) unknown(node syntax.Node) {
+	l.host.Flag(core.LineUnknownSyntax, strings.TrimPrefix(fmt.Sprintf("%T", node), "*syntax."))
+	syntax.Walk(node, func(inner syntax.Node) bool {
+		if stmt, ok := inner.(*syntax.Stmt); ok {
+			l.perhaps(func() { l.nested([]*syntax.Stmt{stmt}) })
+			return false
+		}
+		return true
+	})
 }
 
 func (l *lexer) print(text string) {
@@ -99,6 +117,7 @@ func (l *lexer) emit(command model.Command) string {
 	if !l.budget.Spend(1, 0) {
 		return ""
 	}
+	l.emitted++
 	command.Remote, command.Borrowed = l.script.Remote, l.borrowed
 	return l.host.Run(command)
 }

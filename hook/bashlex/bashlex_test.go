@@ -6,6 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"mvdan.cc/sh/v3/syntax"
+
+	"rein/hook/internal/machine"
+	"rein/hook/internal/track"
 	"rein/hook/lex"
 	"rein/hook/model"
 	"rein/internal/testbin"
@@ -90,6 +94,7 @@ func TestCommands(t *testing.T) {
 		{"{ a; } >out; (b) &>all", "a ; >,out ; b ; >,all"},
 		{": $((1 + $(a))); ((x = $(b))); [[ $(c) == d ]]; y[$(e)]=1", "a ; :,… ; b ; c ; e"},
 		{": ${TWO:-$(a)}", "a ; :,a,b"},
+		{"a @($(b)|c)", "b ; : ; a,@($(b)|c)"},
 		{"time a; ! b; coproc c", "a ; b ; c"},
 		{"false && a; true || b; if false; then c; fi; exit; d", "false ; a ; true ; b ; false ; c ; exit ; d"},
 		{"for x in 1 2; do a $x; done", "a,1 ; a,2"},
@@ -205,5 +210,17 @@ func TestHeredocText(t *testing.T) {
 		if got := commands[len(commands)-1].Stdin; got != want {
 			t.Errorf("%q: stdin %q, want %q", line, got, want)
 		}
+	}
+}
+
+func TestAnUnknownNodeIsAFinding(t *testing.T) {
+	file, err := syntax.NewParser(syntax.Variant(syntax.LangBats)).Parse(strings.NewReader("@test 'name' { inner; }"), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	host := &recorder{}
+	l := lexer{host: track.Extend(host), budget: host.Budget(), script: &lex.Script{}, log: &machine.Log{}}
+	if l.stmts(file.Stmts); !slices.Equal(host.raised, []string{"line.unknown-syntax"}) || host.String() != "inner" {
+		t.Errorf("raised %v, and read %s", host.raised, host)
 	}
 }

@@ -1,6 +1,7 @@
 package bashlex
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -37,8 +38,13 @@ func (l *lexer) runsText(words []model.Word) (lex.Status, bool) {
 		if args[0].Text == "/dev/stdin" {
 			return l.nestedText(l.stdin), true
 		}
-		if content, ok := l.host.Content(l.scope.dir, args[0].Text); ok {
-			return l.nestedText(content), true
+		if contents := l.host.Contents(l.scope.dir, args[0].Text); contents != nil {
+			ways := branches{l: l}
+			for _, content := range contents {
+				ways.add(func() { l.until(returns, func() { l.nestedText(content) }) })
+			}
+			ways.join()
+			return lex.Likely, true
 		}
 	}
 	return 0, false
@@ -58,20 +64,26 @@ func operands(args []model.Word) []model.Word {
 // builtin applies a command's effect on the shell, and returns what is known of its status.
 func (l *lexer) builtin(name string, args []model.Word) lex.Status {
 	switch name {
-	case "true", ":", "/bin/true", "/usr/bin/true":
+	case "true", ":", "echo", "/bin/true", "/usr/bin/true":
 		return lex.Succeeded
 	case "false", "/bin/false", "/usr/bin/false":
 		return lex.Failed
 	case "[":
-		return test(args[:max(len(args)-1, 0)])
+		return l.test(args[:max(len(args)-1, 0)])
 	case "test":
-		return test(args)
+		return l.test(args)
 	case "grep", "cmp", "diff", "type", "which", "command":
 		return lex.Undecided
 	case "cd", "pushd", "popd":
-		l.changeDir(name, operands(args))
-	case "exit", "logout", "return", "break", "continue":
-		l.jump(name)
+		return l.changeDir(name, operands(args))
+	case "exit", "logout":
+		l.jump(exits, 1)
+	case "return":
+		l.jump(returns, 1)
+	case "break":
+		l.jump(breaks, levels(args))
+	case "continue":
+		l.jump(continues, levels(args))
 	case "wait":
 		l.jobs = 0
 	case "disown":
@@ -89,6 +101,7 @@ func (l *lexer) builtin(name string, args []model.Word) lex.Status {
 		}
 	case "set":
 		l.set(args)
+		return lex.Succeeded
 	case "shift":
 		l.shift(args)
 	case "unset":
@@ -99,28 +112,22 @@ func (l *lexer) builtin(name string, args []model.Word) lex.Status {
 		if args = operands(args); len(args) > 1 && args[0].Text != "-" {
 			l.traps = append(l.traps, args[0].Text)
 		}
+	default:
+		return l.host.Status()
 	}
 	return lex.Likely
 }
 
-func (l *lexer) jump(name string) {
-	switch name {
-	case "return":
-		l.leaving = leavingFunction
-	case "break", "continue":
-		l.leaving = leavingLoop
-	default:
-		l.leaving = leavingShell
-	}
-	if name != "continue" {
-		l.exits++
-	}
+// levels returns how many loops a break or a continue leaves.
+func levels(args []model.Word) int {
+	n, _ := strconv.Atoi(joined(args)) // with no number it is one
+	return n
 }
 
 // The folders that pushd saved are kept under a name that no variable can have.
 const dirStack = "dir stack"
 
-func (l *lexer) changeDir(name string, args []model.Word) {
+func (l *lexer) changeDir(name string, args []model.Word) lex.Status {
 	from := l.scope.dir
 	stack := l.scope.bindings[key{variables, dirStack}].words
 	target := model.Word{Text: model.Hole}
@@ -143,17 +150,18 @@ func (l *lexer) changeDir(name string, args []model.Word) {
 	l.setVar("OLDPWD", model.Word{Text: from})
 	l.scope.dir = inside(from, target.Text, l.script.Remote)
 	l.budget.Spend(0, len(l.scope.dir))
-	if l.script.Remote || !model.Known(l.scope.dir) {
-		return
+	if !model.Known(l.scope.dir) {
+		return lex.Likely
 	}
 	switch l.host.Enter(l.scope.dir) {
+	case lex.Succeeded:
+		return lex.Succeeded
 	case lex.Failed:
-		if l.stranded == "" {
-			l.stranded = from
-		}
-	case lex.Undecided:
-		l.stranded = model.Hole
+		l.ifCdFails = cmp.Or(l.ifCdFails, from)
+	default:
+		l.ifCdFails = model.Hole
 	}
+	return lex.Undecided
 }
 
 // inside returns the folder that cd reaches from dir. A remote home is written ~.

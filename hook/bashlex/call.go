@@ -22,6 +22,7 @@ func (l *lexer) call(node *syntax.CallExpr) lex.Status {
 	for _, arg := range node.Args {
 		words = l.fields(words, arg)
 	}
+	l.at(node)
 	switch {
 	case l.aborted:
 		return lex.Failed
@@ -34,11 +35,15 @@ func (l *lexer) call(node *syntax.CallExpr) lex.Status {
 // assignments lexes a command that only sets variables.
 func (l *lexer) assignments(nodes []*syntax.Assign) lex.Status {
 	command := model.Command{Dir: l.scope.dir}
+	commands := l.emitted
 	for _, node := range nodes {
 		command.Env = append(command.Env, l.assign(node))
 	}
-	l.emit(command)
-	return lex.Likely
+	substituted := l.emitted > commands
+	if l.emit(command); substituted { // its status is that of the substitution
+		return lex.Likely
+	}
+	return lex.Succeeded
 }
 
 // withAssignments exports the assignments before a command for as long as it runs.

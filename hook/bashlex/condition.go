@@ -52,19 +52,20 @@ func (l *lexer) testClause(node syntax.TestExpr) lex.Status {
 	defer l.budget.Ascend()
 	switch node := node.(type) {
 	case *syntax.Word:
-		return test([]model.Word{l.word(node)})
+		return l.test([]model.Word{l.word(node)})
 	case *syntax.ParenTest:
 		return l.testClause(node.X)
 	case *syntax.UnaryTest:
 		if operand, ok := node.X.(*syntax.Word); ok && node.Op != syntax.TsNot {
 			args := []model.Word{{Text: node.Op.String()}, l.word(operand)}
 			l.reevaluates("test", args)
-			return test(args)
+			return l.test(args)
 		}
 		return not(l.testClause(node.X))
 	case *syntax.BinaryTest:
 		return l.binaryTest(node)
 	}
+	l.unknown(node)
 	return lex.Undecided
 }
 
@@ -89,11 +90,11 @@ func (l *lexer) binaryTest(node *syntax.BinaryTest) lex.Status {
 		l.operandOfArithmetic(args[0])
 		l.operandOfArithmetic(args[2])
 	}
-	return test(args)
+	return l.test(args)
 }
 
-// test decides the arguments of [ ] as far as they compare known text.
-func test(args []model.Word) lex.Status {
+// test decides the arguments of [ ] as far as they compare known text, or ask what is at a path.
+func (l *lexer) test(args []model.Word) lex.Status {
 	for _, arg := range args {
 		if !certain(arg) {
 			return lex.Undecided
@@ -109,9 +110,15 @@ func test(args []model.Word) lex.Status {
 	case len(args) == 3 && args[1].Text == "!=":
 		return holds(args[0].Text != args[2].Text)
 	case args[0].Text == "!" && len(args) <= 4:
-		return not(test(args[1:]))
+		return not(l.test(args[1:]))
 	case len(args) == 2 && (args[0].Text == "-z" || args[0].Text == "-n"):
 		return holds((args[1].Text == "") == (args[0].Text == "-z"))
+	case len(args) == 2 && args[0].Text == "-e":
+		return l.host.Exists(l.scope.dir, args[1].Text, model.File, model.Folder)
+	case len(args) == 2 && args[0].Text == "-f":
+		return l.host.Exists(l.scope.dir, args[1].Text, model.File)
+	case len(args) == 2 && args[0].Text == "-d":
+		return l.host.Exists(l.scope.dir, args[1].Text, model.Folder)
 	case len(args) == 3:
 		return compare(args[0].Text, args[1].Text, args[2].Text)
 	}

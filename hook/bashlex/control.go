@@ -1,85 +1,47 @@
 package bashlex
 
 import (
+	"cmp"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"rein/hook/lex"
 	"rein/hook/model"
+	"rein/internal/core"
 )
 
 // A loop over at most this many words is read once for each.
 const maxUnrolled = 64
 
-// branches collects the ways through a construct of which exactly one is taken.
-type branches struct {
-	l        *lexer
-	outcomes []outcome
-	// leaving is the mildest jump of the branches that jumped.
-	leaving jump
-}
-
-func (b *branches) add(run func()) {
-	l := b.l
-	start, before := l.scope.mark(), l.leaving
-	l.leaving, l.stranded = staying, ""
-	run()
-	l.strand()
-	result := l.scope.detach(start)
-	l.budget.Spend(0, len(result.changes))
-	if l.leaving <= leavingLoop {
-		b.outcomes = append(b.outcomes, result)
-	} else if b.leaving == staying || l.leaving < b.leaving {
-		b.leaving = l.leaving
-	}
-	l.leaving = before
-}
-
-// skip adds the way on which nothing runs.
-func (b *branches) skip() { b.outcomes = append(b.outcomes, outcome{dir: b.l.scope.dir}) }
-
-func (b *branches) join() {
-	b.l.scope.merge(b.outcomes)
-	if len(b.outcomes) == 0 {
-		b.l.leaving = max(b.l.leaving, b.leaving)
-	}
-}
-
-// perhaps lexes code that may or may not run.
-func (l *lexer) perhaps(run func()) {
-	ways := branches{l: l}
-	ways.add(run)
-	ways.skip()
-	ways.join()
-}
-
 func (l *lexer) ifClause(node *syntax.IfClause) {
-	ways, settled := branches{l: l}, false
-	for ; node != nil; node = node.Else {
-		body := func() { l.nested(node.Then) }
-		if settled {
-			l.unreachable(func() { l.nested(node.Cond); body() })
-			continue
-		}
-		before := l.scope.dir
-		status := l.nested(node.Cond)
-		if status == lex.Failed {
-			l.unreachable(body)
-		} else {
-			ways.add(body)
-		}
-		if settled = status == lex.Succeeded; !settled {
-			l.scope.dir, l.stranded = before, ""
-		}
+	if node == nil {
+		return
 	}
-	if !settled {
-		ways.skip()
+	body := func() { l.nested(node.Then) }
+	rest := func() { l.ifClause(node.Else) }
+	switch l.nested(node.Cond) {
+	case lex.Succeeded:
+		body()
+		if node.Else != nil {
+			l.unreachable(rest)
+		}
+	case lex.Failed:
+		l.unreachable(body)
+		l.settleCd()
+		rest()
+	default:
+		ways, failsIn := branches{l: l}, cmp.Or(l.ifCdFails, l.scope.dir)
+		ways.add(body)
+		ways.add(func() { l.scope.dir = failsIn; rest() })
+		ways.join()
 	}
-	ways.join()
 }
 
 func (l *lexer) caseClause(node *syntax.CaseClause) {
 	subject := l.word(node.Word)
 	ways, settled, falling := branches{l: l}, false, false
+	var before way // what an item that does not end in ;; leaves for the next
+	goesOn := false
 	for _, item := range node.Items {
 		status := lex.Failed
 		for _, pattern := range item.Patterns {
@@ -90,7 +52,13 @@ func (l *lexer) caseClause(node *syntax.CaseClause) {
 			l.unreachable(body)
 			continue
 		}
-		ways.add(body)
+		before = ways.add(func() {
+			if goesOn {
+				l.merge(before, l.idle())
+			}
+			body()
+		})
+		goesOn = item.Op != syntax.Break
 		falling = item.Op == syntax.Fallthrough
 		settled = settled || status == lex.Succeeded && item.Op != syntax.Resume
 	}
@@ -116,9 +84,18 @@ func (l *lexer) whileLoop(node *syntax.WhileClause) {
 func (l *lexer) repeated(body []*syntax.Stmt, endless bool) {
 	strays, exits := l.strays, l.exits
 	l.jobs = 0
-	l.perhaps(func() { l.nested(body) })
+	l.until(breaks, func() {
+		// A round that changes the folder or a known variable gives the next round other commands, so that is read too.
+		for again := true; again; {
+			ways := branches{l: l}
+			round := ways.add(func() { l.until(continues, func() { l.nested(body) }) })
+			again = len(ways.ways) > 0 && l.scope.unsettledBy(round.scope) && l.budget.Leisurely()
+			ways.skip()
+			ways.join()
+		}
+	})
 	if endless && (l.jobs > 0 || l.strays > strays) && l.exits == exits {
-		l.host.Raise("shell.endless-spawn", "")
+		l.host.Flag(core.ShellEndlessSpawn, "")
 	}
 }
 
@@ -137,18 +114,22 @@ func (l *lexer) forLoop(node *syntax.ForClause) {
 	for _, item := range loop.Items {
 		items = l.fields(items, item)
 	}
-	for i, item := range items {
-		if i == maxUnrolled || !l.budget.Leisurely() && i < len(items)-1 {
-			l.setVar(loop.Name.Value, model.Word{Text: tainted(items[i:])})
-			l.repeated(node.Do, false)
-			return
+	l.until(breaks, func() {
+		for i, item := range items {
+			if i == maxUnrolled || !l.budget.Leisurely() && i < len(items)-1 {
+				item = model.Word{Text: tainted(items[i:])}
+			}
+			l.setVar(loop.Name.Value, item)
+			if item != items[i] || item.Pattern != "" || node.Select { // any number of rounds
+				l.repeated(node.Do, false)
+			} else {
+				l.until(continues, func() { l.nested(node.Do) })
+			}
+			if l.leaving || item != items[i] {
+				return
+			}
 		}
-		l.setVar(loop.Name.Value, item)
-		l.nested(node.Do)
-		if l.leaving == leavingLoop {
-			l.leaving = staying
-		}
-	}
+	})
 	if len(items) == 0 {
 		l.unreachable(func() { l.setVar(loop.Name.Value, unknownValue...); l.nested(node.Do) })
 	}

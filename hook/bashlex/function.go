@@ -7,6 +7,7 @@ import (
 
 	"rein/hook/lex"
 	"rein/hook/model"
+	"rein/internal/core"
 )
 
 // The shell's own functions are followed for this many statements on one line.
@@ -42,9 +43,14 @@ type frame struct {
 
 func (l *lexer) define(node *syntax.FuncDecl) {
 	if node.Name == nil {
+		l.unknown(node)
 		return
 	}
-	l.scope.set(key{functionNames, node.Name.Value}, binding{present: true, body: node.Body})
+	function := binding{present: true, body: node.Body}
+	if l.numbered {
+		function.source = *l.host.Source()
+	}
+	l.scope.set(key{functionNames, node.Name.Value}, function)
 	if l.uncalled == nil {
 		l.uncalled = map[string]bool{}
 	}
@@ -55,7 +61,7 @@ func (l *lexer) define(node *syntax.FuncDecl) {
 func (l *lexer) reportUncalled() {
 	for _, uncalled := range l.uncalled {
 		if uncalled {
-			l.host.Raise("shell.function", "")
+			l.host.Flag(core.ShellFunction, "")
 			return
 		}
 	}
@@ -93,9 +99,9 @@ func (l *lexer) callFunction(words []model.Word, body *syntax.Stmt, borrowed boo
 	name := words[0].Text
 	if at := slices.IndexFunc(l.calls, func(f frame) bool { return f.name == name }); at >= 0 {
 		if l.forks > l.calls[at].forks && !borrowed && unconditional(body) {
-			l.host.Raise("shell.fork-bomb", "")
+			l.host.Flag(core.ShellForkBomb, "")
 		} else {
-			l.host.Raise("shell.function-unread", name)
+			l.host.Flag(core.ShellFunctionUnread, name)
 		}
 		return lex.Undecided
 	}
@@ -109,13 +115,16 @@ func (l *lexer) callFunction(words []model.Word, body *syntax.Stmt, borrowed boo
 	if borrowed && !outer { // the call itself, so that the user's patterns and rules can name it
 		l.emit(model.Command{Words: words, Dir: l.scope.dir, Function: true})
 	}
-	status := l.nested([]*syntax.Stmt{body})
+	status := lex.Undecided
+	l.within(l.scope.bindings[key{functionNames, name}].source, func() {
+		loops := l.landings
+		l.landings[continues], l.landings[breaks] = nil, nil // a function cannot leave its caller's loop
+		l.until(returns, func() { status = l.nested([]*syntax.Stmt{body}) })
+		l.landings = loops
+	})
 	l.borrowed = outer
 	l.restore(l.calls[len(l.calls)-1].locals)
 	l.calls = l.calls[:len(l.calls)-1]
-	if l.leaving == leavingFunction {
-		l.leaving = staying
-	}
 	if status == lex.Likely {
 		return lex.Likely
 	}
@@ -154,7 +163,7 @@ func (l *lexer) tiredOfBorrowed() bool {
 		return false
 	}
 	if l.borrowedSteps++; l.borrowedSteps == maxBorrowed {
-		l.host.Raise("shell.function-unread", "")
+		l.host.Flag(core.ShellFunctionUnread, "")
 	}
 	return l.borrowedSteps >= maxBorrowed
 }

@@ -53,7 +53,9 @@ func (l *lexer) nestedText(source string) lex.Status {
 		return lex.Undecided
 	}
 	defer l.budget.Ascend()
-	return l.text(source)
+	status := lex.Undecided
+	l.within(model.Source{}, func() { status = l.text(source) })
+	return status
 }
 
 // readable removes what bash accepts and the parser does not: bash drops NUL, and takes any other byte.
@@ -131,4 +133,15 @@ func (r *guardedReader) Read(buffer []byte) (int, error) {
 	n, err := strings.NewReader(r.rest).Read(buffer)
 	r.rest = r.rest[n:]
 	return n, err
+}
+
+// within lexes code that was written somewhere else than the command that runs it. If that source has no line, as for
+// an alias or a string, the code's commands keep the source of that command.
+func (l *lexer) within(source model.Source, run func()) {
+	outer, numbered := *l.host.Source(), l.numbered
+	if l.numbered = source.Line > 0; l.numbered {
+		*l.host.Source() = source
+	}
+	run()
+	*l.host.Source(), l.numbered = outer, numbered
 }

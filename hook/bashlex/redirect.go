@@ -47,6 +47,9 @@ func (l *lexer) redirected(node *syntax.Stmt) lex.Status {
 			content = printed
 		}
 		l.write(out, dir, content)
+		if status == lex.Succeeded && len(out.files) > 0 && out.files[0].Text != "/dev/null" { // the file may not open
+			status = lex.Likely
+		}
 	}
 	return status
 }

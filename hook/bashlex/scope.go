@@ -35,6 +35,8 @@ type binding struct {
 	present bool
 	words   []model.Word
 	body    *syntax.Stmt
+	// source is where a function was defined. Its Line is 0 if the body's positions are not lines of that file.
+	source model.Source
 }
 
 type change struct {
@@ -73,8 +75,8 @@ func (s *scope) rewind(to mark) {
 	s.dir, s.trail = to.dir, s.trail[:to.length]
 }
 
-// detach rewinds, and returns what had changed.
-func (s *scope) detach(from mark) outcome {
+// since returns what has changed after a mark.
+func (s *scope) since(from mark) outcome {
 	result := outcome{dir: s.dir}
 	if len(s.trail) > from.length {
 		result.changes = make(map[key]binding, len(s.trail)-from.length)
@@ -82,7 +84,6 @@ func (s *scope) detach(from mark) outcome {
 			result.changes[made.key] = s.bindings[made.key]
 		}
 	}
-	s.rewind(from)
 	return result
 }
 
@@ -136,4 +137,14 @@ func tainted(words []model.Word) string {
 		}
 	}
 	return model.Hole
+}
+
+// unsettledBy reports whether an outcome changes the folder, or a variable that has a known value.
+func (s *scope) unsettledBy(result outcome) bool {
+	for k, value := range result.changes {
+		if now := s.bindings[k]; k.space == variables && now.present && !now.equal(value) && k.name != "OLDPWD" && model.Known(joined(now.words)) {
+			return true
+		}
+	}
+	return result.dir != s.dir && model.Known(s.dir)
 }

@@ -1,6 +1,7 @@
 package bashlex
 
 import (
+	"cmp"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -12,24 +13,17 @@ import (
 func (l *lexer) stmts(list []*syntax.Stmt) lex.Status {
 	status := lex.Succeeded
 	for i, stmt := range list {
-		if l.leaving != staying {
+		if l.leaving {
 			l.unreachable(func() { l.stmts(list[i:]) })
 			break
 		}
 		if !l.errexit {
-			l.strand()
+			l.settleCd()
 		}
-		l.stranded = ""
+		l.ifCdFails = ""
 		status = l.stmt(stmt)
 	}
 	return status
-}
-
-// strand takes back a cd that may have failed: after `cd gone; rm -r *`, rm runs where the shell was.
-func (l *lexer) strand() {
-	if l.stranded != "" {
-		l.scope.dir, l.stranded = l.stranded, ""
-	}
 }
 
 // nested lexes the body of a compound command.
@@ -38,48 +32,25 @@ func (l *lexer) nested(list []*syntax.Stmt) lex.Status {
 		return lex.Undecided
 	}
 	defer l.budget.Ascend()
-	stranded := l.stranded
-	l.stranded = ""
+	ifCdFails := l.ifCdFails
+	l.ifCdFails = ""
 	status := l.stmts(list)
-	if l.stranded == "" && stranded != "" {
-		l.stranded = stranded
+	if l.ifCdFails == "" && ifCdFails != "" {
+		l.ifCdFails = ifCdFails
 	}
 	return status
-}
-
-// subshell runs code whose changes to the shell do not last.
-func (l *lexer) subshell(run func()) {
-	start, leaving, stranded, errexit, blind := l.scope.mark(), l.leaving, l.stranded, l.errexit, l.blind
-	exported, aborted, traps := l.exported, l.aborted, len(l.traps)
-	jobs, exits := l.jobs, l.exits
-	l.leaving, l.stranded, l.jobs = staying, "", 0
-	run()
-	l.strays, l.jobs, l.exits = l.strays+l.jobs, jobs, exits
-	for i := traps; i < len(l.traps); i++ {
-		l.leaving = staying
-		l.nestedText(l.traps[i])
-	}
-	l.scope.rewind(start)
-	l.leaving, l.stranded, l.errexit, l.blind = leaving, stranded, errexit, blind
-	l.exported, l.aborted, l.traps = exported, aborted, l.traps[:traps]
-}
-
-// unreachable judges code that cannot run, if it was written on the line, and forgets what it changes.
-func (l *lexer) unreachable(run func()) {
-	if !l.borrowed {
-		strays := l.strays
-		l.capture(func() { l.subshell(run) })
-		l.strays = strays
-	}
 }
 
 func (l *lexer) stmt(node *syntax.Stmt) lex.Status {
 	if !l.budget.Spend(0, 1) || l.tiredOfBorrowed() {
 		return lex.Undecided
 	}
+	l.at(node)
 	status := lex.Succeeded
 	if node.Background {
+		disk := l.log.Mark()
 		l.forked(func() { l.redirected(node) })
+		l.log.Doubt(disk) // the next command does not wait for it
 		l.jobs++
 	} else {
 		status = l.redirected(node)
@@ -132,6 +103,7 @@ func (l *lexer) command(node syntax.Command) lex.Status {
 		l.define(node)
 	case *syntax.DeclClause:
 		l.declare(node)
+		return lex.Succeeded
 	case *syntax.TestClause:
 		return l.testClause(node.X)
 	case *syntax.TimeClause:
@@ -145,8 +117,11 @@ func (l *lexer) command(node syntax.Command) lex.Status {
 		l.substitutions(node)
 		return constant(node.X)
 	case nil:
-	default: // let
+	case *syntax.LetClause:
 		l.substitutions(node)
+		return lex.Undecided
+	default:
+		l.unknown(node)
 		return lex.Undecided
 	}
 	return lex.Likely
@@ -189,49 +164,76 @@ func (l *lexer) pipeline(node *syntax.BinaryCmd) lex.Status {
 	return lex.Undecided
 }
 
+// list lexes `a && b && c || d && e` as runs of && that each end in at most one ||.
 func (l *lexer) list(node *syntax.BinaryCmd) lex.Status {
 	links := chain(node)
 	status := l.stmt(links[0].stmt)
-	for i := 1; i < len(links); i++ {
-		next, needs := links[i].stmt, status
-		if links[i].op == syntax.OrStmt {
-			needs = not(status)
+	for rest := links[1:]; len(rest) > 0; {
+		end := slices.IndexFunc(rest, func(next link) bool { return next.op == syntax.OrStmt })
+		if end < 0 {
+			return l.andOr(status, rest, nil)
 		}
-		switch {
-		case l.leaving != staying || needs == lex.Failed:
-			l.unreachable(func() { l.stmt(next) })
-		case links[i].op == syntax.OrStmt && needs == lex.Undecided:
-			l.orElse(next)
-			status = lex.Likely
-		case needs == lex.Undecided:
-			// What follows `test &&` up to the next || runs together or not at all.
-			first := i
-			for i+1 < len(links) && links[i+1].op == syntax.AndStmt {
-				i++
-			}
-			l.perhaps(func() {
-				for _, step := range links[first : i+1] {
-					l.stmt(step.stmt)
-				}
-			})
-		case status == lex.Likely:
-			if status = l.stmt(next); status == lex.Succeeded {
-				status = lex.Likely
-			}
-		default:
-			status = l.stmt(next)
-		}
+		status, rest = l.andOr(status, rest[:end], rest[end].stmt), rest[end+1:]
 	}
 	return status
 }
 
-// orElse lexes the right side of ||, which runs where a failed cd left the shell.
-func (l *lexer) orElse(next *syntax.Stmt) {
-	stranded := l.stranded
-	l.perhaps(func() {
-		l.stranded = stranded
-		l.strand()
-		l.stmt(next)
+// andOr lexes steps that each run if all before them succeeded, and then otherwise, if any of them failed.
+func (l *lexer) andOr(status lex.Status, steps []link, otherwise *syntax.Stmt) lex.Status {
+	for ; len(steps) > 0 && status == lex.Succeeded && !l.leaving; steps = steps[1:] {
+		status = l.stmt(steps[0].stmt)
+	}
+	cdFails := otherwise == nil && l.ifCdFails != "" && model.Known(l.ifCdFails)
+	switch {
+	case l.leaving || status == lex.Succeeded:
+		l.skipped(append(slices.Clip(steps), link{stmt: otherwise}))
+		return status
+	case len(steps) == 0 && otherwise == nil:
+		return status
+	case status == lex.Failed || cdFails:
+		if l.skipped(steps); otherwise == nil {
+			return lex.Failed
+		}
+		l.settleCd()
+		return l.stmt(otherwise)
+	}
+
+	ways, failsIn := branches{l: l}, cmp.Or(l.ifCdFails, l.scope.dir)
+	all := ways.add(func() {
+		for i, step := range steps {
+			if l.leaving || status == lex.Failed {
+				l.skipped(steps[i:])
+				break
+			}
+			if status = l.stmt(step.stmt); status != lex.Succeeded && !l.leaving && cmp.Or(l.ifCdFails, l.scope.dir) != failsIn {
+				failsIn = model.Hole
+			}
+			l.ifCdFails = ""
+		}
 	})
-	l.stranded = ""
+	result := lex.Undecided
+	ways.add(func() {
+		if otherwise != nil { // it meets what any number of the steps have done
+			l.merge(all, l.idle())
+		}
+		l.scope.dir = failsIn
+		if otherwise != nil && (l.stmt(otherwise) == lex.Succeeded || l.leaving) {
+			result = lex.Succeeded
+		}
+	})
+	ways.join()
+	return result
+}
+
+// skipped judges the statements of a list that cannot run.
+func (l *lexer) skipped(steps []link) {
+	if len(steps) > 0 && steps[0].stmt != nil {
+		l.unreachable(func() {
+			for _, step := range steps {
+				if step.stmt != nil {
+					l.stmt(step.stmt)
+				}
+			}
+		})
+	}
 }

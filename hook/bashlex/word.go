@@ -150,17 +150,21 @@ func (l *lexer) part(b *builder, part syntax.WordPart, where quoting) {
 		printed := l.capture(func() { l.subshell(func() { l.nested(part.Stmts) }) })
 		b.value(model.Word{Text: strings.TrimRight(printed, "\n")}, where != unquoted)
 	case *syntax.ProcSubst:
-		b.quoted(l.process(part))
+		b.quoted(l.processSubstitution(part))
 	case *syntax.ExtGlob:
+		l.evaluated(part.Pattern.Value) // the parser leaves the substitutions in it unread
 		b.live(model.Word{Text: part.Op.String() + part.Pattern.Value + ")", Pattern: "*"})
-	default: // arithmetic
+	case *syntax.ArithmExp:
 		l.substitutions(part)
+		b.quoted(model.Hole)
+	default:
+		l.unknown(part)
 		b.quoted(model.Hole)
 	}
 }
 
-// process lexes <( ) or >( ), and returns the name of its file.
-func (l *lexer) process(node *syntax.ProcSubst) string {
+// processSubstitution lexes <( ) or >( ), and returns the name of its file.
+func (l *lexer) processSubstitution(node *syntax.ProcSubst) string {
 	stdin := l.stdin
 	if node.Op == syntax.CmdOut && l.substituted != "" {
 		l.stdin = l.substituted

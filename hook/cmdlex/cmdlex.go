@@ -9,12 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"rein/hook/internal/track"
 	"rein/hook/lex"
 	"rein/hook/model"
 )
 
 type lexer struct {
-	host   lex.Host
+	host   track.Host
 	script *lex.Script
 	dir    string
 	// words and redirects belong to the command being read, and piped is what it is fed.
@@ -23,11 +24,13 @@ type lexer struct {
 	// loops maps the variable of a `for` to what it stands for.
 	loops   map[string]string
 	printed strings.Builder
+	// conditional is true once a command may have been skipped: after if, for or ||.
+	conditional bool
 }
 
 // Lex reports the commands of a script to host, and returns what the script would print.
 func Lex(script *lex.Script, host lex.Host) string {
-	l := &lexer{host: host, script: script, dir: script.Dir, piped: script.Stdin, loops: map[string]string{}}
+	l := &lexer{host: track.Extend(host), script: script, dir: script.Dir, piped: script.Stdin, loops: map[string]string{}}
 	text := l.expand(script.Text)
 	var word strings.Builder
 	quoted, started, inSet := false, false, false
@@ -59,6 +62,7 @@ func Lex(script *lex.Script, host lex.Host) string {
 			endWord()
 			quoted = false
 			l.end(c == '|' && !strings.HasPrefix(text[i+1:], "|"))
+			l.conditional = l.conditional || strings.HasPrefix(text[i:], "||")
 		case c == '<' || c == '>':
 			if word.Len() == 1 && strings.Contains("012", word.String()) {
 				word.Reset()

@@ -16,6 +16,9 @@ var synonyms = [...][2]string{
 // end reports the command that has been read.
 func (l *lexer) end(pipes bool) {
 	words, redirects := l.unwrap(l.words), l.redirects
+	if l.conditional = l.conditional || len(words) < len(l.words); l.conditional {
+		defer l.host.Log().Doubt(l.host.Log().Mark())
+	}
 	l.words, l.redirects = nil, nil
 	output := ""
 	for pair := range slices.Chunk(redirects, 2) {

@@ -6,6 +6,7 @@ import (
 	"rein/hook/inline"
 	"rein/hook/lex"
 	"rein/hook/model"
+	"rein/internal/core"
 )
 
 // code judges a script in a language that has no lexer: by where it comes from, and by the plain calls in it.
@@ -52,10 +53,10 @@ func (d *driver) provenance(text string) {
 	for line := range strings.Lines(text) {
 		switch line = strings.TrimSpace(line); {
 		case strings.HasPrefix(line, model.DownloadedHole):
-			d.Raise("code.downloaded", "")
+			d.Flag(core.CodeDownloaded, "")
 			return
 		case strings.HasPrefix(line, model.DecodedHole):
-			d.Raise("code.decoded", "")
+			d.Flag(core.CodeDecoded, "")
 			return
 		}
 	}

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"rein/hook/effects"
+	"rein/hook/lex"
 	"rein/hook/model"
+	"rein/internal/core"
 	"rein/rules"
 	"rein/rules/schema"
 )
@@ -24,31 +26,52 @@ type step struct {
 	moved string
 	// found is the hole for the files that a find selects.
 	found string
+	// unforeseen is true if the command may change more than its effects tell.
+	unforeseen bool
+	// site is where the payload being read runs, or nil if it runs where the command does.
+	site *site
 }
 
 // Run implements lex.Host.
 func (d *driver) Run(command model.Command) string {
-	s := &step{Segment: model.Segment{Command: command}}
-	s.view = view{driver: d, command: &s.Command}
+	if command.Remote && !d.here.Remote() { // a lexer has met a remote block, as in Invoke-Command
+		defer d.enter(d.here.Reach("", command.Machine, nil))()
+	}
+	s := d.newStep(command)
 	s.checkEnvironment()
 	switch {
 	case command.Redirect != "":
 		return s.redirect()
 	case len(command.Words) == 0:
-		s.raise("line.empty")
+		s.raise(core.LineEmpty)
 	case !s.computed():
 		return s.program()
 	}
-	s.finish()
+	s.finish("")
 	return model.Taint(command.Stdin)
 }
 
-func (s *step) raise(rule string) *model.Finding {
-	s.Findings = append(s.Findings, rules.Core(rule))
+func (d *driver) newStep(command model.Command) *step {
+	command.Remote, command.Machine, command.Source = d.here.Remote(), d.here.Name, d.source
+	s := &step{Segment: model.Segment{Command: command}}
+	s.view = view{driver: d, command: &s.Command}
+	return s
+}
+
+func (s *step) raise(rule core.Rule) *model.Finding {
+	s.Findings = append(s.Findings, rule.Finding())
 	return &s.Findings[len(s.Findings)-1]
 }
 
-func (s *step) finish() { s.Segments = append(s.Segments, s.Segment) }
+// finish has the segment visited, and then lets the command take effect. output is what it prints or writes.
+func (s *step) finish(output string) {
+	s.visit(&s.Segment, s.local)
+	for i := range s.Findings {
+		s.Findings[i].Machine = s.Command.Machine
+	}
+	s.Segments = append(s.Segments, s.Segment)
+	s.apply(output)
+}
 
 func (s *step) redirect() string {
 	op := model.Replace
@@ -62,12 +85,12 @@ func (s *step) redirect() string {
 	content := ""
 	for i := range s.Effects {
 		if effect := &s.Effects[i]; op == model.Read {
-			content += s.content(effect, &s.Command)
-		} else if s.store(effect, s.Command.Stdin); s.zones.Zone(effect) == effects.Socket {
+			content += anyOf(s.contents(effect, &s.Command))
+		} else if s.zones.Zone(effect) == effects.Socket {
 			s.send(s.Command.Stdin)
 		}
 	}
-	s.finish()
+	s.finish(s.Command.Stdin)
 	return content
 }
 
@@ -81,52 +104,75 @@ func (s *step) computed() bool {
 	if content, made := s.Content(s.Command.Dir, name.Text); made && name.Text != model.Hole {
 		name.Text = content // the same unknown path was written earlier
 	}
-	rule := "program.computed"
+	rule := core.ProgramComputed
 	switch {
 	case strings.HasPrefix(name.Text, model.DownloadedHole):
-		rule = "code.downloaded"
+		rule = core.CodeDownloaded
 	case strings.Contains(name.Text, model.DecodedHole):
-		rule = "code.decoded"
+		rule = core.CodeDecoded
 	case name.Pattern != "" && path.IsAbs(name.Text) && model.Known(name.Text) || namesDestructive(s.Command.String()),
 		strings.Contains(s.Command.Stdin, model.DownloadedHole):
-		rule = "program.computed-destructive"
+		rule = core.ProgramComputedDestructive
 	}
 	s.raise(rule).Uncertain = true
-	s.changed, s.ranUnknown = true, true
+	s.unforeseen, s.ranUnknown = true, true
 	return true
 }
 
 func (s *step) program() string {
 	s.call = rules.NewCall(&s.Command, s.request.Actor, &s.view)
 	if !s.Command.Function {
-		s.matches = s.call.Matches(make([]rules.Match, 0, 2))
+		s.matchEveryWay()
 	}
 	if s.call.Preview {
-		s.matches = append(s.matches[:0], rules.Match{Finding: rules.Core("program.preview"), Decides: true})
+		s.matches = append(s.matches[:0], rules.Match{Finding: core.ProgramPreview.Finding(), Decides: true})
 	} else if s.onlyHelps() {
-		s.matches = append(s.matches[:0], rules.Match{Finding: rules.Core("program.help"), Decides: true})
+		s.matches = append(s.matches[:0], rules.Match{Finding: core.ProgramHelp.Finding(), Decides: true})
 	}
 	s.matches = s.policy.Matches(s.matches, s.call)
 	if s.Command.Function {
 		s.collectFindings()
-		s.finish()
+		s.finish("")
 		return ""
 	}
 
 	for _, dir := range s.call.Chdir {
-		s.Command.Dir = s.lower(model.Read, false, s.word(dir), &s.Command).Path
+		s.Command.Dir = s.folder(dir, &s.Command)
 	}
 	s.collectFindings()
 	s.origin()
 	s.collectEffects()
 	s.collectLooks()
 	output := s.output()
-	s.remember(output)
-	s.finish()
+	s.finish(output)
 	if printed, ran := s.payloads(); ran {
+		s.status = lex.Likely
 		return printed
 	}
 	return output
+}
+
+// matchEveryWay finds the built-in rules that match. If a rule asked about a path that depends on the way the line
+// takes, the rules are tried again with the other answer, and what either answer gives counts.
+func (s *step) matchEveryWay() {
+	s.matches = s.call.Matches(make([]rules.Match, 0, 2))
+	if !s.ambiguous {
+		return
+	}
+	s.otherWay = true
+	for _, other := range s.call.Matches(nil) {
+		at := slices.IndexFunc(s.matches, func(m rules.Match) bool { return m.Finding.Rule == other.Finding.Rule })
+		if at < 0 {
+			s.matches = append(s.matches, other)
+			continue
+		}
+		for i, target := range other.Targets {
+			if known := &s.matches[at].Targets[i]; !slices.Equal(known.Words, target.Words) {
+				known.Words = slices.Concat(known.Words, target.Words)
+			}
+		}
+	}
+	s.otherWay = false
 }
 
 // onlyHelps reports whether a known program is asked for its help or version. Options that come
@@ -156,14 +202,15 @@ func (s *step) collectFindings() {
 		}
 		decided = decided || match.Decides && match.Finding.Origin <= model.FromPack
 		harmless := match.Finding.Class == model.Routine && match.Finding.Category.Rank() <= model.ReadOnly.Rank()
-		s.changed = s.changed || !harmless || len(match.Targets) > 0 && match.Targets[len(match.Targets)-1].Op != model.Read
+		writes := slices.ContainsFunc(match.Targets, func(t rules.Target) bool { return t.Op != model.Read && len(t.Words) > 0 })
+		s.unforeseen = s.unforeseen || (!harmless || writes) && !match.Remote && !s.foreseen()
 	}
 	if !decided {
-		s.raise("program.unknown").Origin = model.FromPack
-		s.changed = true
+		s.raise(core.ProgramUnknown).Origin = model.FromPack
+		s.unforeseen = true
 	}
 	if s.unsure() {
-		s.raise("program.unsure").Uncertain = true
+		s.raise(core.ProgramUnsure).Uncertain = true
 	}
 }
 
@@ -192,13 +239,16 @@ func (s *step) origin() {
 	}
 	effect := s.lower(model.Run, false, model.Word{Text: name}, &s.Command)
 	s.Effects = append(s.Effects, effect)
-	if content, made := s.made(effect.Path); made {
-		s.matches = append(s.matches, rules.Match{Scripts: []string{content}, Language: cmp.Or(s.Command.Interpreter, byExtension(name), interpreter(content))})
-	} else if s.projectTool(&effect) {
+	contents := s.made(&effect)
+	for _, content := range contents {
+		language := cmp.Or(s.Command.Interpreter, byExtension(name), interpreter(content))
+		s.matches = append(s.matches, rules.Match{Scripts: []string{content}, Language: language})
+	}
+	if contents == nil && s.projectTool(&effect) {
 		return
 	}
-	s.Findings = slices.DeleteFunc(s.Findings, func(f model.Finding) bool { return f.Rule == "program.unknown" })
-	s.raise("program.script").Origin = model.FromPack
+	s.Findings = slices.DeleteFunc(s.Findings, core.ProgramUnknown.Made)
+	s.raise(core.ProgramScript).Origin = model.FromPack
 }
 
 var programFolders = []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/go/bin", "/opt/homebrew/bin"}

@@ -1,8 +1,9 @@
 // Package driver reads a line into segments: each command that would run, with its effects and the rules that it meets.
 //
 // It is the Host of every lexer. It asks the rules what each command means, looks through wrappers to the
-// command inside, and starts a lexer on each payload. Along the way it remembers what the line has
-// printed and written, so that downloaded or secret text is still known as such when it is run or sent.
+// command inside, and starts a lexer on each payload. It applies each command's effects to the Machine that the command
+// runs on, so that later commands meet the disk as it would be by then, and so that downloaded or secret text is still
+// known as such when it is run or sent.
 package driver
 
 import (
@@ -13,9 +14,12 @@ import (
 	"rein/hook/bashlex"
 	"rein/hook/cmdlex"
 	"rein/hook/effects"
+	"rein/hook/internal/machine"
+	"rein/hook/internal/track"
 	"rein/hook/lex"
 	"rein/hook/model"
 	"rein/hook/pwshlex"
+	"rein/internal/core"
 	"rein/rules"
 )
 
@@ -26,6 +30,8 @@ type Line struct {
 	Needs    model.Needs
 }
 
+var _ track.Host = (*driver)(nil)
+
 type driver struct {
 	Line
 	request *model.Request
@@ -34,24 +40,35 @@ type driver struct {
 	zones   *effects.Map
 	budget  lex.Budget
 
-	// files holds what the line has written so far, and links the symlinks that it has made.
-	files, links map[string]string
-	// changed is set once a command may have changed the disk.
-	changed bool
+	log machine.Log
+	// local is this computer, and here the machine of the command being read.
+	local, here *machine.Machine
+	source      model.Source
+	visit       Visitor
+	// status is what is known of the last command's exit status.
+	status lex.Status
 	// ranUnknown is set once the line runs text that is not known.
 	ranUnknown bool
-	// pipes holds the FIFOs that the line has made, and unpacked the folders that it has filled from the network.
-	pipes, unpacked []string
-	listings        []listing
-	stashed         int
-	followed        int
+	listings   []listing
+	stashed    int
+	followed   int
 	// judgedValues holds the variables' values that have been judged as commands.
 	judgedValues map[string]bool
 }
 
+// Visitor may add to a segment. It is called with this computer's machine as it is just before the segment's command.
+type Visitor func(segment *model.Segment, local *machine.Machine)
+
 // Read lexes a request's line.
 func Read(request *model.Request, policy *rules.Policy, world *Witness, zones *effects.Map) Line {
-	d := &driver{request: request, policy: policy, world: world, zones: zones}
+	return Walk(request, policy, world, zones, func(*model.Segment, *machine.Machine) {})
+}
+
+// Walk is Read with a visit to each command's segment.
+func Walk(request *model.Request, policy *rules.Policy, world *Witness, zones *effects.Map, visit Visitor) Line {
+	d := &driver{request: request, policy: policy, world: world, zones: zones, visit: visit}
+	d.local = machine.Local(world, &d.log)
+	d.here = d.local
 	d.Parsed = true
 	d.Segments = make([]model.Segment, 0, 4)
 	script := lex.Script{Text: request.Line, Dir: request.Cwd}
@@ -78,6 +95,9 @@ func (d *driver) lex(script *lex.Script, language string) string {
 	case model.Files:
 		d.fileTools(script)
 		return ""
+	case patchLanguage:
+		d.patch(script)
+		return model.Hole
 	}
 	if !script.Child {
 		d.Unparsed(script.Text, errors.New("rein cannot read "+language))
@@ -89,11 +109,26 @@ func (d *driver) lex(script *lex.Script, language string) string {
 // Budget implements lex.Host.
 func (d *driver) Budget() *lex.Budget { return &d.budget }
 
+// Log implements track.Host.
+func (d *driver) Log() *machine.Log { return &d.log }
+
+// Source implements track.Host.
+func (d *driver) Source() *model.Source { return &d.source }
+
+// Status implements track.Host.
+func (d *driver) Status() lex.Status { return d.status }
+
 // Raise implements lex.Host.
-func (d *driver) Raise(rule, detail string) {
-	finding := rules.Core(rule)
-	finding.Detail, finding.Uncertain = detail, true
-	d.Segments = append(d.Segments, model.Segment{Findings: []model.Finding{finding}})
+func (d *driver) Raise(rule, detail string) { d.Flag(core.Rule(rule), detail) }
+
+// Flag implements track.Host.
+func (d *driver) Flag(rule core.Rule, detail string) {
+	finding := rule.Finding()
+	finding.Detail, finding.Uncertain, finding.Machine = detail, true, d.here.Name
+	d.Segments = append(d.Segments, model.Segment{Command: model.Command{Source: d.source}, Findings: []model.Finding{finding}})
+	if finding.Class != model.Routine {
+		d.here.Note(machine.Unforeseen)
+	}
 }
 
 // Unparsed implements lex.Host.
@@ -101,9 +136,9 @@ func (d *driver) Unparsed(text string, err error) {
 	d.Parsed = false
 	d.provenance(text)
 	if namesDestructive(text) {
-		d.Raise("line.unparsed-destructive", err.Error())
+		d.Flag(core.LineUnparsedDestructive, err.Error())
 	} else {
-		d.Raise("line.unparsed", err.Error())
+		d.Flag(core.LineUnparsed, err.Error())
 	}
 }
 

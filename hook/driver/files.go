@@ -1,34 +1,28 @@
 package driver
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"rein/hook/effects"
+	"rein/hook/internal/machine"
 	"rein/hook/lex"
 	"rein/hook/model"
 )
 
-// The line's view of the disk is the real one, overlaid with what its earlier commands would have done.
-
-// folderContent stands in the table of files for a folder that the line makes.
-const folderContent = "\x00folder"
-
-// resolve follows the symlinks on the disk, and those that the line makes.
-func (d *driver) resolve(name string) string {
-	real := d.world.Resolve(name)
-	for at := real; len(d.links) > 0 && len(at) > 1; at = path.Dir(at) {
-		if target, made := d.links[at]; made {
-			return d.world.Resolve(target + real[len(at):])
-		}
-	}
-	return real
-}
+// This file answers the lexers' questions about files, from the machine that the command runs on.
 
 func (d *driver) lower(op model.Op, recursive bool, word model.Word, command *model.Command) model.Effect {
-	return effects.Lower(op, recursive, effects.Spelled(word, command.Shell, command.Dir), command.Dir, command.Remote, d.resolve)
+	return d.here.Lower(op, recursive, effects.Spelled(word, command.Shell, command.Dir), command.Dir)
+}
+
+// state returns what may stand at a target.
+func (d *driver) state(effect *model.Effect) machine.State {
+	if effect.Place == model.Nowhere || effect.Pattern != "" || !model.Known(effect.Path) {
+		return machine.State{Absent: true, Vague: true}
+	}
+	return d.here.Holding(effect).State(effect.Path)
 }
 
 // Locate implements lex.Host.
@@ -42,99 +36,110 @@ func (d *driver) Locate(dir, name string) string {
 
 // IsFile implements lex.Host.
 func (d *driver) IsFile(name string) bool {
-	return model.Known(name) && d.kind(d.resolve(name)) == model.File
+	return d.state(new(d.here.Lower(model.Read, false, model.Word{Text: name}, model.Hole))).Is(model.File)
 }
 
-func (d *driver) kind(real string) model.FileKind {
-	switch content, made := d.files[real]; {
-	case content == folderContent:
-		return model.Folder
-	case made:
-		return model.File
-	}
-	return d.world.Kind(real)
-}
-
-// Enter implements lex.Host.
+// Enter implements lex.Host. A folder that is there is taken to outlast commands whose effects are not known.
 func (d *driver) Enter(dir string) lex.Status {
-	switch {
-	case d.kind(d.resolve(dir)) == model.Folder, effects.IsWindows(dir) && !effects.IsWindows(d.request.Cwd): // not this machine's
+	target := d.here.Lower(model.Read, false, model.Word{Text: dir}, model.Hole)
+	if target.Place == model.Remote || effects.IsWindows(dir) && !effects.IsWindows(d.request.Cwd) { // no disk can tell
 		return lex.Succeeded
-	case d.changed:
+	}
+	switch state := d.state(&target); {
+	case state.Is(model.Folder):
+		return lex.Succeeded
+	case state.Folder || state.Vague:
 		return lex.Undecided
 	}
 	return lex.Failed
 }
 
-func (d *driver) madeFolder(real string) {
-	for ; len(real) > 1 && d.files[real] != folderContent; real = path.Dir(real) {
-		note(&d.files, real, folderContent)
+// Exists implements track.Host.
+func (d *driver) Exists(dir, name string, kinds ...model.FileKind) lex.Status {
+	target := d.lower(model.Read, false, model.Word{Text: name}, &model.Command{Dir: dir})
+	if name == "" || effects.Within(target.Path, "/dev") || effects.Within(target.Path, "/proc") { // they differ by process
+		return lex.Undecided
 	}
+	state := d.state(&target)
+	possible := state.Kinds()
+	others := slices.DeleteFunc(slices.Clone(possible), func(kind model.FileKind) bool { return slices.Contains(kinds, kind) })
+	switch {
+	case state.Vague:
+		return lex.Undecided
+	case len(others) == 0:
+		return lex.Succeeded
+	case len(others) == len(possible):
+		return lex.Failed
+	}
+	return lex.Undecided
 }
 
 // Stash implements lex.Host.
 func (d *driver) Stash(content string) string {
 	d.stashed++
-	name := "/dev/fd/" + strconv.Itoa(62+d.stashed)
-	note(&d.files, name, content)
-	return name
+	file := d.here.Lower(model.Replace, false, model.Word{Text: "/dev/fd/" + strconv.Itoa(62+d.stashed)}, model.Hole)
+	d.here.Apply(machine.Change{Effect: file, Result: machine.File, Text: content})
+	return file.Path
 }
 
 // Content implements lex.Host.
 func (d *driver) Content(dir, name string) (string, bool) {
-	if len(d.files)+len(d.unpacked) == 0 {
-		return "", false
-	}
-	return d.made(d.lower(model.Run, false, model.Word{Text: name}, &model.Command{Dir: dir}).Path)
+	contents := d.Contents(dir, name)
+	return anyOf(contents), len(contents) > 0
 }
 
-// made returns what the line has put in a file, if anything.
-func (d *driver) made(real string) (string, bool) {
-	content, made := d.files[real]
-	if !made && d.cameUnpacked(real) {
-		return model.DownloadedHole, true
+// Contents implements track.Host.
+func (d *driver) Contents(dir, name string) []string {
+	if d.log.Mark() == 0 {
+		return nil
 	}
-	return content, made && content != folderContent
+	return d.made(new(d.lower(model.Run, false, model.Word{Text: name}, &model.Command{Dir: dir})))
 }
 
-// content returns what reading a target gives.
-func (d *driver) content(effect *model.Effect, command *model.Command) string {
-	if content, made := d.made(effect.Path); made {
-		return content
+// made returns each text that a file may hold, if the line has put anything in it.
+func (d *driver) made(file *model.Effect) []string {
+	versions := d.here.Holding(file).Versions(file.Path)
+	if len(versions) == 1 && versions[0] == (machine.Version{Base: file.Path}) {
+		return nil
 	}
+	texts := make([]string, len(versions))
+	for i, version := range versions {
+		if texts[i] = version.Text; version.Base != "" {
+			base := *file
+			base.Path, base.Via = version.Base, ""
+			texts[i] = strings.TrimSuffix(d.unread(&base)+"\n"+version.Text, "\n")
+		}
+		d.budget.Spend(0, len(texts[i]))
+	}
+	return texts
+}
+
+// anyOf returns text that stands for any one of several: all of them, and a hole since it is not known which.
+func anyOf(texts []string) string {
+	if len(texts) == 1 {
+		return texts[0]
+	}
+	return strings.Join(append(slices.Clip(texts), model.Hole), "\n")
+}
+
+// contents returns each text that reading a target may give.
+func (d *driver) contents(effect *model.Effect, command *model.Command) []string {
+	if texts := d.made(effect); texts != nil {
+		return texts
+	}
+	if effect.Path == "/dev/stdin" || effect.Path == "/dev/fd/0" {
+		return []string{command.Stdin}
+	}
+	return []string{d.unread(effect)}
+}
+
+// unread returns the hole for what a target holds before the line.
+func (d *driver) unread(effect *model.Effect) string {
 	switch {
-	case effect.Path == "/dev/stdin" || effect.Path == "/dev/fd/0":
-		return command.Stdin
 	case strings.HasPrefix(effect.Path, "/dev/tcp/"):
 		return model.DownloadedHole
 	case d.zones.Secret(effect) || effect.Recursive && d.zones.Encloses(effect):
 		return model.SecretHole
 	}
 	return model.Hole
-}
-
-// cameUnpacked reports whether a file can only have come from an archive or a tree that the line downloaded.
-func (d *driver) cameUnpacked(real string) bool {
-	return slices.ContainsFunc(d.unpacked, func(folder string) bool { return effects.Within(real, folder) }) && d.kind(real) == model.Absent
-}
-
-// store remembers what a write puts in its target.
-func (d *driver) store(effect *model.Effect, content string) {
-	if effects.IsSink(effect.Path) || d.files[effect.Path] == folderContent {
-		return
-	}
-	// Through a FIFO, text reaches a shell that stands earlier on the line.
-	if d.ranUnknown && slices.Contains(d.pipes, effect.Path) && strings.Contains(content, model.DownloadedHole) {
-		d.Raise("code.downloaded", "")
-	}
-	if effect.Op == model.Write {
-		before, made := d.files[effect.Path]
-		if !made {
-			before = model.Hole + "\n"
-		}
-		content = before + content
-	}
-	if d.budget.Spend(0, len(content)) {
-		note(&d.files, effect.Path, content)
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rein/hook/internal/machine"
 	"rein/hook/model"
 	"rein/rules"
 )
@@ -12,6 +13,7 @@ import (
 // listing is the files that a find selects. A hole with its number stands for any one of them.
 type listing struct {
 	command    model.Command
+	machine    *machine.Machine
 	roots      []model.Word
 	expression []string
 }
@@ -40,7 +42,7 @@ func (s *step) list() string {
 		followsRoots = followsRoots || words[0].Text == "-H"
 		words = words[1:]
 	}
-	found := listing{command: *s.command}
+	found := listing{command: *s.command, machine: s.here}
 	for len(words) > 0 && !strings.HasPrefix(words[0].Text, "-") && words[0].Text != "(" && words[0].Text != "!" {
 		found.roots, words = append(found.roots, words[0]), words[1:]
 	}
@@ -73,7 +75,6 @@ func (s *step) find() string {
 		switch words[i].Text {
 		case "-delete":
 			s.Effects = s.targets(s.Effects, model.Delete, s.found == model.Hole, model.Word{Text: s.found})
-			s.changed = true
 		case "-fprint", "-fprint0", "-fprintf", "-fls":
 			if i+1 < len(words) {
 				s.Effects = s.targets(s.Effects, model.Replace, false, words[i+1])
@@ -106,7 +107,7 @@ func (s *step) findActions() {
 		if !slices.Contains([]string{"-exec", "-execdir", "-ok", "-okdir"}, words[i].Text) {
 			continue
 		}
-		inner := s.inner(false)
+		inner := s.inner()
 		if strings.HasSuffix(words[i].Text, "dir") {
 			inner.Dir = model.Hole
 		}

@@ -1,8 +1,8 @@
 package driver
 
 import (
+	"path"
 	"slices"
-	"strings"
 
 	"rein/hook/model"
 )
@@ -14,19 +14,22 @@ func (s *step) collectLooks() {
 		if match.Look == "" || match.Finding.Origin != model.FromPack {
 			continue
 		}
-		look := model.Look{Kind: match.Look, Rule: match.Finding.Rule, Dir: s.command.Dir, With: match.LookWith}
+		look := model.Look{Kind: match.Look, Rule: match.Finding.Rule, Dir: s.command.Dir, With: match.LookWith, Options: match.LookOptions}
+		if s.Command.Remote {
+			look.Dir = s.mounted(match.LookAt)
+		}
 		for _, word := range match.LookAt {
 			if word != "" {
 				look.At = append(look.At, word)
 			}
 		}
 		if slices.ContainsFunc(look.At, func(text string) bool { return s.word(text).Pattern != "" }) {
-			look.With = append(slices.Clip(look.With), "wildcard")
+			look.With, look.Options.Wildcard = append(slices.Clip(look.With), "wildcard"), true
 		}
 		if look.Kind == model.LookMirror {
 			s.spare(look.At)
 		}
-		if s.call.Guessed || slices.ContainsFunc(s.Command.Env, redirectsGit) || slices.ContainsFunc(s.request.Env, redirectsGit) {
+		if s.call.Guessed || s.redirectsGit() {
 			look.Dir = model.Hole
 		}
 		s.Looks = append(s.Looks, look)
@@ -46,12 +49,17 @@ func (s *step) spare(sources []string) {
 	}
 }
 
-// redirectsGit reports whether an assignment makes git work on something else than the look would see.
-func redirectsGit(assignment string) bool {
-	name, _, _ := strings.Cut(assignment, "=")
-	switch name {
-	case "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_NAMESPACE", "GIT_ICASE_PATHSPECS":
-		return true
+// mounted returns the folder of this disk that a remote command works in, or a hole if it is no mount.
+func (s *step) mounted(words []string) string {
+	dir := s.lower(model.Write, false, model.Word{Text: "."}, s.command)
+	if dir.Place != model.Local || slices.ContainsFunc(words, path.IsAbs) {
+		return model.Hole
 	}
-	return false
+	return dir.Path
+}
+
+// redirectsGit reports whether a variable makes git work on something else than the look would see.
+func (s *step) redirectsGit() bool {
+	names := [...]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_NAMESPACE", "GIT_ICASE_PATHSPECS"}
+	return slices.ContainsFunc(names[:], func(name string) bool { return s.environ(name) != "" })
 }

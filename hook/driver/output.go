@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rein/hook/effects"
+	"rein/hook/internal/machine"
 	"rein/hook/model"
 	"rein/rules/schema"
 )
@@ -70,7 +71,10 @@ func (s *step) predictable() (string, bool) {
 	case "pwd":
 		return s.command.Dir + "\n", true
 	case "mktemp":
-		return s.mktemp(), !s.Command.Remote
+		if s.Command.Remote {
+			return "", false
+		}
+		return s.mktemp(), true
 	case "find":
 		return s.find(), true
 	case "git":
@@ -87,7 +91,7 @@ func (s *step) predictable() (string, bool) {
 		return path.Base(operands[0]) + "\n", len(words) == 1
 	case "realpath", "readlink":
 		absolute := len(words) == 2 && slices.Contains([]string{"-f", "-e", "-m"}, words[0])
-		return s.lower(model.Read, false, s.word(operands[0]), s.command).Path + "\n", absolute || len(words) == 1 && s.call.Program == "realpath"
+		return s.folder(operands[0], s.command) + "\n", absolute || len(words) == 1 && s.call.Program == "realpath"
 	case "which", "command":
 		return "/usr/bin/" + operands[0] + "\n", !strings.Contains(operands[0], "/")
 	}
@@ -114,9 +118,11 @@ func (s *step) mktemp() string {
 		folder = path.Dir(s.call.Operands[0])
 	}
 	s.stashed++
-	name := s.lower(model.Write, false, model.Word{Text: folder + "/tmp.XXXXXXXX" + strconv.Itoa(s.stashed)}, s.command).Path
+	made := s.lower(model.Write, false, model.Word{Text: folder + "/tmp.XXXXXXXX" + strconv.Itoa(s.stashed)}, s.command)
+	change := machine.Change{Effect: made, Result: machine.File}
 	if isFolder {
-		s.madeFolder(name)
+		change.Result = machine.Folder
 	}
-	return name + "\n"
+	s.here.Apply(change)
+	return made.Path + "\n"
 }

@@ -7,6 +7,7 @@ import (
 
 	"rein/hook/lex"
 	"rein/hook/model"
+	"rein/internal/core"
 	"rein/rules"
 )
 
@@ -16,23 +17,29 @@ func (s *step) payloads() (string, bool) {
 	ran := false
 	for i := range s.matches {
 		match := &s.matches[i]
-		for _, code := range match.Code {
-			s.script(&rules.Match{Language: cmp.Or(match.Language, "other"), Remote: match.Remote}, code)
+		if len(match.Code)+len(match.Scripts)+len(match.Command) == 0 {
+			continue
 		}
-		for _, script := range match.Scripts {
-			if script != "" {
-				printed.WriteString(s.script(match, script))
+		for range s.sites(match) {
+			for _, code := range match.Code {
+				s.script(&rules.Match{Language: cmp.Or(match.Language, "other")}, code)
+			}
+			for _, script := range match.Scripts {
+				if script != "" {
+					printed.WriteString(s.script(match, script))
+					ran = true
+				}
+			}
+			if words := s.words(match.Command); len(words) > 0 {
+				printed.WriteString(s.wrapped(words, match))
 				ran = true
 			}
-		}
-		if words := s.words(match.Command); len(words) > 0 {
-			printed.WriteString(s.wrapped(words, match))
-			ran = true
 		}
 	}
 	if ran && s.fetches() {
 		return strings.ReplaceAll(printed.String(), model.Hole, model.DownloadedHole), true
 	}
+	defer s.log.Doubt(s.log.Mark()) // these run their command any number of times
 	switch s.call.Program {
 	case "find":
 		s.findActions()
@@ -50,11 +57,11 @@ func (s *step) fetches() bool {
 }
 
 // inner returns the surroundings of what the command runs.
-func (s *step) inner(remote bool) model.Command {
+func (s *step) inner() model.Command {
 	inner := *s.command
-	inner.Interpreter = ""
-	if remote {
-		inner.Remote, inner.Dir, inner.Env = true, model.Hole, nil
+	inner.Interpreter, inner.Remote = "", s.here.Remote()
+	if s.site != nil {
+		inner.Dir, inner.Env = s.site.dir, s.site.env
 	}
 	return inner
 }
@@ -64,7 +71,9 @@ func (s *step) script(match *rules.Match, text string) string {
 		return ""
 	}
 	defer s.budget.Ascend()
-	inner := s.inner(match.Remote)
+	defer s.log.Doubt(s.log.Mark()) // a script may end early
+	defer func(source model.Source) { s.source = source }(s.source)
+	inner := s.inner()
 	if text == inner.Stdin {
 		inner.Stdin = ""
 	}
@@ -76,7 +85,7 @@ func (s *step) script(match *rules.Match, text string) string {
 
 // wrapped judges a command that this one runs. Leading NAME=value words are its environment.
 func (s *step) wrapped(words []model.Word, match *rules.Match) string {
-	inner := s.inner(match.Remote)
+	inner := s.inner()
 	inner.Interpreter = match.Language
 	for len(words) > 0 && isAssignment(words[0].Text) {
 		inner.Env, words = append(slices.Clip(inner.Env), words[0].Text), words[1:]
@@ -104,10 +113,10 @@ func (s *step) checkEnvironment() {
 		name, value, _ := strings.Cut(pair, "=")
 		switch {
 		case strings.HasPrefix(name, "REIN_") || strings.HasPrefix(name, "__rein"):
-			s.raise("rein.settings").Detail = name
+			s.raise(core.ReinSettings).Detail = name
 		case value == "" || value == "cat" || value == "true" || value == ":" || value == "/dev/null":
 		case steersCode(name):
-			s.raise("shell.environment").Detail = name
+			s.raise(core.ShellEnvironment).Detail = name
 			if content, made := s.Content(s.Command.Dir, value); made && (name == "BASH_ENV" || name == "ENV") {
 				s.provenance(content)
 			}

@@ -7,8 +7,8 @@ import (
 
 	"rein/hook/effects"
 	"rein/hook/model"
+	"rein/internal/core"
 	"rein/rules"
-	"rein/rules/schema"
 )
 
 // targets appends the effects of an operation on one word.
@@ -18,11 +18,15 @@ func (s *step) targets(list []model.Effect, op model.Op, recursive bool, word mo
 	}
 	found := s.listing(word.Text)
 	if found == nil {
-		effect := s.lower(op, recursive, word, s.command)
-		return s.guarded(append(list, effect), effect)
+		first := len(list)
+		list = s.here.Targets(list, op, recursive, effects.Spelled(word, s.command.Shell, s.command.Dir), s.command.Dir)
+		return s.guarded(list, list[first])
 	}
 	for _, root := range found.roots {
-		effect := s.lower(op, recursive, root, &found.command)
+		effect := found.machine.Lower(op, recursive, effects.Spelled(root, found.command.Shell, found.command.Dir), found.command.Dir)
+		if found.machine != s.here { // the names were printed on one machine, and are used on another
+			effect = s.lower(op, recursive, model.Many(model.Hole), s.command)
+		}
 		if effect.Find = found.expression; root.Pattern == "" {
 			effect.FindRoot = root.Text
 		}
@@ -47,11 +51,41 @@ func (s *step) collectEffects() {
 			}
 		}
 	}
+	if s.named("cp", "mv") {
+		s.markTrees()
+	}
 	if s.reachesOut() {
 		s.send(strings.Join(s.call.Operands, " "))
 	}
 	if s.input = input.String(); s.input == "" {
 		s.input = s.Command.Stdin
+	}
+}
+
+// collectEntry adds the effect of making a folder's entry, which replaces a symlink there and does not write through it.
+func (s *step) collectEntry(op model.Op, word model.Word) {
+	first := len(s.Effects)
+	s.Effects = s.targets(s.Effects, model.Move, false, word)
+	for i := first; i < len(s.Effects); i++ {
+		entry := &s.Effects[i]
+		// ln -n takes only a symlink to a folder for a file.
+		if entry.Op = op; s.hasOption("-n") && s.named("ln") && entry.Place == model.Local && entry.Find == nil && len(s.call.Operands) == 2 &&
+			s.local.Resolve(entry.Path) == entry.Path && s.state(entry).Is(model.Folder) {
+			entry.Path += "/" + path.Base(s.call.Operands[0])
+		}
+	}
+}
+
+// markTrees makes a copy's or a move's destination recursive if what it brings may be a folder.
+func (s *step) markTrees() {
+	if s.named("cp") && !s.hasOption("-r", "-R", "-a", "--recursive", "--archive") {
+		return
+	}
+	for i := range s.Effects {
+		if target := &s.Effects[i]; target.Op == model.Write || target.Op == model.Replace {
+			source := s.sourceOf(target)
+			target.Recursive = source == nil || s.state(source).Folder || s.state(source).Vague
+		}
 	}
 }
 
@@ -74,19 +108,26 @@ func (s *step) collect(match *rules.Match, target rules.Target, text string) str
 		return text
 	}
 	first := len(s.Effects)
+	if s.named("mv", "ln") && (target.Op == model.Write || target.Op == model.Replace) {
+		s.collectEntry(target.Op, s.word(text))
+		return ""
+	}
 	s.Effects = s.targets(s.Effects, target.Op, target.Recursive, s.word(text))
 	if target.Op != model.Read && target.Op != model.Send && target.Op != model.Run && target.Op != model.Move {
 		return ""
 	}
 	content := ""
 	for i := first; i < len(s.Effects); i++ {
-		content += s.content(&s.Effects[i], &s.Command)
+		contents := s.contents(&s.Effects[i], &s.Command)
+		content += anyOf(contents)
+		for _, code := range contents {
+			if target.Op == model.Run && (len(contents) > 1 || code != model.Hole && code != model.SecretHole) {
+				s.runs(match, code)
+			}
+		}
 	}
-	switch {
-	case target.Op == model.Move:
+	if target.Op == model.Move {
 		s.moved = model.Taint(s.moved + content)
-	case target.Op == model.Run && content != model.Hole && content != model.SecretHole:
-		s.runs(match, content)
 	}
 	return content
 }
@@ -101,43 +142,6 @@ func (s *step) runs(match *rules.Match, content string) {
 
 func (s *step) send(content string) {
 	if strings.Contains(content, model.SecretHole) {
-		s.raise("secret.send")
+		s.raise(core.SecretSend)
 	}
-}
-
-// remember notes what the command leaves on the disk, for the commands after it.
-func (s *step) remember(output string) {
-	if s.moved != "" {
-		output = s.moved
-	}
-	for i := range s.Effects {
-		switch effect := &s.Effects[i]; {
-		case effect.Op != model.Write && effect.Op != model.Replace:
-		case s.call.Program == "mkdir" || s.call.Program == "new-item" && slices.ContainsFunc(s.call.Words, isDirectory):
-			s.madeFolder(effect.Path)
-		case s.call.Program == "mkfifo":
-			s.pipes = append(s.pipes[max(len(s.pipes)-maxItems, 0):], effect.Path)
-		case output == model.DownloadedHole && effect.Op == model.Write && s.kind(effect.Path) == model.Folder:
-			s.unpacked = append(s.unpacked[max(len(s.unpacked)-maxItems, 0):], effect.Path)
-		case s.call.Program == "ln":
-			s.link(effect)
-		case s.declaredOutput() == schema.Copied || model.Taint(output) != model.Hole:
-			s.store(effect, output)
-		}
-	}
-}
-
-func isDirectory(word string) bool {
-	return strings.EqualFold(word, "directory") || strings.EqualFold(word, "dir")
-}
-
-func (s *step) link(effect *model.Effect) {
-	if len(s.call.Operands) != 2 || effect.Place != model.Local || !model.Known(s.call.Operands[0]) {
-		return
-	}
-	target := s.call.Operands[0]
-	if !path.IsAbs(target) {
-		target = path.Dir(effect.Path) + "/" + target
-	}
-	note(&s.links, effect.Path, target)
 }

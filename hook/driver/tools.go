@@ -5,8 +5,10 @@ import (
 	"strconv"
 	"strings"
 
+	"rein/hook/internal/patch"
 	"rein/hook/lex"
 	"rein/hook/model"
+	"rein/internal/core"
 )
 
 // fileTools reads a script in the language model.Files.
@@ -23,34 +25,49 @@ func (d *driver) fileTools(script *lex.Script) {
 	}
 }
 
+// patchLanguage is the language of what apply_patch is given.
+const patchLanguage = "patch"
+
+// patch reads a patch as the steps of a file tool.
+func (d *driver) patch(script *lex.Script) {
+	steps := patch.Steps(script.Text, "")
+	if len(steps) == 0 || !model.Known(script.Text) {
+		d.Flag(core.ProgramUnsure, "")
+	}
+	for _, step := range steps {
+		if d.budget.Spend(1, 0) {
+			d.fileTool(step.Verb, step.Path, script.Dir)
+		}
+	}
+}
+
 // fileTool adds the segment of one step, and reports whether there is such a verb.
 func (d *driver) fileTool(verb model.FileVerb, name, dir string) bool {
 	word := model.Word{Text: name}
 	if name == "~" || strings.HasPrefix(name, "~/") { // some hosts expand it
 		word.Text = d.home() + name[1:]
 	}
-	s := &step{Segment: model.Segment{Command: model.Command{Words: []model.Word{{Text: string(verb)}, word}, Dir: dir}}}
-	s.view = view{driver: d, command: &s.Command}
+	s := d.newStep(model.Command{Words: []model.Word{{Text: string(verb)}, word}, Shell: model.Files, Dir: dir})
 	switch verb {
 	case model.ListTree:
-		s.raise("path.read")
+		s.raise(core.PathRead)
 	case model.SearchTree, model.ReadFile:
 		if verb == model.SearchTree && strings.ContainsAny(name, "*?[") {
 			word.Pattern = word.Text
 		}
-		s.raise("path.read")
+		s.raise(core.PathRead)
 		s.Effects = s.targets(nil, model.Read, verb == model.SearchTree, word)
 	case model.WriteFile:
 		s.Effects = s.targets(nil, model.Replace, false, word)
 	case model.EditFile:
 		s.Effects = s.targets(nil, model.Write, false, word)
 	case model.DeleteFile:
-		s.Effects = s.targets(nil, model.Delete, d.kind(s.lower(model.Delete, false, word, &s.Command).Path) == model.Folder, word)
+		s.Effects = s.targets(nil, model.Delete, d.state(new(s.lower(model.Delete, false, word, &s.Command))).Folder, word)
 	case model.MoveFile:
 		s.Effects = s.targets(nil, model.Move, true, word)
 	default:
 		return false
 	}
-	s.finish()
+	s.finish(model.Hole)
 	return true
 }

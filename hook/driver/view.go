@@ -3,6 +3,7 @@ package driver
 import (
 	"strings"
 
+	"rein/hook/effects"
 	"rein/hook/model"
 )
 
@@ -11,6 +12,8 @@ type view struct {
 	*driver
 	command *model.Command
 	globs   map[string]string
+	// ambiguous is true once Kind has had to choose between the ways of a branch. With otherWay it chooses the other.
+	ambiguous, otherWay bool
 }
 
 // Kind implements rules.Disk.
@@ -19,7 +22,20 @@ func (v *view) Kind(name string) model.FileKind {
 	if name == "" || effect.Place != model.Local {
 		return model.Absent
 	}
-	return v.kind(effect.Path)
+	kinds := v.state(&effect).Kinds()
+	v.ambiguous = v.ambiguous || len(kinds) > 1
+	if v.otherWay {
+		return kinds[len(kinds)-1]
+	}
+	return kinds[0]
+}
+
+// folder returns the absolute path of a word, as the command's own machine spells it.
+func (v *view) folder(text string, command *model.Command) string {
+	if v.here.Remote() {
+		return effects.Lower(model.Read, false, v.word(text), command.Dir, true, nil).Path
+	}
+	return v.lower(model.Read, false, v.word(text), command).Path
 }
 
 // Expand implements rules.Disk.
@@ -28,8 +44,8 @@ func (v *view) Expand(text string) []string {
 	if word.Pattern == "" {
 		return []string{text}
 	}
-	if effect := v.lower(model.Read, false, word, v.command); effect.Place == model.Local {
-		if matches, complete := v.world.Glob(effect.Pattern); complete && len(matches) > 0 {
+	if effect := v.lower(model.Read, false, word, v.command); effect.Place == model.Local && !v.here.Remote() {
+		if matches, complete := v.local.Glob(effect.Pattern); complete && len(matches) > 0 {
 			return matches
 		} else if complete {
 			return []string{text}

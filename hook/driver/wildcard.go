@@ -16,7 +16,8 @@ func (s *step) guarded(list []model.Effect, wide model.Effect) []model.Effect {
 	if wide.Pattern == "" || wide.Place != model.Local || wide.Op == model.Run || !s.budget.Leisurely() {
 		return list
 	}
-	matches, _ := s.world.Glob(wide.Pattern) // with too many to list, the pattern speaks for them
+	matches, _ := s.world.World.Glob(wide.Pattern) // with too many to list, the pattern speaks for them
+	var bearing []string
 	s.budget.Spend(1+len(matches)/8, 0)
 	reads := wide.Op == model.Read || wide.Op == model.Send
 	floor := s.zones.Zone(&wide)
@@ -30,8 +31,9 @@ func (s *step) guarded(list []model.Effect, wide model.Effect) []model.Effect {
 		}
 		one := effects.Lower(wide.Op, wide.Recursive, model.Word{Text: name}, "/", false, resolve)
 		if reads && s.zones.Secret(&one) || !reads && s.zones.Zone(&one) > floor {
-			list = append(list, one)
+			list, bearing = append(list, effects.Lower(wide.Op, wide.Recursive, model.Word{Text: name}, "/", false, s.world.Resolve)), append(bearing, name)
 		}
 	}
+	s.world.sawMatches(wide.Pattern, bearing)
 	return list
 }

@@ -1,7 +1,10 @@
 package driver
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"path"
+	"slices"
 
 	"rein/hook/model"
 )
@@ -38,6 +41,42 @@ func (w *Witness) Kind(name string) model.FileKind {
 		note(&w.Facts.Kinds, name, kind)
 	}
 	return kind
+}
+
+// Glob implements model.World.
+func (w *Witness) Glob(pattern string) ([]string, bool) {
+	matches, complete := w.World.Glob(pattern)
+	if !complete {
+		note(&w.Facts.Globs, pattern, nil)
+		return nil, false
+	}
+	w.sawMatches(pattern, matches)
+	return matches, true
+}
+
+// sawMatches records some of a wildcard's matches, beside those that are recorded already.
+func (w *Witness) sawMatches(pattern string, matches []string) {
+	before, seen := w.Facts.Globs[pattern]
+	if seen && before == nil {
+		return
+	}
+	all := append(append([]string{}, before...), matches...)
+	slices.Sort(all)
+	note(&w.Facts.Globs, pattern, slices.Compact(all))
+}
+
+// ReadFile implements model.FileReader.
+func (w *Witness) ReadFile(name string) (string, bool) {
+	digest, seen := w.Facts.Files[name]
+	if reader, reads := w.World.(model.FileReader); reads && !seen {
+		if text, ok := reader.ReadFile(name); ok {
+			sum := sha256.Sum256([]byte(text))
+			digest = hex.EncodeToString(sum[:16])
+			note(&w.Facts.Texts, digest, text)
+		}
+		note(&w.Facts.Files, name, digest)
+	}
+	return w.Facts.Texts[digest], digest != ""
 }
 
 // Look asks what a command would lose.

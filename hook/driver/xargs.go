@@ -35,7 +35,7 @@ func (s *step) fanOut() string {
 	case len(words) == 0:
 		return model.Taint(input)
 	}
-	inner := s.inner(false)
+	inner := s.inner()
 	inner.Stdin = ""
 	if placeholder == "" {
 		inner.Words = append(words, items(input, whole)...)

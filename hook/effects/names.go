@@ -59,6 +59,9 @@ func (m *Map) Secret(effect *model.Effect) bool {
 	if m.KeyFile != "" && (name == m.KeyFile || effect.Via == m.KeyFile) {
 		return true
 	}
+	if m.anyUsualName(name, effect, func(usual string) bool { return isSecret(usual, m.home(), glob) }) {
+		return true
+	}
 	return isSecret(name, m.home(), glob) || effect.Via != "" && isSecret(effect.Via, m.home(), glob)
 }
 

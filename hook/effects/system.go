@@ -116,6 +116,11 @@ func (m *Map) Encloses(effect *model.Effect) bool {
 		holds := func(secret string) bool { return Within(m.home()+secret, name) || Within(secret, name) }
 		return slices.ContainsFunc(secretPaths, holds) || slices.ContainsFunc(secretFolders, holds)
 	}
+	for place := range m.Moved {
+		if Within(place, name) && m.Zone(&model.Effect{Place: model.Local, Path: place}) == Protected {
+			return true
+		}
+	}
 	return Within(m.Config, name) || Within(m.State, name) || Within(m.home()+"/.config", name)
 }
 

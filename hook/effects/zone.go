@@ -56,6 +56,16 @@ func (m *Map) name(effect *model.Effect) string {
 	return effect.Path
 }
 
+// anyUsualName reports whether a test holds for the name that a path would have if no variable had moved its folder.
+func (m *Map) anyUsualName(name string, effect *model.Effect, test func(usual string) bool) bool {
+	for place, usual := range m.Moved {
+		if effect.Place == model.Local && Within(name, place) && test(m.home()+"/"+usual+name[len(place):]) {
+			return true
+		}
+	}
+	return false
+}
+
 func (m *Map) home() string {
 	if m.Home == "" {
 		return "/root"
@@ -72,7 +82,8 @@ func (m *Map) zone(name string, effect *model.Effect) Zone {
 		return Settings
 	case effect.Place != model.Remote && m.isState(name):
 		return State
-	case isProtected(name, effect.Pattern != "") || findsProtected(effect.Find):
+	case isProtected(name, effect.Pattern != "") || findsProtected(effect.Find),
+		m.anyUsualName(name, effect, func(usual string) bool { return isProtected(usual, effect.Pattern != "") }):
 		return Protected
 	case Within(name, m.Workspace) && !isSystem(m.Workspace) || withinAny(name, m.Trusted):
 		return Routine

@@ -5,6 +5,7 @@
 package facts
 
 import (
+	"bytes"
 	"math"
 	"os"
 	"path/filepath"
@@ -41,6 +42,7 @@ func NewDiskWithin(dirs paths.Dirs, longest time.Duration) model.World {
 				layout.Temp = append(layout.Temp, folder)
 			}
 		}
+		layout.Moved = moved(layout.Home)
 		return layout
 	})}
 }
@@ -90,6 +92,18 @@ func (d *disk) Kind(name string) model.FileKind {
 		return model.Folder
 	}
 	return model.File
+}
+
+// ReadFile implements model.FileReader.
+func (d *disk) ReadFile(name string) (string, bool) {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > model.MaxFileBytes { // opening a FIFO would block
+		return "", false
+	}
+	content, err := os.ReadFile(name)
+	if err != nil || len(content) > model.MaxFileBytes || bytes.IndexByte(content, 0) >= 0 {
+		return "", false
+	}
+	return string(content), true
 }
 
 // Glob matches one folder at a time, as filepath.Glob does, but hides dotfiles as the shell does and knows when to stop.

@@ -94,6 +94,11 @@ func (l *look) run() (err error) {
 	if l.Kind == model.LookFiles {
 		return l.deletes(l.Effects)
 	}
+	if len(l.With) > 0 { // a caller may give the words alone
+		if l.Options, err = model.ParseLookOptions(l.With); err != nil {
+			return err
+		}
+	}
 	l.Dir = resolve(l.Dir)
 	root := l.root(l.Dir)
 	if root == "" {

@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"path/filepath"
@@ -13,7 +12,7 @@ import (
 
 // named reports whether a file is one of the look's words, and not something that a word stands for.
 func (l *look) named(name string) bool {
-	return !l.Has("wildcard") && slices.ContainsFunc(l.At, func(word string) bool { return l.absolute(word) == name })
+	return !l.Options.Wildcard && slices.ContainsFunc(l.At, func(word string) bool { return l.absolute(word) == name })
 }
 
 func (l *look) absolute(word string) string {
@@ -25,7 +24,7 @@ func (l *look) absolute(word string) string {
 
 // source returns the revision that the files are taken from, or "" for the index.
 func (l *look) source() (string, error) {
-	if word := cmp.Or(l.Values("maybeFrom")...); word != "" {
+	if word := l.Options.MaybeFrom; word != "" {
 		id, err := l.object(l.Dir, word)
 		if !errors.Is(err, errGitsNo) {
 			return id, err
@@ -33,12 +32,12 @@ func (l *look) source() (string, error) {
 		l.At = append(slices.Clip(l.At), word)
 		return "HEAD", nil
 	}
-	if word := cmp.Or(l.Values("from")...); word != "" {
+	if word := l.Options.From; word != "" {
 		if word == "HEAD" {
 			return word, nil
 		}
 		id, err := l.object(l.Dir, word)
-		if err != nil && l.Has("guess") { // a checkout makes a missing branch from the remote's
+		if err != nil && l.Options.Guess { // a checkout makes a missing branch from the remote's
 			return l.object(l.Dir, "origin/"+word)
 		}
 		return id, err
@@ -81,7 +80,7 @@ func (l *look) edits(r *repo) error {
 			inTheWay = append(inTheWay, &target{name: name, named: l.named(name)})
 		}
 	}
-	if err := l.weigh(inTheWay); err != nil || source == "HEAD" || !l.Has("moves") {
+	if err := l.weigh(inTheWay); err != nil || source == "HEAD" || !l.Options.MovesBranch {
 		return err
 	}
 	return l.leftBehind(r, source)
@@ -114,7 +113,7 @@ func (l *look) edit(r *repo, name string, e entry, unstages bool) error {
 
 // recurses reports whether the command goes into submodules.
 func (l *look) recurses(r *repo) bool {
-	if l.Has("submodules") {
+	if l.Options.Submodules {
 		return true
 	}
 	if r.recurse == "" {
@@ -126,18 +125,18 @@ func (l *look) recurses(r *repo) bool {
 // untracked counts what git clean takes.
 func (l *look) untracked(r *repo) error {
 	args := []string{"ls-files", "-z", "--others", "--full-name"}
-	folders := l.Has("folders") || len(l.At) > 0
+	folders := l.Options.Folders || len(l.At) > 0
 	switch {
-	case l.Has("onlyIgnored"):
+	case l.Options.OnlyIgnored:
 		args, folders = append(args, "--ignored", "--exclude-standard", "--directory"), true
-	case l.Has("ignored"):
+	case l.Options.Ignored:
 		args = append(args, "--directory")
 	case folders:
 		args = append(args, "--exclude-standard")
 	default:
 		args = append(args, "--exclude-standard", "--directory")
 	}
-	for _, glob := range l.Values("exclude") {
+	for _, glob := range l.Options.Exclude {
 		args = append(args, "--exclude="+glob)
 	}
 	out, err := l.git(l.Dir, slices.Concat(args, []string{"--"}, l.At)...)
@@ -148,7 +147,7 @@ func (l *look) untracked(r *repo) error {
 	for _, listed := range records(out) {
 		name := filepath.Join(r.root, listed)
 		isFolder := strings.HasSuffix(listed, "/")
-		if !isFolder || name == l.Dir || folders && (l.root(name) != name || l.Has("repositories")) {
+		if !isFolder || name == l.Dir || folders && (l.root(name) != name || l.Options.Repositories) {
 			targets = append(targets, &target{name: name, named: !isFolder && l.named(name)})
 		}
 	}

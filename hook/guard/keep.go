@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"rein/hook/model"
+	"rein/internal/core"
 	"rein/internal/redact"
 	"rein/internal/undo"
-	"rein/rules"
 )
 
 const (
@@ -34,7 +34,7 @@ func (g *Guard) KeepWithin(j *Judgement, patience time.Duration) {
 	case d.Verdict.Stops():
 		d.Detail = strings.TrimPrefix(d.Detail+"; no copy was kept: "+j.NotKept.Error(), "; ")
 	case d.Keep.Needed:
-		d.Finding = rules.Core("undo.failed")
+		d.Finding = core.UndoFailed.Finding()
 		d.Verdict, d.Risk, d.Step, d.Detail = model.Ask, model.High, model.StepDefault, j.NotKept.Error()
 	}
 }

@@ -147,5 +147,8 @@ func (m *mask) facts(all model.Facts) model.Facts {
 	})
 	maps.DeleteFunc(kept.Links, func(path, target string) bool { return m.text(path) != path || m.text(target) != target })
 	maps.DeleteFunc(kept.Kinds, func(path string, _ model.FileKind) bool { return m.text(path) != path })
+	kept.Globs, kept.Files = maps.Clone(all.Globs), maps.Clone(all.Files)
+	maps.DeleteFunc(kept.Globs, func(pattern string, _ []string) bool { return m.text(pattern) != pattern })
+	maps.DeleteFunc(kept.Files, func(path, _ string) bool { return m.text(path) != path })
 	return kept
 }

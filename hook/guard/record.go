@@ -70,13 +70,17 @@ func outcome(d *model.Decision, answer Answer) (journal.Outcome, string) {
 func resolved(segment *model.Segment, m *mask) journal.Command {
 	command := journal.Command{
 		Argv: m.words(segment.Command.Argv()), Dir: m.text(segment.Command.Dir), Remote: segment.Command.Remote,
+		Host: m.text(segment.Command.Machine),
+	}
+	if source := segment.Command.Source; source.File != "" {
+		command.File, command.Line = m.text(source.File), source.Line
 	}
 	for _, finding := range segment.Findings {
 		command.Rules = append(command.Rules, finding.Rule)
 	}
 	for _, effect := range segment.Effects {
 		effect.Path, effect.Via, effect.Pattern = m.text(effect.Path), m.text(effect.Via), m.text(effect.Pattern)
-		effect.Find = m.words(effect.Find)
+		effect.Machine, effect.Find = m.text(effect.Machine), m.words(effect.Find)
 		command.Effects = append(command.Effects, effect)
 	}
 	return command

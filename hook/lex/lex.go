@@ -6,11 +6,16 @@
 // when a command carries a script of its own, the Host starts the next lexer.
 package lex
 
-import "rein/hook/model"
+import (
+	"rein/hook/model"
+	"rein/internal/core"
+)
 
 // Script is text to lex, and the surroundings that it would run in.
 type Script struct {
 	Text string
+	// File is the file that holds Text. It is empty for the line itself, and for text given on it.
+	File string
 	// Dir is the working folder, or a hole.
 	Dir string
 	// Env holds the NAME=value variables that the line has exported to the script.
@@ -95,7 +100,7 @@ func (b *Budget) Ascend() { b.depth-- }
 // TooDeep overdraws the budget for nesting that a lexer measured itself.
 func (b *Budget) TooDeep() {
 	if b.Overdrawn == "" {
-		b.Overdrawn = "line.too-deep"
+		b.Overdrawn = string(core.LineTooDeep)
 	}
 }
 
@@ -104,7 +109,7 @@ func (b *Budget) Spend(steps, bytes int) bool {
 	b.steps += steps
 	b.bytes += bytes
 	if (b.steps > maxSteps || b.bytes > maxBytes) && b.Overdrawn == "" {
-		b.Overdrawn = "line.too-complex"
+		b.Overdrawn = string(core.LineTooComplex)
 	}
 	return b.Overdrawn == ""
 }

@@ -6,7 +6,7 @@ import "strings"
 type Word struct {
 	Text string
 	// Pattern is set if the shell would match the word against file names. Quoted parts are escaped in it.
-	// A hole that is its own pattern stands for any number of words.
+	// If Text and Pattern are the same hole, the word is a list of unknown length, as an unquoted $(…) is.
 	Pattern string
 }
 
@@ -32,14 +32,28 @@ type Command struct {
 	Stdin string
 	// Dir is the working folder, or a hole.
 	Dir string
-	// Remote is set behind ssh, docker exec and the like: nothing on this disk speaks for the command.
+	// Remote is true behind ssh, docker exec and the like. Such a command reaches this disk only through a mount.
 	Remote bool
+	// Machine names the host or container of a remote command, if the line tells it.
+	Machine string
+	// Source is where the command was written.
+	Source Source
 	// Interpreter is the language of the program that was given this one as a script: `python x.py`.
 	Interpreter string
 	// Function is set for the call of a function that the shell already had. Its commands follow.
 	Function bool
 	// Borrowed is set for the inner workings of a function that the shell already had, such as nvm.
 	Borrowed bool
+}
+
+// Source is where a command was written.
+type Source struct {
+	// File is the script or recipe that holds the command. It is empty for the line itself, and for text given on it.
+	File string
+	// Line counts from 1. A command inside a string, such as that of `sh -c`, has the line of the string.
+	Line int
+	// Caller is the command that runs File, or nil.
+	Caller *Command
 }
 
 // Argv returns the words as they can be shown.

@@ -14,6 +14,8 @@ type Finding struct {
 	// Uncertain is set if the finding rests on something unknown. No category setting makes it an allow.
 	Uncertain bool
 	Origin    Origin
+	// Machine names the host or container that the finding is about. It is empty for this machine.
+	Machine string
 
 	Verdict Verdict
 	Risk    Risk
@@ -38,6 +40,8 @@ type Segment struct {
 	Findings []Finding
 	// Looks lists the looks that the command's rules ask for.
 	Looks []Look
+	// Losses lists what the looks found that the command would destroy. The copy for undo is planned from them.
+	Losses []Lost
 	// Silent lists the rules that matched only to add effects, and so have no finding.
 	Silent []string
 }

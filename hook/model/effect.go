@@ -29,6 +29,8 @@ const (
 type Effect struct {
 	Op    Op    `json:"op"`
 	Place Place `json:"place"`
+	// Machine names the host or container of a remote target, if the line tells it.
+	Machine string `json:"host,omitempty"`
 	// Path is absolute, with symlinks resolved, for a local target. Otherwise it may hold holes.
 	Path string `json:"path"`
 	// Via is the path before symlinks were resolved, if that differs.
@@ -54,6 +56,16 @@ type Facts struct {
 	Links map[string]string `json:"links,omitempty"`
 	// Kinds holds the answer for each path whose kind mattered.
 	Kinds map[string]FileKind `json:"kinds,omitempty"`
+	// Globs holds the matches of each wildcard that bear on the verdict. They are nil if there were too many to list.
+	Globs map[string][]string `json:"globs,omitempty"`
+	// Files maps each file that was read to the digest of its text, which is empty if it could not be read.
+	Files map[string]string `json:"files,omitempty"`
+	// Texts holds the text for each digest in Files. It can hold secrets, and the journal keeps it apart from the record.
+	Texts map[string]string `json:"-"`
+	// Moved is the Moved of the Layout.
+	Moved map[string]string `json:"moved,omitempty"`
+	// LeavesSandbox is that of the Request.
+	LeavesSandbox bool `json:"leavesSandbox,omitempty"`
 	// Stakes holds the answer to each look at what would be lost, in the order of asking.
 	Stakes []Stake `json:"stakes,omitempty"`
 }

@@ -11,6 +11,13 @@ type Keep struct {
 	Needed bool
 }
 
+// Lost is what one command would destroy, as a look found it.
+type Lost struct {
+	Keep Keep
+	// Named is true if the command names each file, which a person may delete with or without a copy.
+	Named bool
+}
+
 // Ref is a git branch or stash entry that a line would drop.
 type Ref struct {
 	// Repo is the folder of the work tree.

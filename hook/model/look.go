@@ -40,6 +40,8 @@ type Look struct {
 	Rule, Dir string
 	// At and With are the words of the rule's lookAt and lookWith.
 	At, With []string
+	// Options is what the words of With mean.
+	Options LookOptions
 	// Effects are the local targets of LookFiles.
 	Effects []Effect
 	// Since is when the session began, or zero.

@@ -30,6 +30,8 @@ type Request struct {
 	Workspace string
 	// SessionStart is when the shell or the agent's session began, or zero if that is not known.
 	SessionStart time.Time
+	// LeavesSandbox is true if the agent asks its host to run the line outside the host's sandbox.
+	LeavesSandbox bool
 
 	// Env is a process environment, NAME=value. A variable that it lacks is unknown, not empty.
 	Env []string

@@ -12,6 +12,15 @@ type World interface {
 	Looker() Looker
 }
 
+// FileReader is a World that can also read files. In any other World, no file can be read.
+type FileReader interface {
+	// ReadFile returns the text of a regular file. It is false for anything else, for a binary, and past MaxFileBytes.
+	ReadFile(path string) (string, bool)
+}
+
+// MaxFileBytes is the size of the largest file that a decision reads.
+const MaxFileBytes = 1 << 20
+
 // Layout holds the places that are the same for every line, with symlinks resolved. Any may be empty.
 type Layout struct {
 	Home string
@@ -19,4 +28,6 @@ type Layout struct {
 	Config, State string
 	// Temp lists the folders for temporary files, the preferred one first.
 	Temp []string
+	// Moved maps each place that a variable such as CODEX_HOME names to its usual one under the home, such as ".codex".
+	Moved map[string]string
 }

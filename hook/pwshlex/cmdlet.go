@@ -67,18 +67,22 @@ func property(objects value, name string) value {
 // elsewhere runs a command's block in a job, or on another machine.
 func (l *lexer) elsewhere(name string, args []argument, input value) value {
 	given := sorted(args, "AsJob", "NoNewScope")
-	dir, remote := l.dir, l.remote
+	dir, remote, machine := l.dir, l.remote, l.machine
 	if name != "invoke-command" {
 		l.jobs++
 	} else if given.on("ComputerName", "Cn", "Session", "HostName", "VMName", "ContainerId", "ConnectionUri") && !given.on("S") ||
 		len(given.positional) > 0 && given.positional[0].block == nil {
-		l.dir, l.remote = model.Hole, true
+		computer, _ := given.get("ComputerName")
+		if len(given.positional) > 0 && given.positional[0].block == nil {
+			computer = given.positional[0]
+		}
+		l.dir, l.remote, l.machine = model.Hole, true, computer.text()
 	}
 	printed := l.child(func() value {
 		l.assign("args", unknown)
 		return l.runBlocks(args, input)
 	})
-	l.dir, l.remote = dir, remote
+	l.dir, l.remote, l.machine = dir, remote, machine
 	return printed
 }
 

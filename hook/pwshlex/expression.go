@@ -7,6 +7,7 @@ import (
 
 	"rein/hook/model"
 	"rein/hook/pwshlex/syntax"
+	"rein/internal/core"
 )
 
 // eval lexes any node, and returns its value or what it prints.
@@ -86,6 +87,8 @@ func (l *lexer) compound(node *syntax.Node) value {
 	case syntax.Params:
 		return value{}
 	}
+	l.host.Flag(core.LineUnknownSyntax, node.Text)
+	l.perhaps(func() value { return l.nested(node.Kids) })
 	return unknown
 }
 
@@ -114,7 +117,10 @@ func (l *lexer) spent(v value) value {
 func (l *lexer) chain(pipelines []*syntax.Node) value {
 	stops := l.stopsOnError
 	l.stopsOnError = true
-	printed := l.statements(pipelines)
+	printed := l.statements(pipelines[:1])
+	mark := l.host.Log().Mark()
+	printed = printed.plus(l.statements(pipelines[1:]))
+	l.host.Log().Doubt(mark)
 	l.stopsOnError = stops
 	return printed
 }

@@ -6,6 +6,7 @@ import (
 
 	"rein/hook/model"
 	"rein/hook/pwshlex/syntax"
+	"rein/internal/core"
 )
 
 // leave notes code that the line defines. Unless it is run, and so judged, the line is not allowed.
@@ -117,7 +118,7 @@ func (l *lexer) definition(name string) model.Definition {
 
 func (l *lexer) callFunction(name string, body *syntax.Node, borrowed bool, args []argument, input value) value {
 	if slices.Contains(l.calls, strings.ToLower(name)) {
-		l.host.Raise("shell.function-unread", name)
+		l.host.Flag(core.ShellFunctionUnread, name)
 		return unknown
 	}
 	outer := l.borrowed

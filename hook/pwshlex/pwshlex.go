@@ -16,18 +16,24 @@ import (
 	"errors"
 	"strings"
 
+	"rein/hook/internal/track"
 	"rein/hook/lex"
 	"rein/hook/model"
 	"rein/hook/pwshlex/syntax"
+	"rein/internal/core"
 )
 
 type lexer struct {
-	host   lex.Host
+	host   track.Host
 	budget *lex.Budget
 	script *lex.Script
 	scope
 
 	remote, borrowed bool
+	// machine names the computer of a remote block.
+	machine string
+	// numbered is true while a node's line is a line of the file or the line itself.
+	numbered bool
 	// input is what $input holds, and the first command of a script is fed.
 	input string
 	// calls lists the functions being followed.
@@ -42,15 +48,15 @@ type lexer struct {
 
 // Lex reports the commands of a script to host, and returns what the script would print.
 func Lex(script *lex.Script, host lex.Host) string {
-	l := lexer{host: host, budget: host.Budget(), script: script, input: script.Stdin, remote: script.Remote, borrowed: script.Borrowed}
-	l.dir = script.Dir
+	l := lexer{host: track.Extend(host), budget: host.Budget(), script: script, input: script.Stdin, remote: script.Remote, borrowed: script.Borrowed}
+	l.dir, l.numbered = script.Dir, !script.Child || script.File != ""
 	for _, pair := range script.Env {
 		name, text, _ := strings.Cut(pair, "=")
 		l.assign("env:"+name, one(text))
 	}
 	printed := l.text(script.Text)
 	if len(l.uncalled) > 0 {
-		host.Raise("shell.function", "")
+		l.host.Flag(core.ShellFunction, "")
 	}
 	return printed.lines()
 }
@@ -75,6 +81,8 @@ func (l *lexer) nestedText(source string) value {
 	}
 	defer l.budget.Ascend()
 	l.blind = l.blind || !model.Known(source)
+	defer func(numbered bool) { l.numbered = numbered }(l.numbered)
+	l.numbered = false
 	return l.text(source)
 }
 
@@ -84,6 +92,7 @@ func (l *lexer) emit(command model.Command) value {
 		return value{}
 	}
 	command.Shell, command.Dir, command.Remote, command.Borrowed = model.Pwsh, l.dir, l.remote, l.borrowed
+	command.Machine = l.machine
 	command.Env = append(l.environment(), command.Env...)
 	if printed := strings.TrimRight(l.host.Run(command), "\n"); printed != "" {
 		return one(printed)

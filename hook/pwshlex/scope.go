@@ -141,6 +141,7 @@ func (l *lexer) child(run func() value) value {
 
 // perhaps runs code that may not run, or only in part, and then forgets what it changed.
 func (l *lexer) perhaps(run func() value) value {
+	defer l.host.Log().Doubt(l.host.Log().Mark())
 	mark, dir := len(l.trail), l.dir
 	result := run()
 	for _, made := range l.trail[mark:] {

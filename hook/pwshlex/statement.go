@@ -1,10 +1,12 @@
 package pwshlex
 
 import (
+	"math"
 	"strings"
 
 	"rein/hook/model"
 	"rein/hook/pwshlex/syntax"
+	"rein/internal/core"
 )
 
 // A loop over at most this many items is read once for each.
@@ -12,9 +14,17 @@ const maxUnrolled = 64
 
 func (l *lexer) statements(nodes []*syntax.Node) value {
 	var printed value
+	exits := l.exits
 	for _, node := range nodes {
 		if !l.budget.Spend(0, 1) {
 			break
+		}
+		if l.numbered && !l.borrowed {
+			l.host.Source().Line = node.Line
+		}
+		if l.exits > exits { // an earlier statement may have left the block
+			exits = math.MaxInt
+			defer l.host.Log().Doubt(l.host.Log().Mark())
 		}
 		if result := l.eval(node); node.Kind != syntax.Assign {
 			printed = printed.plus(result)
@@ -64,6 +74,9 @@ func (l *lexer) control(node *syntax.Node) value {
 		if len(node.Kids) == 0 {
 			return value{}
 		}
+		if node.Text == "try" { // an error may end it anywhere
+			defer l.host.Log().Doubt(l.host.Log().Mark())
+		}
 		return l.eval(node.Kids[0]).plus(l.branches(node.Kids[1:], node.Text == "attributed"))
 	case "class":
 		l.branches(node.Kids, false) // its methods are judged as if they were called
@@ -72,7 +85,7 @@ func (l *lexer) control(node *syntax.Node) value {
 		jobs, exits := l.jobs, l.exits
 		printed := l.branches(node.Kids, false)
 		if endless(node.Kids[0]) && l.jobs > jobs && l.exits == exits {
-			l.host.Raise("shell.endless-spawn", "")
+			l.host.Flag(core.ShellEndlessSpawn, "")
 		}
 		return printed
 	case "switch":
@@ -112,6 +125,9 @@ func (l *lexer) forEach(name string, items value, body func() value) value {
 	var printed value
 	if len(items.items) == 0 {
 		items = items.derived()
+	}
+	if !model.Known(items.text()) { // there may be none
+		defer l.host.Log().Doubt(l.host.Log().Mark())
 	}
 	for i, item := range items.items {
 		if i == maxUnrolled || !l.budget.Leisurely() && i < len(items.items)-1 {

@@ -43,6 +43,7 @@ func Append(stateDir string, r *Record) error {
 	if err != nil {
 		return fmt.Errorf("cannot write the journal: %w", err)
 	}
+	saveTexts(stateDir, &r.Facts)
 	if made && OnNewDay != nil {
 		OnNewDay()
 	}

@@ -86,13 +86,14 @@ func (c *cleaner) learn(r *Record) {
 
 func (c *cleaner) command(command Command) Command {
 	command.Argv = cleanEach(c, c.secrets.Argv(command.Argv), c.fit)
-	command.Dir = c.text(command.Dir)
+	command.Dir, command.Host, command.File = c.text(command.Dir), c.text(command.Host), c.text(command.File)
 	command.Rules = cleanEach(c, command.Rules, func(id string) string { return c.fit(redact.Text(id)) })
 	command.Effects = cleanEach(c, command.Effects, c.effect)
 	return command
 }
 
 func (c *cleaner) effect(effect model.Effect) model.Effect {
+	effect.Machine = c.text(effect.Machine)
 	effect.Path = c.text(effect.Path)
 	effect.Via = c.text(effect.Via)
 	effect.Pattern = c.text(effect.Pattern)
@@ -108,6 +109,12 @@ func (c *cleaner) facts(facts model.Facts) model.Facts {
 		}),
 		Links: cleanEntries(c, facts.Links, func(path, target string) (string, string) { return c.text(path), c.text(target) }),
 		Kinds: cleanEntries(c, facts.Kinds, func(path string, kind model.FileKind) (string, model.FileKind) { return c.text(path), kind }),
+		Globs: cleanEntries(c, facts.Globs, func(pattern string, matches []string) (string, []string) {
+			return c.text(pattern), cleanEach(c, matches, c.text)
+		}),
+		Files:         cleanEntries(c, facts.Files, func(path, digest string) (string, string) { return c.text(path), c.text(digest) }),
+		Moved:         cleanEntries(c, facts.Moved, func(path, usual string) (string, string) { return c.text(path), c.text(usual) }),
+		LeavesSandbox: facts.LeavesSandbox,
 		Stakes: cleanEach(c, facts.Stakes, func(stake model.Stake) model.Stake {
 			c.room -= stakeCost
 			stake.Keep = model.Keep{}

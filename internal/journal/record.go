@@ -113,9 +113,13 @@ type Record struct {
 
 // Command is one resolved command of the line, or one redirection.
 type Command struct {
-	Argv    []string       `json:"argv"`
-	Dir     string         `json:"dir,omitempty"`
-	Remote  bool           `json:"remote,omitempty"`
+	Argv   []string `json:"argv"`
+	Dir    string   `json:"dir,omitempty"`
+	Remote bool     `json:"remote,omitempty"`
+	// Host names the machine of a remote command. File and Line say where a command of a script was written.
+	Host    string         `json:"host,omitempty"`
+	File    string         `json:"file,omitempty"`
+	Line    int            `json:"line,omitempty"`
 	Rules   []string       `json:"rules,omitempty"`
 	Effects []model.Effect `json:"effects,omitempty"`
 }

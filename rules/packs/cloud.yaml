@@ -209,7 +209,7 @@ rules:
     category: networkExec
     class: unproven
     reason: works on another machine
-    acts: {remote: true, script: 'concat(values("--command", "--scripts"), [join(tail, " ")])'}
+    acts: {remote: true, host: arg(0), script: 'concat(values("--command", "--scripts"), [join(tail, " ")])'}
     match: [gcloud compute ssh vm --command uptime]
     skip: [gcloud compute instances list]
   - id: aws.send-command

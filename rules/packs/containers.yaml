@@ -166,7 +166,14 @@ rules:
     category: networkExec
     class: unproven
     reason: runs a command in a container
-    acts: &inside {remote: true, command: 'concat(values("--entrypoint"), from(arg(1) == "--" ? 2 : 1))'}
+    acts: &inside
+      remote: true
+      host: arg(0)
+      command: 'concat(values("--entrypoint"), from(arg(1) == "--" ? 2 : 1))'
+      dir: value("-w", "--workdir", "--cwd", "--working-directory")
+      env: values("-e", "--env")
+      # The folders of a daemon on another machine are not this one's.
+      mounts: 'len(leading("-H", "--host", "-c", "--context", "--connection", "--url")) > 0 ? [] : values("-v", "--volume", "--mount")'
     match: [docker exec -it -u root api ls -l, docker compose run --rm api ls]
     skip: [docker run alpine ls]
   - id: docker.run-mounted
@@ -199,7 +206,7 @@ rules:
     category: networkExec
     class: unproven
     reason: works in a virtual machine
-    acts: {remote: true, script: 'concat(values("-c", "--command"), [join(program == "minikube" ? args : tail, " ")])'}
+    acts: {remote: true, host: '[arg(0), program]', script: 'concat(values("-c", "--command"), [join(program == "minikube" ? args : tail, " ")])'}
     match: [vagrant ssh -c uptime]
     skip: [vagrant status]
   - id: vm.local

@@ -18,6 +18,7 @@ rules:
      match: ["echo 'unclosed", "if true"], skip: ["cat <<EOF\nno end"]}
   - {id: line.unparsed-destructive, category: unknown, class: obscured, reason: is not valid shell syntax and names a destructive program,
      safer: correct the syntax so that rein can read it, match: ["rm -rf 'unclosed"], skip: ["echo 'unclosed form"]}
+  - {id: line.unknown-syntax, category: unknown, class: unproven, reason: uses syntax that rein does not know, skip: [ls]}
   - {id: rule.failed, category: unknown, class: unproven, reason: made a rule's expression fail, skip: [ls]}
 
   - {id: shell.fork-bomb, category: unknown, class: catastrophe, reason: is a fork bomb,
@@ -130,5 +131,7 @@ rules:
      safer: list the targets there first and delete them by name, match: [ssh host rm -r /srv/app], skip: [ssh host ls /srv/app]}
   - {id: remote.change, category: networkExec, class: unproven, reason: changes something on another machine or in a container,
      match: [ssh host touch x, ssh host make], skip: [ssh host ls]}
+  - {id: sandbox.escalation, category: privilege, class: elevated, reason: "asks to leave the sandbox, and may touch more than trusted folders",
+     safer: run it inside the sandbox, skip: [ls]}
   - {id: undo.failed, category: delete, class: loss, reason: "would lose files, and rein could not keep a copy",
      safer: "move them to the trash with `rein trash`", skip: [rm README.md]}

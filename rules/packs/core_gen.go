@@ -15,6 +15,7 @@ var Core = Pack{Programs: []string(nil), Pack: schema.Pack{
 		{ID: "line.fault", Category: "unknown", Class: "loss", Reason: "made rein fail, so it has not been judged", Safer: "write the command another way and report this line as a bug"},
 		{ID: "line.unparsed", Category: "unknown", Class: "unproven", Reason: "is not valid shell syntax"},
 		{ID: "line.unparsed-destructive", Category: "unknown", Class: "obscured", Reason: "is not valid shell syntax and names a destructive program", Safer: "correct the syntax so that rein can read it"},
+		{ID: "line.unknown-syntax", Category: "unknown", Class: "unproven", Reason: "uses syntax that rein does not know"},
 		{ID: "rule.failed", Category: "unknown", Class: "unproven", Reason: "made a rule's expression fail"},
 		{ID: "shell.fork-bomb", Category: "unknown", Class: "catastrophe", Reason: "is a fork bomb", Safer: "give the recursion an end"},
 		{ID: "shell.endless-spawn", Category: "unknown", Class: "disruptive", Reason: "starts background jobs without end", Safer: "bound the loop or wait for each job"},
@@ -57,6 +58,7 @@ var Core = Pack{Programs: []string(nil), Pack: schema.Pack{
 		{ID: "delete.unkept", Category: "delete", Class: "unkept", Reason: "deletes files that are outside the workspace, large or unknown", Safer: "name each file inside the workspace, or move a local one to the trash with `rein trash PATH`"},
 		{ID: "delete.remote", Category: "delete", Class: "loss", Reason: "deletes folders on another machine or in a container", Safer: "list the targets there first and delete them by name"},
 		{ID: "remote.change", Category: "networkExec", Class: "unproven", Reason: "changes something on another machine or in a container"},
+		{ID: "sandbox.escalation", Category: "privilege", Class: "elevated", Reason: "asks to leave the sandbox, and may touch more than trusted folders", Safer: "run it inside the sandbox"},
 		{ID: "undo.failed", Category: "delete", Class: "loss", Reason: "would lose files, and rein could not keep a copy", Safer: "move them to the trash with `rein trash`"},
 	},
 }}

@@ -229,6 +229,13 @@ rules:
     reason: applies a patch
     acts: {write: '[len(args) > 0 ? arg(0) : ".", value("-o", "--output")]'}
     match: ["patch -p1 < fix.diff"]
+  - id: files.apply-patch
+    programs: [apply_patch|applypatch]
+    category: fileEdit
+    class: routine
+    reason: applies a patch in Codex's format
+    acts: {script: 'len(args) > 0 ? arg(0) : piped ? stdin : unknown', language: patch}
+    match: [apply_patch < change.patch]
   - id: files.split
     programs: [split|csplit]
     category: fileEdit

@@ -148,7 +148,7 @@ rules:
     category: gitLocal
     class: unproven
     reason: runs a command in each submodule
-    acts: {script: 'join(args, " ")'}
+    acts: {script: 'join(args, " ")', dir: submodules(flag("--recursive"))}
     match: [git submodule foreach --recursive git status, "git submodule foreach 'git pull'"]
     skip: [git submodule status]
   - id: git.grep-pager

@@ -32,7 +32,7 @@ rules:
     category: networkExec
     class: unproven
     reason: runs a command beside the live app
-    acts: {remote: true, script: 'flag("-C", "--command") ? value("-C", "--command") : join(args, " ")'}
+    acts: {remote: true, host: 'value("-a", "--app")', script: 'flag("-C", "--command") ? value("-C", "--command") : join(args, " ")'}
     match: [heroku run -a api ls, fly ssh console -C uptime]
     skip: [heroku logs]
   - id: hosting.erase

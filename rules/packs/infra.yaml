@@ -104,7 +104,7 @@ rules:
     category: networkExec
     class: unproven
     reason: runs a command on other machines
-    acts: {remote: true, script: 'value("-a", "--args")'}
+    acts: {remote: true, host: arg(0), script: 'value("-a", "--args")'}
     match: [ansible all -m shell -a uptime, ansible web -a uptime]
     skip: [ansible all -m ping]
   - id: ansible.remove

@@ -81,7 +81,7 @@ rules:
     category: networkExec
     class: unproven
     reason: runs a command in a pod
-    acts: {remote: true, command: 'dashes ? tail : from(1)'}
+    acts: {remote: true, host: arg(0), command: 'dashes ? tail : from(1)'}
     match: [kubectl exec -it api -c app -- ls -l]
     skip: [kubectl get pod api]
   - id: kubectl.copy

@@ -293,7 +293,7 @@ rules:
     category: networkExec
     class: routine
     reason: runs a command on another machine
-    acts: {remote: true, script: 'join(from(1), " ")'}
+    acts: {remote: true, host: arg(0), script: 'join(from(1), " ")'}
     match: [ssh -i ~/.ssh/id_ed25519 -p 2222 me@host uptime, ssh -o BatchMode=yes host ls -l]
     skip: [ssh host, ssh -A host ls]
   - id: ssh.session
@@ -303,6 +303,7 @@ rules:
     reason: works on another machine
     acts:
       remote: true
+      host: arg(0)
       script: >-
         concat([len(args) > 1 ? join(from(1), " ") : piped ? stdin : ""],
         map(filter(values("-o"), # matches `(?i)^remotecommand[= ]`), #[14:]))

@@ -71,6 +71,12 @@ type Acts struct {
 	Params  string `yaml:"params"`
 	Code    string `yaml:"code"`
 
+	// These say where Command and Script run.
+	Host   string `yaml:"host"`
+	Dir    string `yaml:"dir"`
+	Env    string `yaml:"env"`
+	Mounts string `yaml:"mounts"`
+
 	LookAt   string `yaml:"lookAt"`
 	LookWith string `yaml:"lookWith"`
 

@@ -54,6 +54,8 @@ type Node struct {
 	Kind Kind
 	Text string
 	Kids []*Node
+	// Line is that of the start of the node's first part, counted from 1.
+	Line int
 }
 
 // ErrTooDeep is the error for text that is nested deeper than model.MaxDepth.
@@ -63,6 +65,8 @@ type parser struct {
 	text  string
 	at    int
 	depth int
+	// line is the number of line breaks before the offset counted.
+	line, counted int
 	// nodes and stack spare most allocations: nodes are made in batches, and a node's kids gather on the stack.
 	nodes []Node
 	stack []*Node
@@ -120,6 +124,10 @@ func (p *parser) leaf(kind Kind, text string) *Node {
 	}
 	node := &p.nodes[0]
 	p.nodes, node.Kind, node.Text = p.nodes[1:], kind, text
+	if at := min(p.at, len(p.text)); at >= p.counted {
+		p.line, p.counted = p.line+strings.Count(p.text[p.counted:at], "\n"), at
+	}
+	node.Line = p.line + 1
 	return node
 }
 
@@ -131,6 +139,9 @@ func (p *parser) finish(kind Kind, text string, mark int) *Node {
 	}
 	node.Kids, p.kids = p.kids[:count:count], p.kids[count:]
 	copy(node.Kids, p.stack[mark:])
+	if count > 0 && node.Kids[0] != nil {
+		node.Line = node.Kids[0].Line
+	}
 	p.stack = p.stack[:mark]
 	return node
 }

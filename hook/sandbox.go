@@ -1,0 +1,40 @@
+package hook
+
+import (
+	"slices"
+	"strings"
+
+	"rein/hook/effects"
+	"rein/hook/model"
+	"rein/internal/core"
+)
+
+// staysWithin reports whether a line may leave a sandbox unasked: it does routine work on known files, all of them in
+// the workspace or a trusted folder, and nothing else.
+func staysWithin(segments []model.Segment, zones *effects.Map) bool {
+	targets := 0
+	for i := range segments {
+		if !accountedFor(&segments[i]) {
+			return false
+		}
+		for _, effect := range segments[i].Effects {
+			if effects.IsSink(effect.Path) {
+				continue
+			}
+			if targets++; effect.Place != model.Local || zones.Zone(&effect) != effects.Routine || strings.Contains(effect.Path+"/", "/../") {
+				return false
+			}
+		}
+	}
+	return targets > 0
+}
+
+// accountedFor reports whether a command's effects are all that it does. A build runs the project's code, git runs its
+// hooks and filters, and a program with no effect on files, such as `kubectl get`, works on something else.
+func accountedFor(segment *model.Segment) bool {
+	return !slices.ContainsFunc(segment.Findings, func(f model.Finding) bool {
+		onFiles := f.Class == model.Routine && (f.Category == model.ReadOnly || f.Category == model.FileEdit)
+		needsNoEffect := f.Rule == "shell.builtin" || f.Rule == "files.apply-patch" || core.LineEmpty.Made(f)
+		return !onFiles || strings.HasPrefix(f.Rule, "git.") || len(segment.Effects) == 0 && !needsNoEffect
+	})
+}
