@@ -67,6 +67,7 @@ func TestReplayOfWhatTheGuardRecorded(t *testing.T) {
 		"nothing at stake":   {model.Request{Line: "rm -r absent"}, askDeletes, "pass to ask"},
 		"a variable":         {model.Request{Line: `rm -r "$DIR"`, Env: []string{"DIR=./absent"}}, askDeletes, "pass to ask"},
 		"PowerShell":         {model.Request{Line: "Remove-Item -Recurse absent", Shell: model.Pwsh}, askDeletes, "pass to ask"},
+		"a wildcard":         {model.Request{Line: "cat .*", Actor: model.Agent}, askDeletes, ""},
 		"an alias with a quote": {
 			model.Request{Line: "ship", Names: map[string]model.Definition{"ship": {Alias: `git push "it's"`}}}, "categoryPolicy: {gitPush: deny}", "pass to deny",
 		},
@@ -79,6 +80,7 @@ func TestReplayOfWhatTheGuardRecorded(t *testing.T) {
 			project := filepath.Join(dirs.Home, "project")
 			must(t, os.MkdirAll(filepath.Join(project, "work"), 0o700))
 			must(t, os.WriteFile(filepath.Join(project, "work", "notes"), []byte("text"), 0o600))
+			must(t, os.WriteFile(filepath.Join(project, ".env"), []byte("KEY=1"), 0o600))
 			if c.request.Cwd = project; c.request.Actor == "" {
 				c.request.Actor = model.Person
 			}

@@ -20,7 +20,9 @@ func (l *lexer) point() point { return point{l.scope.mark(), l.log.Mark()} }
 
 func (l *lexer) since(start point) way {
 	taken := way{l.scope.since(start.scope), l.log.Since(start.disk)}
-	l.budget.Spend(0, len(taken.scope.changes)+64*len(taken.disk))
+	if !l.budget.Spend(0, len(taken.scope.changes)+64*len(taken.disk)) {
+		taken.disk = nil // the line is given up, and each construct around this one might double the changes
+	}
 	return taken
 }
 

@@ -31,8 +31,12 @@ func (l *lexer) ifClause(node *syntax.IfClause) {
 		rest()
 	default:
 		ways, failsIn := branches{l: l}, cmp.Or(l.ifCdFails, l.scope.dir)
-		ways.add(body)
-		ways.add(func() { l.scope.dir = failsIn; rest() })
+		var test *syntax.Stmt
+		if len(node.Cond) == 1 {
+			test = node.Cond[0]
+		}
+		ways.add(func() { l.assume(test, true); body() })
+		ways.add(func() { l.scope.dir = failsIn; l.assume(test, false); rest() })
 		ways.join()
 	}
 }

@@ -167,21 +167,22 @@ func (l *lexer) pipeline(node *syntax.BinaryCmd) lex.Status {
 // list lexes `a && b && c || d && e` as runs of && that each end in at most one ||.
 func (l *lexer) list(node *syntax.BinaryCmd) lex.Status {
 	links := chain(node)
-	status := l.stmt(links[0].stmt)
+	status, first := l.stmt(links[0].stmt), links[0].stmt
 	for rest := links[1:]; len(rest) > 0; {
 		end := slices.IndexFunc(rest, func(next link) bool { return next.op == syntax.OrStmt })
 		if end < 0 {
-			return l.andOr(status, rest, nil)
+			return l.andOr(first, status, rest, nil)
 		}
-		status, rest = l.andOr(status, rest[:end], rest[end].stmt), rest[end+1:]
+		status, rest, first = l.andOr(first, status, rest[:end], rest[end].stmt), rest[end+1:], nil
 	}
 	return status
 }
 
 // andOr lexes steps that each run if all before them succeeded, and then otherwise, if any of them failed.
-func (l *lexer) andOr(status lex.Status, steps []link, otherwise *syntax.Stmt) lex.Status {
+// The status is that of first, or of a longer list if first is nil.
+func (l *lexer) andOr(first *syntax.Stmt, status lex.Status, steps []link, otherwise *syntax.Stmt) lex.Status {
 	for ; len(steps) > 0 && status == lex.Succeeded && !l.leaving; steps = steps[1:] {
-		status = l.stmt(steps[0].stmt)
+		status, first = l.stmt(steps[0].stmt), steps[0].stmt
 	}
 	cdFails := otherwise == nil && l.ifCdFails != "" && model.Known(l.ifCdFails)
 	switch {
@@ -200,6 +201,7 @@ func (l *lexer) andOr(status lex.Status, steps []link, otherwise *syntax.Stmt) l
 
 	ways, failsIn := branches{l: l}, cmp.Or(l.ifCdFails, l.scope.dir)
 	all := ways.add(func() {
+		l.assume(first, true)
 		for i, step := range steps {
 			if l.leaving || status == lex.Failed {
 				l.skipped(steps[i:])
@@ -217,6 +219,9 @@ func (l *lexer) andOr(status lex.Status, steps []link, otherwise *syntax.Stmt) l
 			l.merge(all, l.idle())
 		}
 		l.scope.dir = failsIn
+		if otherwise == nil && len(steps) == 1 {
+			l.assume(first, false)
+		}
 		if otherwise != nil && (l.stmt(otherwise) == lex.Succeeded || l.leaving) {
 			result = lex.Succeeded
 		}

@@ -74,6 +74,14 @@ func (d *driver) Exists(dir, name string, kinds ...model.FileKind) lex.Status {
 	return lex.Undecided
 }
 
+// AssumeFolder implements track.Host.
+func (d *driver) AssumeFolder(dir, name string) {
+	target := d.lower(model.Read, false, model.Word{Text: name}, &model.Command{Dir: dir})
+	if target.Op = ""; name != "" && target.Place != model.Nowhere && model.Known(target.Path) && !d.state(&target).Is(model.Folder) {
+		d.here.Apply(machine.Change{Effect: target, Result: machine.Folder})
+	}
+}
+
 // Stash implements lex.Host.
 func (d *driver) Stash(content string) string {
 	d.stashed++

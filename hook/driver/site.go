@@ -36,7 +36,11 @@ func (s *step) sites(match *rules.Match) func(yield func() bool) {
 			}
 		}
 		if match.Remote {
-			defer s.enter(s.here.Reach(s.call.Program, match.Host, s.mounts(match.Mounts)))()
+			mounts := s.mounts(match.Mounts)
+			if len(mounts) > 0 { // the container may not start, or its entry point may not run the command
+				defer s.log.Doubt(s.log.Mark())
+			}
+			defer s.enter(s.here.Reach(s.call.Program, match.Host, mounts))()
 		}
 		defer func() { s.site = nil }()
 		s.site = &at

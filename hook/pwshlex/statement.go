@@ -78,6 +78,8 @@ func (l *lexer) control(node *syntax.Node) value {
 			defer l.host.Log().Doubt(l.host.Log().Mark())
 		}
 		return l.eval(node.Kids[0]).plus(l.branches(node.Kids[1:], node.Text == "attributed"))
+	case "if":
+		return l.ifStatement(node.Kids)
 	case "class":
 		l.branches(node.Kids, false) // its methods are judged as if they were called
 		return value{}

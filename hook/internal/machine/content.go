@@ -16,7 +16,7 @@ type Version struct {
 }
 
 // Versions lists what the file at a resolved path may hold now. If the line has not touched it, that is its own Base.
-func (m *Machine) Versions(name string) []Version { return m.versions(name, len(m.log.changes)) }
+func (m *Machine) Versions(name string) []Version { return m.versions(name, m.log.ask()) }
 
 func (m *Machine) versions(name string, before int) []Version {
 	var found []Version

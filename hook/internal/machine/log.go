@@ -11,8 +11,8 @@ import (
 const (
 	// Past this many comparisons on one line, questions about earlier changes get the cautious answer.
 	maxComparisons = 200_000
-	// Even then, so many of the newest changes to a path are consulted.
-	fewChanges = 16
+	// Even then, one question consults so many changes, those of the files that it was copied from included.
+	fewChanges = 64
 	// No system takes a longer path, so the overlay holds none.
 	maxPath = 4096
 )
@@ -67,6 +67,8 @@ type Log struct {
 	// newest holds the position of the last change at each place, plus one.
 	newest      map[place]int
 	comparisons int
+	// asked is the count of comparisons when the present question began.
+	asked int
 	// links and removals are true once there may be such changes. Until then the disk alone resolves paths.
 	links, removals bool
 }
@@ -141,6 +143,12 @@ func (l *Log) afford(n int) bool {
 	return !l.Crowded()
 }
 
+// ask begins a question about the present, and returns the position that follows the last change.
+func (l *Log) ask() int {
+	l.asked = l.comparisons
+	return len(l.changes)
+}
+
 // Crowded reports whether the line changes more files than rein will follow.
 func (l *Log) Crowded() bool { return l.comparisons > maxComparisons }
 
@@ -171,13 +179,13 @@ func (m *Machine) bearing(name string, before int) iter.Seq2[int, *Change] {
 				heads = append(heads, head)
 			}
 		}
-		for steps := 0; len(heads) > 0; steps++ {
+		for len(heads) > 0 {
 			newest := slices.Index(heads, slices.Max(heads))
 			at := heads[newest] - 1
 			if at < 0 {
 				return
 			}
-			if !m.log.afford(1) && steps >= fewChanges {
+			if !m.log.afford(1) && m.log.comparisons-m.log.asked > fewChanges {
 				yield(at, nil)
 				return
 			}

@@ -44,7 +44,7 @@ func (s State) Is(kind model.FileKind) bool {
 }
 
 // State returns what may stand at a resolved path now.
-func (m *Machine) State(name string) State { return m.state(name, len(m.log.changes)) }
+func (m *Machine) State(name string) State { return m.state(name, m.log.ask()) }
 
 func (m *Machine) state(name string, before int) State {
 	var state State
@@ -96,7 +96,7 @@ func depth(name string) int { return strings.Count(strings.TrimSuffix(name, "/")
 
 // IsPipe reports whether the line may have made a FIFO at a path.
 func (m *Machine) IsPipe(name string) bool {
-	for _, change := range m.bearing(name, len(m.log.changes)) {
+	for _, change := range m.bearing(name, m.log.ask()) {
 		if change != nil && change.Result == Pipe && change.Path == name {
 			return true
 		}
@@ -118,7 +118,7 @@ func (m *Machine) resolve(name string, possibleLinks bool) string {
 		next := path.Join(done, part)
 		target := ""
 		if part != "" && part != "." && part != ".." && links < maxLinks {
-			target = m.readLink(next, len(m.log.changes), possibleLinks)
+			target = m.readLink(next, m.log.ask(), possibleLinks)
 		}
 		if target == "" {
 			done = next

@@ -21,6 +21,8 @@ type Host interface {
 	Status() lex.Status
 	// Exists says whether a path would be one of some kinds at this point of the line.
 	Exists(dir, path string, kinds ...model.FileKind) lex.Status
+	// AssumeFolder records that a test has found a folder at a path.
+	AssumeFolder(dir, path string)
 	// Contents returns each text that a file may hold, if the line has put anything in it.
 	Contents(dir, path string) []string
 }
@@ -45,6 +47,8 @@ func (p *plain) Source() *model.Source              { return &p.source }
 func (p *plain) Status() lex.Status                 { return lex.Likely }
 
 func (p *plain) Exists(string, string, ...model.FileKind) lex.Status { return lex.Undecided }
+
+func (p *plain) AssumeFolder(string, string) {}
 
 func (p *plain) Contents(dir, path string) []string {
 	if content, made := p.Content(dir, path); made {
