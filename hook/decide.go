@@ -32,10 +32,7 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 	portable(&request)
 	world = drives{world}
 	witness := &driver.Witness{World: world, Facts: model.Facts{Workspace: request.Workspace, LeavesSandbox: request.LeavesSandbox}}
-	zones := &effects.Map{Layout: world.Layout(), Workspace: request.Workspace, Trusted: portableFolders(policy.TrustedDirs)}
-	if policy.Classifier != nil {
-		zones.KeyFile = portableFolder(policy.Classifier.APIKeyFile)
-	}
+	zones := Zones(&request, policy, world)
 	witness.Facts.Moved = zones.Moved
 	assessor := assessor{zones: zones, world: witness, policy: policy, request: &request}
 	line := driver.Walk(&request, policy, witness, zones, assessor.assess)
@@ -62,6 +59,15 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 	}
 	decision.Facts = witness.Facts
 	return decision
+}
+
+// Zones returns the map that tells what kind of place each of a request's targets is in.
+func Zones(request *model.Request, policy *rules.Policy, world model.World) *effects.Map {
+	zones := &effects.Map{Layout: drives{world}.Layout(), Workspace: portableFolder(request.Workspace), Trusted: portableFolders(policy.TrustedDirs)}
+	if policy.Classifier != nil {
+		zones.KeyFile = portableFolder(policy.Classifier.APIKeyFile)
+	}
+	return zones
 }
 
 // unread is the decision on a line that was not judged. No policy lifts it.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rein/hook/model"
+	"rein/internal/plain"
 )
 
 // detail names the real targets, and then what is at stake in them.
@@ -51,7 +52,7 @@ func describeStake(stake *model.Stake, doubt string) string {
 		text = strings.Join(counts[:last], ", ") + " and " + counts[last]
 	}
 	if stake.Files+stake.Untracked+stake.Edits > 0 {
-		text += ", " + size(stake.Bytes)
+		text += ", " + plain.Size(stake.Bytes)
 	}
 	if stake.Secrets > 0 {
 		text += fmt.Sprintf(" (%d secret, of which no copy is kept)", stake.Secrets)
@@ -66,18 +67,4 @@ func describeStake(stake *model.Stake, doubt string) string {
 		text += more
 	}
 	return text
-}
-
-func size(bytes int64) string {
-	switch {
-	case bytes == 1:
-		return "1 byte"
-	case bytes < 1<<10:
-		return fmt.Sprint(bytes, " bytes")
-	case bytes < 1<<20:
-		return fmt.Sprintf("%.0f KB", float64(bytes)/(1<<10))
-	case bytes < 1<<30:
-		return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20))
-	}
-	return fmt.Sprintf("%.1f GB", float64(bytes)/(1<<30))
 }

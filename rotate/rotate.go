@@ -5,6 +5,7 @@
 package rotate
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -62,9 +63,9 @@ func Run(stateDir string, now time.Time, retention *rules.Retention) (Result, er
 		failures = append(failures, err)
 		paths.Expire(journal.TextsDir(stateDir), time.Duration(retention.Days+2)*24*time.Hour)
 	}
-	store, err := undo.Open(stateDir)
+	store, err := undo.Open(stateDir, func(string) bool { return true }) // it copies nothing here
 	if err == nil {
-		err = store.Expire()
+		err = store.Collect(context.Background())
 	}
 	return result, errors.Join(append(failures, err)...)
 }

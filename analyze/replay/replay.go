@@ -9,6 +9,7 @@ import (
 	"rein/analyze"
 	"rein/hook"
 	"rein/hook/model"
+	"rein/internal/core"
 	"rein/internal/journal"
 	"rein/rules"
 )
@@ -70,7 +71,8 @@ func replayable(e *analyze.Entry, layout *model.Layout, present Policies) (line 
 	typed := model.Request{Line: e.Command, Shell: e.Shell}
 	plain := decide(e, typed, layout, present)
 	now := plain.Verdict
-	if e.Review != (journal.Review{}) { // the review had the last word, and is not replayed
+	// A review or a failed copy had the last word, and is not replayed.
+	if e.Review != (journal.Review{}) || e.Rule == string(core.UndoFailed) || e.Rule == string(core.UndoUnkept) {
 		return typed, now, true
 	}
 	if now == e.Verdict && sameProgram(plain.Segments, e.Commands) {

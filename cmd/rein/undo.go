@@ -2,17 +2,21 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
+	"rein/hook/facts"
+	"rein/hook/guard"
+	"rein/hook/model"
 	"rein/internal/paths"
 	"rein/internal/plain"
 	"rein/internal/undo"
@@ -20,18 +24,64 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name:      "undo",
-		Usage:     "bring back what a line deleted or overwrote",
-		UsageText: "rein undo [ID]\nrein undo --list [--json]\nrein undo --diff [ID]",
-		Description: "With no ID, takes the last copy that is not yet restored, of this workspace if it has one.\n" +
-			"Newer work that is in the way is kept as a new copy first. Copies last 7 days.",
+		Name:  "undo",
+		Usage: "take back the last line that overwrote, moved or deleted something",
+		UsageText: "rein undo [ID] [PATH]\nrein undo --session [--last-turn] [SESSION]\nrein undo --redo\nrein undo --list [--json] [PATH]\n" +
+			"rein undo --diff [ID] [PATH]\nrein undo --purge",
+		Description: "With no ID, takes this workspace's last such line that is not yet taken back. With a PATH, brings back only that\n" +
+			"file or folder. At a terminal it shows what it will do, and asks. Newer work that is in the way is kept first.\n" +
+			"Copies last 7 days.",
 		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "list", Usage: "list the copies, newest first", DisableDefaultText: true},
+			optionalSessionFlag("take back all that an agent's session changed; by default this workspace's latest"),
+			lastTurnFlag(),
+			&cli.BoolFlag{Name: "redo", Usage: "undo the last undo", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "do not ask", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "list", Usage: "list the copies, or a path's versions, newest first", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "json", Usage: "list them as JSON", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "diff", Usage: "show what a restore would change", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "diff", Usage: "show what it would change, and change nothing", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "purge", Usage: "remove every copy", DisableDefaultText: true},
 		},
 		Action: runUndo,
 	})
+}
+
+// undoer is one use of the undo store.
+type undoer struct {
+	*undo.History
+	store *undo.Store
+	// caller is whose line has started this process, as far as the hook has said.
+	caller    undo.Origin
+	workspace string
+	// asks is true if there is a person at a terminal to ask.
+	asks bool
+}
+
+// openUndoer opens the store, and finds out who uses it. The history is not read yet.
+func openUndoer() (*undoer, error) {
+	dirs := paths.Find()
+	g, u := guard.New(dirs), &undoer{workspace: workspaceHere(dirs)}
+	policy, _ := g.Policy(u.workspace) // a mistake in it must not stand in the way of an undo
+	var err error
+	if u.store, err = g.Store(policy); err != nil {
+		return nil, err
+	}
+	u.asks = term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd()))
+	if caller, workspace, known := u.store.Caller(); known && (caller.Agent || u.asks) {
+		if u.caller = caller; caller.Agent { // an agent's cd does not make another folder its own
+			u.workspace = workspace
+		}
+	}
+	u.caller.Agent = u.caller.Agent || strings.EqualFold(os.Getenv("REIN_ACTOR"), string(model.Agent))
+	u.asks = u.asks && !u.caller.Agent
+	return u, nil
+}
+
+func readUndoer() (*undoer, error) {
+	u, err := openUndoer()
+	if err == nil {
+		u.History, err = u.store.History()
+	}
+	return u, err
 }
 
 func runUndo(c *cli.Context) error {
@@ -40,106 +90,177 @@ func runUndo(c *cli.Context) error {
 		return err
 	}
 	// As with rein trash, the two verbs need no dashes.
-	list, diff, asJSON := c.Bool("list") || slices.Contains(args, "list"), c.Bool("diff") || slices.Contains(args, "diff"), c.Bool("json")
+	list, diff := c.Bool("list") || c.Bool("json") || slices.Contains(args, "list"), c.Bool("diff") || slices.Contains(args, "diff")
 	args = slices.DeleteFunc(args, func(arg string) bool { return arg == "list" || arg == "diff" })
-	if list = list || asJSON; len(args) > 1 || list && (diff || len(args) > 0) {
-		return errors.New("give one ID, --diff with at most one, or --list alone; see `rein undo --help`")
+	session := c.IsSet("session") || c.Bool("last-turn")
+	modes := slices.DeleteFunc([]bool{list, session, c.Bool("redo"), c.Bool("purge")}, func(on bool) bool { return !on })
+	if len(modes) > 1 || len(args) > 2-len(modes) || list && diff || c.Bool("purge") && (diff || len(args) > 0) || c.Bool("redo") && len(args) > 0 {
+		return errors.New("give one ID and one PATH at most, and one of --list, --session, --redo and --purge; see `rein undo --help`")
 	}
-	dirs := paths.Find()
-	store, err := undo.Open(dirs.State)
+	u, err := readUndoer()
 	if err != nil {
 		return err
 	}
-	if list {
-		return listCopies(store, asJSON)
+	u.asks = u.asks && !c.Bool("yes")
+	var rollback *undo.Rollback
+	switch {
+	case c.Bool("purge"):
+		return u.purge()
+	case list:
+		return u.list(args, c.Bool("json"))
+	case session:
+		rollback, err = u.planSession(c, args)
+	default:
+		rollback, err = u.planLine(args, c.Bool("redo"), diff || c.Bool("yes"))
 	}
-	entry, err := chooseCopy(store, args, workspaceHere(dirs))
 	if err != nil {
 		return err
+	}
+	if diff {
+		u.showDiff(rollback)
+		return nil
+	}
+	return u.restore(rollback)
+}
+
+// planLine picks an entry by the operands, which are an id, a path, both or neither.
+func (u *undoer) planLine(args []string, redo, anywhere bool) (*undo.Rollback, error) {
+	var entry *undo.Entry
+	if len(args) > 0 {
+		if entry = u.Find(args[0]); entry != nil {
+			args = args[1:]
+		} else if len(args) > 1 {
+			return nil, errors.Join(noSuchCopy(args[0]), u.Damage)
+		}
+	}
+	only := ""
+	if len(args) > 0 {
+		only = resolvedPath(args[0])
+	}
+	var err error
+	switch {
+	case entry != nil:
+	case redo:
+		entry, err = u.lastUndo()
+	case only != "":
+		if entry = u.Last(only, u.mayTake); entry == nil {
+			err = errors.Join(noSuchCopy(args[0]), u.Damage)
+		}
+	default:
+		entry, err = u.lastLine(anywhere)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !u.mayTake(entry) {
+		return nil, fmt.Errorf("the copy %s is not of this agent's session; ask the user to run `rein undo %[1]s`", entry.ID)
 	}
 	fmt.Printf("Copy %s, kept %s before: %s\n", entry.ID, entry.At.Local().Format(time.DateTime), copyCommand(entry))
-	if diff {
-		return diffCopy(store, entry)
+	if only == "" && !u.Touches(entry, u.workspace) {
+		fmt.Printf("That line was entered in another workspace, %s.\n", plain.Line(cmp.Or(string(entry.Workspace), "or in none")))
 	}
-	return restoreCopy(store, entry)
+	return u.UndoLine(entry, only, u.caller.Agent), nil
 }
 
-func chooseCopy(store *undo.Store, args []string, workspace string) (*undo.Entry, error) {
-	if len(args) > 0 {
-		return store.Find(args[0])
+func noSuchCopy(name string) error {
+	return fmt.Errorf("there is no copy %q, and no earlier version of such a path; copies last 7 days, and `rein undo --list` shows them", name)
+}
+
+// mayTake reports whether the caller may take an entry back. An agent has only its own.
+func (u *undoer) mayTake(e *undo.Entry) bool {
+	return !u.caller.Agent || u.Touches(e, u.workspace) && (u.caller.Session == "" || e.Origin == u.caller)
+}
+
+// lastLine returns the last line of this workspace or this shell. It goes into another workspace only where it can ask.
+func (u *undoer) lastLine(anywhere bool) (*undo.Entry, error) {
+	here := func(e *undo.Entry) bool {
+		return u.mayTake(e) && (u.Touches(e, u.workspace) || u.caller.Session != "" && e.Origin == u.caller)
 	}
-	entry, err := store.Last(workspace)
+	if entry := u.Last("", here); entry != nil {
+		return entry, nil
+	}
+	elsewhere := u.Last("", u.mayTake)
 	switch {
-	case err != nil:
-		return nil, err
-	case entry == nil:
+	case elsewhere == nil:
 		return nil, cli.Exit("there is nothing to undo; `rein undo --list` shows every copy", 1)
-	case string(entry.Workspace) != workspace && entry.Workspace != "":
-		fmt.Printf("This workspace has nothing to undo, so this is from %s.\n", plain.Line(string(entry.Workspace)))
+	case u.asks || anywhere:
+		return elsewhere, nil
 	}
-	return entry, nil
+	return nil, cli.Exit(plain.Line(fmt.Sprintf("there is nothing to undo in this workspace; `rein undo %s` takes back the last line elsewhere: %.80s",
+		elsewhere.ID, copyCommand(elsewhere))), 1)
 }
 
-func restoreCopy(store *undo.Store, entry *undo.Entry) error {
-	report, err := store.Restore(entry)
-	switch {
-	case report.Files+report.Folders > 0:
-		restored := counted(report.Files, "file")
-		if report.Folders > 0 {
-			restored += " and " + counted(report.Folders, "folder")
+func (u *undoer) lastUndo() (*undo.Entry, error) {
+	for _, e := range slices.Backward(u.Entries) {
+		if e.Undoes != nil && !e.Restored && !u.redoes(e) && u.mayTake(e) && u.Touches(e, u.workspace) {
+			return e, nil
 		}
-		fmt.Printf("Restored %s: %s\n", restored, copyContents(entry.Paths, nil))
-	case err == nil && len(entry.Paths) > 0:
-		fmt.Println("The files are already as they were kept.")
+	}
+	return nil, cli.Exit("no undo in this workspace is left to take back", 1)
+}
+
+// redoes reports whether a restore took back another restore.
+func (u *undoer) redoes(e *undo.Entry) bool {
+	undone := u.Find(e.Undoes[0])
+	return undone != nil && undone.Undoes != nil
+}
+
+// resolvedPath returns a path as the store has it: absolute, with the symlinks of its folders resolved.
+func resolvedPath(name string) string {
+	absolute, _ := filepath.Abs(name) // in a folder that is gone, no copy is found
+	return filepath.Join(facts.NewDisk(paths.Dirs{}).Resolve(filepath.Dir(absolute)), filepath.Base(absolute))
+}
+
+func (u *undoer) planSession(c *cli.Context, args []string) (*undo.Rollback, error) {
+	session, err := u.session(c, args)
+	if err != nil {
+		return nil, err
+	}
+	if !u.mayTake(session[0]) {
+		return nil, errors.New("that is another session than this agent's; ask the user to roll it back")
+	}
+	return u.UndoSession(session), nil
+}
+
+func (u *undoer) restore(rollback *undo.Rollback) error {
+	acts := len(rollback.Steps)+len(rollback.Refs) > 0
+	if u.asks && acts {
+		u.showSteps(rollback)
+		showLeft(rollback.Left, rollback.Commits)
+		if !confirm("Undo it?") {
+			return cli.Exit("nothing was changed", 1)
+		}
+	}
+	report, err := u.store.Restore(rollback, undo.Line{Origin: u.caller, Command: "rein " + strings.Join(os.Args[1:], " "), Workspace: undo.Text(u.workspace)})
+	if err == nil {
+		u.showDone(rollback)
 	}
 	for _, outcome := range report.Refs {
 		fmt.Printf("The %s.\n", plain.Line(outcome))
 	}
+	if !u.asks || !acts {
+		showLeft(rollback.Left, rollback.Commits)
+	}
 	if report.Displaced != "" {
-		fmt.Printf("What was in the way is kept: `rein undo %s` brings it back.\n", report.Displaced)
+		fmt.Printf("To take this back: `rein undo %s`\n", report.Displaced)
+	}
+	if err == nil && len(rollback.Left) > 0 {
+		return cli.Exit("", 1)
 	}
 	return err
 }
 
-func listCopies(store *undo.Store, asJSON bool) error {
-	entries, err := store.List()
-	if asJSON {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		return errors.Join(encoder.Encode(append([]*undo.Entry{}, entries...)), err)
+func (u *undoer) purge() error {
+	size := u.store.Size()
+	if u.caller.Agent {
+		return errors.New("an agent may not remove the copies; ask the user")
 	}
-	if len(entries) == 0 {
-		fmt.Println("No copies are kept.")
+	if u.asks && !confirm(fmt.Sprintf("Remove every copy (%s) for good?", plain.Size(size))) {
+		return cli.Exit("nothing was removed", 1)
+	}
+	if err := u.store.Purge(context.Background()); err != nil {
 		return err
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ID\tKEPT\tSTATE\tFILES\tBYTES\tBEFORE\tHOLDS")
-	for _, entry := range entries {
-		state := "kept"
-		if entry.Restored {
-			state = "restored"
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%.50s\t%s\n", entry.ID, entry.At.Local().Format(time.DateTime), state,
-			entry.Files, entry.Bytes, copyCommand(entry), copyContents(entry.Paths, entry.Refs))
-	}
-	return errors.Join(table.Flush(), err)
-}
-
-func copyCommand(entry *undo.Entry) string {
-	return plain.Line(cmp.Or(entry.Command, "(a private line)"))
-}
-
-func copyContents(tops []undo.Text, refs []undo.Ref) string {
-	const shown = 3
-	var names []string
-	for _, top := range tops {
-		names = append(names, string(top))
-	}
-	for _, ref := range refs {
-		names = append(names, ref.String())
-	}
-	if len(names) > shown {
-		names = append(names[:shown], fmt.Sprintf("and %d more", len(names)-shown))
-	}
-	return plain.Line(strings.Join(names, ", "))
+	fmt.Printf("Removed every copy, %s.\n", plain.Size(size))
+	return nil
 }

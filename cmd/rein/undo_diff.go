@@ -1,9 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
-	"io/fs"
-	"strings"
 	"time"
 
 	"rein/internal/diff"
@@ -12,49 +11,57 @@ import (
 	"rein/internal/undo"
 )
 
-func diffCopy(store *undo.Store, entry *undo.Entry) error {
-	changes := 0
-	err := store.Changes(entry, func(change undo.Change) {
-		changes++
-		fmt.Printf("--- %s\t%s\n+++ %[1]s\t%[3]s\n", plain.Line(change.Path), describeVersion("now", change.Now), describeVersion("kept", change.Kept))
-		fmt.Print(diffVersions(change.Now, change.Kept))
-	})
-	for _, ref := range entry.Refs {
-		fmt.Println(plain.Line(fmt.Sprintf("Kept the %s, of %s.", ref, ref.Repo)))
-	}
-	if err == nil && changes == 0 && len(entry.Paths) > 0 {
-		fmt.Println("The files are already as they were kept.")
-	}
-	return err
-}
-
-func describeVersion(label string, v *undo.Version) string {
-	if v == nil {
-		return label + ": absent"
-	}
-	text := fmt.Sprintf("%s: %s %s", label, v.Mode, v.Time.Format(time.DateTime))
-	switch {
-	case v.Mode.IsRegular():
-		text += ", " + counted(int(v.Size), "byte")
-	case v.Mode&fs.ModeSymlink != 0:
-		text += ", a link to " + plain.Line(v.Content)
-	}
-	return text
-}
-
-// diffVersions hides the secrets that it knows, since an agent may ask for a diff.
-func diffVersions(now, kept *undo.Version) string {
-	var texts [2]string
-	for i, v := range []*undo.Version{now, kept} {
+// showDiff shows what a rollback would change.
+func (u *undoer) showDiff(rollback *undo.Rollback) {
+	moved := movedAway(rollback)
+	for _, step := range rollback.Steps {
 		switch {
-		case v == nil || !v.Mode.IsRegular():
-		case v.Large:
-			return "A file of over 1 MiB; its content is not shown.\n"
-		case strings.Contains(v.Content, "\x00"):
-			return "A binary file; its content is not shown.\n"
+		case step.MovedFrom() != "":
+			fmt.Printf("move back %s -> %s\n", plain.Line(step.MovedFrom()), plain.Line(step.Path))
+		case moved[step.Path] && step.Then == nil:
+		case moved[step.Path]:
+			u.showChange(step.Path, "now", nil, "kept", step.Then)
 		default:
-			texts[i] = redact.Text(v.Content)
+			u.showChange(step.Path, "now", step.Now, "kept", step.Then)
 		}
 	}
-	return diff.Hunks(texts[0], texts[1])
+	for _, ref := range rollback.Refs {
+		fmt.Println(plain.Line(fmt.Sprintf("Kept the %s, of %s.", ref, ref.Repo)))
+	}
+	if len(rollback.Steps)+len(rollback.Refs)+len(rollback.Left) == 0 {
+		fmt.Println("The files are already as they were kept.")
+	}
+	showLeft(rollback.Left, rollback.Commits)
+}
+
+// showChange hides the secrets that it knows, since an agent may ask for a diff.
+func (u *undoer) showChange(name, fromLabel string, from *undo.Node, toLabel string, to *undo.Node) {
+	fmt.Printf("--- %s\t%s\n+++ %[1]s\t%[3]s\n", plain.Line(name), describeVersion(fromLabel, from), describeVersion(toLabel, to))
+	if from.OnlyAttributes() {
+		return
+	}
+	old, errOld := u.store.Text(name, from)
+	next, errNext := u.store.Text(name, to)
+	if err := cmp.Or(errOld, errNext); err != nil {
+		fmt.Printf("Its content is not shown: %s.\n", plain.Line(err.Error()))
+		return
+	}
+	fmt.Print(diff.Hunks(redact.Text(old), redact.Text(next)))
+}
+
+func describeVersion(label string, n *undo.Node) string {
+	switch {
+	case n == nil:
+		return label + ": absent"
+	case n.ModTime().IsZero():
+		return label + ": as committed"
+	}
+	text := fmt.Sprintf("%s: %s %s", label, n.Mode, n.ModTime().Format(time.DateTime))
+	switch {
+	case n.IsFile():
+		text += ", " + counted(int(n.Size), "byte")
+	case n.IsLink():
+		text += ", a link to " + plain.Line(string(n.Target))
+	}
+	return text
 }

@@ -120,6 +120,8 @@ func (c *call) settle(deadline time.Time, countdown io.Writer) {
 	// A host does not call again between its user's yes and the run, so the copy is made before an ask too.
 	if c.approved || !d.Verdict.Stops() || d.Verdict == model.Ask && c.event.canAsk {
 		reviewed := d.Verdict
+		c.judged.HostAsks = !c.approved && d.Verdict == model.Ask && c.event.host != journal.RunHost
+		c.beforeCall()
 		if c.guard.Keep(c.judged); d.Verdict != reviewed {
 			c.result.Source = ""
 		}

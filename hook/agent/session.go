@@ -94,6 +94,7 @@ func (s *session) note(e *event) {
 		s.review.Ended()
 	}
 	s.record(r)
+	s.track(e)
 }
 
 // entry starts the record of an event.

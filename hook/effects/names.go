@@ -59,6 +59,10 @@ func (m *Map) Secret(effect *model.Effect) bool {
 	if m.KeyFile != "" && (name == m.KeyFile || effect.Via == m.KeyFile) {
 		return true
 	}
+	// The copies are of no secret file, but a secret may have passed through an ordinary one.
+	if m.State != "" && effect.Place == model.Local && (Within(name, m.State+"/undo") || Within(effect.Via, m.State+"/undo")) {
+		return true
+	}
 	if m.anyUsualName(name, effect, func(usual string) bool { return isSecret(usual, m.home(), glob) }) {
 		return true
 	}

@@ -114,7 +114,7 @@ func (m *Map) Encloses(effect *model.Effect) bool {
 	}
 	if effect.Op == model.Read || effect.Op == model.Send {
 		holds := func(secret string) bool { return Within(m.home()+secret, name) || Within(secret, name) }
-		return slices.ContainsFunc(secretPaths, holds) || slices.ContainsFunc(secretFolders, holds)
+		return m.State != "" && Within(m.State, name) || slices.ContainsFunc(secretPaths, holds) || slices.ContainsFunc(secretFolders, holds)
 	}
 	for place := range m.Moved {
 		if Within(place, name) && m.Zone(&model.Effect{Place: model.Local, Path: place}) == Protected {

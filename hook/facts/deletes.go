@@ -12,6 +12,7 @@ import (
 
 	"rein/hook/effects"
 	"rein/hook/model"
+	"rein/internal/stamp"
 )
 
 var (
@@ -80,7 +81,7 @@ func (l *look) expand(effect *model.Effect) ([]*target, error) {
 		case !info.IsDir():
 			targets = append(targets, &target{name: name, named: effect.Pattern == ""})
 		case effect.Recursive:
-			isNew := effect.Pattern == "" && !l.Since.IsZero() && !bornAt(name).Before(l.Since)
+			isNew := effect.Pattern == "" && !l.Since.IsZero() && !stamp.BornAt(name).Before(l.Since)
 			targets = append(targets, &target{name: name, named: isNew, spared: effect.Spared})
 		}
 	}

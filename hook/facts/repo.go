@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"rein/internal/stamp"
 )
 
 const (
@@ -186,7 +188,7 @@ func number(text string) int64 {
 
 // unchanged reports whether a file has the content of its entry. The flags that tell git not to look are ignored.
 func (l *look) unchanged(r *repo, name string, info fs.FileInfo, e entry) bool {
-	if info.Size() == e.size && e.size > 0 && info.ModTime().Equal(e.modified) && changedAt(info).Equal(e.changed) && e.modified.Before(r.indexed) {
+	if info.Size() == e.size && e.size > 0 && info.ModTime().Equal(e.modified) && stamp.ChangedAt(info).Equal(e.changed) && e.modified.Before(r.indexed) {
 		return true
 	}
 	if e.size > 0 && uint32(info.Size()) != uint32(e.size) {

@@ -35,6 +35,8 @@ type Call struct {
 	Request model.Request
 	// Host is the shell or agent that sent the line. It and the rest are only recorded.
 	Host, SessionID, CallID, Tool string
+	// HostAsks is true if the host is still to ask its user after Keep, so that the line may never run.
+	HostAsks bool
 }
 
 // Judgement is a call, completed by Judge, with its decision.
@@ -44,10 +46,11 @@ type Judgement struct {
 	// Notices are the configuration's mistakes and warnings, each one line that is safe to print.
 	// Every judgement has them for as long as they hold.
 	Notices []string
-	// Undo is the id of the copy that Keep made. NotKept says why it could make none.
+	// Undo is the id of the copy that Keep made. NotKept says what the line would destroy that has no copy.
 	Undo    string
 	NotKept error
 
+	kept    bool
 	policy  *rules.Policy
 	decided time.Time
 	// took is the whole time of Judge, the workspace and the policy included.

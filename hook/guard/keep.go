@@ -2,14 +2,22 @@ package guard
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
+	"rein/hook"
+	"rein/hook/effects"
+	"rein/hook/internal/plan"
 	"rein/hook/model"
 	"rein/internal/core"
 	"rein/internal/redact"
 	"rein/internal/undo"
+	"rein/rules"
 )
 
 const (
@@ -17,39 +25,108 @@ const (
 	maxKeptLine   = 4 << 10
 )
 
-// Keep copies what a line would lose, for `rein undo`. Call it just before the line is let through, or before a host is
-// told to ask about it. If the line passes only because of the copy and that fails, its verdict becomes an ask. If it
-// was an ask already, its detail says that there is no copy. A second call does nothing.
+// Keep records what a line would change, for `rein undo`. Call it just before the line is let through, or before a host
+// is told to ask about it. A second call does nothing.
+//
+// Only a copy that fails changes the verdict. A line that passed because of it becomes an ask, and an agent's allow
+// becomes a pass. If the line was an ask already, its detail says that there is no copy.
 func (g *Guard) Keep(j *Judgement) { g.KeepWithin(j, usualPatience) }
 
 // KeepWithin is Keep for a caller that has only so long.
 func (g *Guard) KeepWithin(j *Judgement, patience time.Duration) {
 	d := &j.Decision
-	if d.Keep.Empty() || d.Verdict == model.Deny || j.Undo != "" || j.NotKept != nil || j.policy.NoCopies && !d.Keep.Needed {
+	if d.Verdict == model.Deny || j.kept || j.policy.NoCopies && !d.Keep.Needed {
 		return
 	}
-	j.Undo, j.NotKept = g.copy(j, patience)
+	kept := g.begin(j, patience)
+	j.kept, j.Undo, j.NotKept = true, kept.ID, kept.Lost
+	tighten := func(rule core.Rule, verdict model.Verdict, risk model.Risk) {
+		category := d.Category
+		d.Finding = rule.Finding()
+		d.Verdict, d.Risk, d.Step, d.Detail = verdict, risk, model.StepDefault, j.NotKept.Error()
+		if category.Rank() > d.Category.Rank() {
+			d.Category = category
+		}
+	}
 	switch {
 	case j.NotKept == nil:
 	case d.Verdict.Stops():
 		d.Detail = strings.TrimPrefix(d.Detail+"; no copy was kept: "+j.NotKept.Error(), "; ")
-	case d.Keep.Needed:
-		d.Finding = core.UndoFailed.Finding()
-		d.Verdict, d.Risk, d.Step, d.Detail = model.Ask, model.High, model.StepDefault, j.NotKept.Error()
+	case kept.Broken:
+		tighten(core.UndoFailed, model.Ask, model.High)
+	case d.Verdict == model.Allow && j.Request.Actor != model.Person:
+		tighten(core.UndoUnkept, model.Pass, model.Medium)
 	}
 }
 
-func (g *Guard) copy(j *Judgement, patience time.Duration) (id string, err error) {
+func (g *Guard) begin(j *Judgement, patience time.Duration) undo.Kept {
+	d := &j.Decision
 	if j.policy.NoCopies {
-		return "", errors.New("keepCopies is false")
+		return undo.Kept{Lost: errors.New("keepCopies is false"), Broken: true}
 	}
-	store, err := undo.Open(g.dirs.State)
-	if err != nil {
-		return "", err
+	announces := slices.ContainsFunc(d.Segments, runsUndo)
+	if d.OnlyReads() && !announces {
+		return undo.Kept{}
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	return store.Keep(ctx, undo.Loss{Keep: j.Decision.Keep, Command: j.keptLine(), Workspace: j.Request.Workspace})
+	planned := plan.For(ctx, &j.Request, d, hook.Zones(&j.Request, j.policy, g.world))
+	store, err := g.Store(j.policy)
+	if err != nil {
+		if !slices.ContainsFunc(planned.Targets, func(t undo.Target) bool { return t.Fate != undo.Added }) {
+			err = nil
+		}
+		return undo.Kept{Lost: err, Broken: d.Keep.Needed}
+	}
+	line := undo.Line{Origin: j.Origin(), Call: CallName(j.CallID, j.Request.Line), Workspace: undo.Text(j.Request.Workspace), Asked: j.HostAsks}
+	if announces {
+		store.Announce(line.Origin, j.Request.Workspace)
+	}
+	if planned.Empty() {
+		return undo.Kept{}
+	}
+	line.Command = j.keptLine()
+	limit := int64(model.MaxKeptBytes)
+	if d.Verdict.Stops() { // whoever has been asked can wait a little longer
+		limit = undo.Budget / 2
+	}
+	return store.Begin(ctx, line, planned, limit)
+}
+
+// runsUndo reports whether a command is one of rein's own that needs to know whose line it is on.
+func runsUndo(segment model.Segment) bool {
+	return slices.ContainsFunc(segment.Findings, func(f model.Finding) bool { return f.Rule == "rein.undo" || f.Rule == "rein.trash" })
+}
+
+// Origin says whose the call is, as the undo store knows it.
+func (c *Call) Origin() undo.Origin {
+	return undo.Origin{Host: c.Host, Session: c.SessionID, Agent: c.Request.Actor != model.Person}
+}
+
+// CallName is the name by which the undo store knows a call: its id, or where the host gives none, a hash of its text.
+func CallName(id, line string) string {
+	if id != "" {
+		return id
+	}
+	sum := sha256.Sum256([]byte(line))
+	return hex.EncodeToString(sum[:4])
+}
+
+// Store opens the undo store. It copies no file that is a secret under the policy.
+func (g *Guard) Store(policy *rules.Policy) (*undo.Store, error) {
+	zones := sync.OnceValue(func() *effects.Map { return hook.Zones(&model.Request{}, policy, g.world) })
+	return undo.Open(g.dirs.State, func(name string) bool {
+		return zones().Secret(&model.Effect{Op: model.Read, Place: model.Local, Path: effects.Portable(name)})
+	})
+}
+
+// Ran tells the undo store that the lines which a shell has let through are over, since it sends the next.
+func (g *Guard) Ran(j *Judgement) {
+	if store, err := g.Store(j.policy); err == nil {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		store.End(ctx, j.Origin(), undo.Ending{})
+	}
 }
 
 // keptLine is the line as a copy may name it.

@@ -71,6 +71,7 @@ func (s *server) answer(req *request) error {
 		r.verb = wait
 		return s.send(req, r)
 	}
+	s.guard.Ran(judged)
 	if paused || !judged.Decision.Verdict.Stops() {
 		s.keep(judged)
 	}

@@ -55,5 +55,6 @@ const (
 	DeleteRemote               Rule = "delete.remote"
 	RemoteChange               Rule = "remote.change"
 	SandboxEscalation          Rule = "sandbox.escalation"
+	UndoUnkept                 Rule = "undo.unkept"
 	UndoFailed                 Rule = "undo.failed"
 )

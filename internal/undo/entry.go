@@ -1,33 +1,105 @@
 package undo
 
 import (
-	"encoding/json"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"cmp"
+	"slices"
 	"strconv"
 	"time"
 )
 
-// Entry is what was kept before one line ran.
-type Entry struct {
-	ID        string    `json:"id"`
-	At        time.Time `json:"at"`
-	Command   string    `json:"command"`
-	Workspace Text      `json:"workspace"`
-	// DisplacedBy is the entry whose restore would have overwritten these files, or "".
-	DisplacedBy string `json:"displacedBy,omitempty"`
-	// Paths are the topmost items.
-	Paths []Text `json:"paths"`
-	Refs  []Ref  `json:"refs,omitempty"`
-	// Files counts files and links, and Bytes is their size.
-	Files    int   `json:"files"`
-	Bytes    int64 `json:"bytes"`
-	Restored bool  `json:"restored"`
+// Origin says whose a line is.
+type Origin struct {
+	// Host is the shell or the agent's host, and Session its id for the session.
+	Host    string `json:"host,omitempty"`
+	Session string `json:"session,omitempty"`
+	Agent   bool   `json:"agent,omitempty"`
+}
 
-	slot  slot
-	items []item
+// Line is what an entry is about.
+type Line struct {
+	Origin
+	// Call tells an agent's calls apart while they run side by side.
+	Call string `json:"call,omitempty"`
+	// Command is stored as it is given, so it must be redacted.
+	Command   string `json:"command,omitempty"`
+	Workspace Text   `json:"workspace,omitempty"`
+	// Turn is true for an agent's whole turn, from the user's prompt to its stop.
+	Turn bool `json:"turn,omitempty"`
+	// Asked is true if the host was still to ask its user, so that the line may never run.
+	Asked bool `json:"asked,omitempty"`
+}
+
+// Entry is the record of one line, one turn or one restore.
+type Entry struct {
+	ID string    `json:"id"`
+	At time.Time `json:"at"`
+	Line
+	// Undoes lists the entries that a restore took back. The restore's own entry holds what it displaced.
+	Undoes []string `json:"undoes,omitempty"`
+	Items  []Item   `json:"items,omitempty"`
+	Moves  []Move   `json:"moves,omitempty"`
+	Refs   []Ref    `json:"refs,omitempty"`
+	// Unrecorded says why the entry may lack some of what the line changed.
+	Unrecorded string `json:"unrecorded,omitempty"`
+
+	// Restored is true once the entry has been taken back.
+	Restored bool `json:"-"`
+
+	outcome *outcome
+	// began and ended are the positions of the entry's two records in the log.
+	began, ended int
+	// restoredPaths lists the files and folders that have been brought back one by one.
+	restoredPaths []Text
+	// evicting is true if the collection under way has dropped some of the entry.
+	evicting bool
+	// folder is that of an entry of version 1.
+	folder string
+}
+
+// Item is a path as it was before a line.
+type Item struct {
+	Path Text `json:"path"`
+	// Node is nil if nothing was there.
+	Node       *Node `json:"node,omitempty"`
+	Fate       Fate  `json:"fate"`
+	Promised   bool  `json:"promised,omitempty"`
+	Disposable bool  `json:"disposable,omitempty"`
+}
+
+// outcome is what a line turned out to change.
+type outcome struct {
+	ID      string   `json:"id"`
+	Changes []Change `json:"changes,omitempty"`
+	// Moves lists those of the entry's moves that took place.
+	Moves   []Move    `json:"moves,omitempty"`
+	Commits []Commits `json:"commits,omitempty"`
+	// Skipped lists the folders that a checkpoint could not list.
+	Skipped []Text `json:"skipped,omitempty"`
+	// Unconfirmed is true if the host never said that the line ran, so that the changes may be the user's own.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
+}
+
+// Change is one path before and after a line. A nil node is a path that was absent.
+type Change struct {
+	Path   Text  `json:"path"`
+	Before *Node `json:"before,omitempty"`
+	After  *Node `json:"after,omitempty"`
+	// Foreseen is true if the line named the path, and false if a checkpoint found the change.
+	// The log then leaves Before to the entry's item.
+	Foreseen   bool `json:"foreseen,omitempty"`
+	Disposable bool `json:"disposable,omitempty"`
+}
+
+// loses reports whether the change took anything away.
+func (c *Change) loses() bool {
+	return c.Before != nil && c.Before.Holds != start && (!c.Disposable || c.Before.Unkept == "")
+}
+
+// Commits says that a checkout's HEAD moved.
+type Commits struct {
+	Repo Text   `json:"repo"`
+	From string `json:"from"`
+	To   string `json:"to"`
 }
 
 // Ref is a branch, or with the name "refs/stash" a stash entry.
@@ -53,71 +125,52 @@ func (t *Text) UnmarshalText(data []byte) error {
 	return err
 }
 
-// item is one file, link or folder. A folder comes before all that is in it.
-type item struct {
-	Path Text        `json:"path"`
-	Mode fs.FileMode `json:"mode"`
-	// Seconds and Nanos are the time of the last change.
-	Seconds int64 `json:"seconds"`
-	Nanos   int   `json:"nanos"`
-	UID     int   `json:"uid"`
-	GID     int   `json:"gid"`
-	Target  Text  `json:"target,omitempty"`
-	Offset  int64 `json:"offset,omitempty"`
-	Size    int64 `json:"size,omitempty"`
+// Contents is what an entry can bring back.
+type Contents struct {
+	// Paths are the topmost of them.
+	Paths []Text
+	// Files counts files and links, and Bytes is their size.
+	Files int
+	Bytes int64
+	// Unkept counts the files of which no copy could be kept.
+	Unkept int
 }
 
-func (i *item) path() string       { return string(i.Path) }
-func (i *item) modTime() time.Time { return time.Unix(i.Seconds, int64(i.Nanos)) }
-func (i *item) isLink() bool       { return i.Mode&fs.ModeSymlink != 0 }
-
-type manifest struct {
-	*Entry
-	Items []item `json:"items"`
-}
-
-func (s *Store) read(at slot) (*Entry, error) {
-	stored := manifest{Entry: &Entry{slot: at}}
-	text, err := os.ReadFile(s.path(at, manifestFile))
-	if err == nil {
-		err = json.Unmarshal(text, &stored)
-	}
-	if err == nil {
-		err = stored.check()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the copy %s is damaged: %w; what is left of it is in %s", at.id, err, s.path(at, ""))
-	}
-	_, err = os.Lstat(s.path(at, restoredFile))
-	stored.ID, stored.items, stored.Restored = at.id, stored.Items, err == nil
-	return stored.Entry, nil
-}
-
-// check makes sure that each item is one of Paths or lies in a folder of the entry, and never beneath one of its links.
-func (m *manifest) check() error {
-	top, folders := map[Text]bool{}, map[string]bool{}
-	for _, path := range m.Paths {
-		top[path] = true
-	}
-	for _, it := range m.Items {
-		path := it.path()
-		placed := filepath.IsAbs(path) && filepath.Clean(path) == path && (top[it.Path] || folders[filepath.Dir(path)])
-		if !placed || it.Offset < 0 || it.Size < 0 || it.Offset+it.Size > m.Bytes {
-			return fmt.Errorf("its record of %q makes no sense", path)
+// Contents sums up the entry. With a path, it is about that file or folder alone.
+func (e *Entry) Contents(only string) Contents {
+	before := map[Text]*Node{}
+	for _, item := range e.Items {
+		if item.Node != nil && item.Fate != Added && (!item.Disposable || item.Node.Unkept == "") {
+			before[item.Path] = item.Node
 		}
-		folders[path] = it.Mode.IsDir()
 	}
-	return nil
-}
-
-// openData opens an entry's bytes, if they are all there.
-func (s *Store) openData(e *Entry) (*os.File, error) {
-	info, err := os.Stat(s.path(e.slot, dataFile))
-	if err != nil {
-		return nil, err
+	if e.outcome != nil {
+		for _, change := range e.outcome.Changes {
+			if change.loses() {
+				before[change.Path] = change.Before
+			}
+		}
 	}
-	if info.Size() != e.Bytes {
-		return nil, fmt.Errorf("the copy %s is damaged: it has %d of %d bytes, in %s", e.ID, info.Size(), e.Bytes, s.path(e.slot, ""))
+	for _, move := range e.Moves {
+		before[move.From] = cmp.Or(before[move.From], &Node{Holds: attributes})
 	}
-	return os.Open(s.path(e.slot, dataFile))
+	var sum Contents
+	for name, node := range before {
+		if !within(string(name), only) {
+			continue
+		}
+		if above := before[Text(dir(string(name)))]; above == nil || !within(dir(string(name)), only) {
+			sum.Paths = append(sum.Paths, name)
+		}
+		switch {
+		case node.Unkept != "":
+			sum.Unkept++
+		case !node.Mode.IsDir():
+			if sum.Files++; node.Holds == whole {
+				sum.Bytes += node.Size
+			}
+		}
+	}
+	slices.Sort(sum.Paths)
+	return sum
 }

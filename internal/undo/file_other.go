@@ -10,7 +10,7 @@ import (
 
 const openPlainly = 0
 
-func owner(fs.FileInfo) (uid, gid int) { return -1, -1 }
+func identity(fs.FileInfo) (uid, gid int, inode uint64) { return -1, -1, 0 }
 
 func setTime(path string, at time.Time) error {
 	if info, err := os.Lstat(path); err != nil || info.Mode()&fs.ModeSymlink != 0 {

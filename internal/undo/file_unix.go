@@ -13,9 +13,9 @@ import (
 // openPlainly neither follows a link nor waits for a FIFO.
 const openPlainly = unix.O_NOFOLLOW | unix.O_NONBLOCK
 
-func owner(info fs.FileInfo) (uid, gid int) {
+func identity(info fs.FileInfo) (uid, gid int, inode uint64) {
 	stat := info.Sys().(*syscall.Stat_t)
-	return int(stat.Uid), int(stat.Gid)
+	return int(stat.Uid), int(stat.Gid), stat.Ino
 }
 
 // setTime sets the times of a link itself, and not of its target.

@@ -1,11 +1,7 @@
 package undo
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"os/exec"
-	"slices"
 	"strings"
 )
 
@@ -19,18 +15,6 @@ func (r Ref) String() string {
 	return fmt.Sprintf("branch %s at %.10s", strings.TrimPrefix(string(r.Name), "refs/heads/"), r.Commit)
 }
 
-// putRefs goes backwards, since stashes are listed newest first.
-func (e *Entry) putRefs(report *Report) (err error) {
-	for _, ref := range slices.Backward(e.Refs) {
-		if outcome, failed := ref.put(e.ID); failed != nil {
-			err = errors.Join(err, fmt.Errorf("restoring %s in %s: %w", ref, ref.Repo, failed))
-		} else {
-			report.Refs = append(report.Refs, outcome)
-		}
-	}
-	return err
-}
-
 // put never moves a branch. If the name is in use, the commit gets another.
 func (r Ref) put(id string) (string, error) {
 	subject, err := r.git("show", "--no-patch", "--no-show-signature", "--format=%s", "--end-of-options", r.Commit)
@@ -38,8 +22,7 @@ func (r Ref) put(id string) (string, error) {
 		return "", err
 	}
 	if r.Name == stashRef {
-		// With no stash at all, there is no list.
-		if listed, _ := r.git("rev-list", "--walk-reflogs", stashRef, "--"); strings.Contains(listed, r.Commit) {
+		if !r.gone() {
 			return r.String() + " is still there", nil
 		}
 		_, err := r.git("update-ref", "--create-reflog", "-m", subject, "--", stashRef, r.Commit)
@@ -57,17 +40,17 @@ func (r Ref) put(id string) (string, error) {
 	return "", err
 }
 
-// git runs in the ref's repository, whichever one the environment names, and runs none of its hooks.
 func (r Ref) git(args ...string) (string, error) {
-	own := []string{"-C", string(r.Repo), "-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false"}
-	cmd := exec.Command("git", append(own, args...)...)
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(each string) bool {
-		name, _, _ := strings.Cut(each, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_COMMON_DIR"
-	})
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("git: %s", strings.TrimSpace(string(exit.Stderr)))
+	out, err := gitOutput(string(r.Repo), args...)
+	return strings.TrimSpace(out), err
+}
+
+// gone reports whether the line really dropped the stash, or dropped or moved the branch.
+func (r Ref) gone() bool {
+	if r.Name == stashRef {
+		listed, _ := r.git("rev-list", "--walk-reflogs", stashRef, "--") // with no stash at all, there is no list
+		return !strings.Contains(listed, r.Commit)
 	}
-	return strings.TrimSpace(string(out)), err
+	now, _ := r.git("rev-parse", "--verify", "--quiet", "--end-of-options", string(r.Name)) // a missing branch gives nothing
+	return now != r.Commit
 }

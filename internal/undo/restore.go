@@ -4,191 +4,313 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/gofrs/flock"
+	"strconv"
 
 	"rein/internal/paths"
 )
 
 // Report is what a restore did.
 type Report struct {
-	// Files counts the files and links that were put back, and Folders the folders.
-	Files, Folders int
 	// Refs says of each branch or stash what became of it.
 	Refs []string
-	// Displaced is the id of the entry that holds what was overwritten, or "".
+	// Displaced is the id of the entry that takes the restore back, or "".
 	Displaced string
 }
 
-// Restore puts an entry back. It leaves alone what was added since, and first keeps what it would overwrite.
-// The report is good even with an error.
-func (s *Store) Restore(e *Entry) (report Report, err error) {
-	lock := flock.New(filepath.Join(s.dir, "restore.lock"))
-	defer lock.Close()
-	if err := lock.Lock(); err != nil {
-		return report, err
-	}
-	data, steps, err := s.plan(e)
+// Restore carries out a rollback. It first keeps what it would overwrite, and writes each file aside before it changes
+// any. The report is good even with an error.
+func (s *Store) Restore(r *Rollback, by Line) (report Report, err error) {
+	ctx := context.Background()
+	unlockRestores, err := s.lockFile(ctx, "restore.lock", true)
 	if err != nil {
 		return report, err
 	}
-	defer data.Close()
-	if report.Displaced, err = s.keepNewer(e, steps); err != nil {
-		return report, fmt.Errorf("nothing was restored, because newer work is in the way and cannot be kept: %w; move it aside and try again", err)
+	defer unlockRestores()
+	unlock, err := s.lock(ctx, false)
+	if err != nil {
+		return report, err
 	}
-	err = e.putFiles(steps, data, &report)
-	if err = errors.Join(err, e.putRefs(&report)); err != nil {
-		return report, fmt.Errorf("%w; the copy is intact, so put that right and run `rein undo %s` again", err, e.ID)
+	defer unlock()
+	ids := make([]string, len(r.entries))
+	for i, e := range r.entries {
+		ids[i] = e.ID
 	}
-	return report, os.WriteFile(s.path(e.slot, restoredFile), nil, paths.FileMode)
+	if len(r.Steps) > 0 {
+		if report.Displaced, err = s.restoreFiles(r.Steps, by, ids); err != nil {
+			return report, err
+		}
+	}
+	for _, ref := range r.Refs {
+		outcome, failed := ref.put(ids[0])
+		if failed != nil {
+			err = errors.Join(err, fmt.Errorf("restoring %s in %s: %w", ref, ref.Repo, failed))
+		} else {
+			report.Refs = append(report.Refs, outcome)
+		}
+	}
+	if err != nil {
+		return report, err
+	}
+	return report, s.markRestored(r, ids)
 }
 
-// plan opens an entry's data, and compares it with the disk.
-func (s *Store) plan(e *Entry) (*os.File, []step, error) {
-	// No folder above the items was a link when they were kept.
-	for _, top := range e.Paths {
-		for dir := filepath.Dir(string(top)); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if info, err := os.Lstat(dir); err == nil && !info.IsDir() {
-				return nil, nil, fmt.Errorf("%s was a folder, and is now a link or a file; move it aside and try again", dir)
+func (s *Store) markRestored(r *Rollback, ids []string) error {
+	var err error
+	for _, e := range r.entries {
+		if e.folder != "" && r.only == "" {
+			err = errors.Join(err, os.WriteFile(e.oldMarker(), nil, paths.FileMode))
+		}
+		if e.Undoes != nil && r.only == "" {
+			err = errors.Join(err, s.write(record{Mark: &mark{IDs: e.Undoes}}, false))
+		}
+		if e.folder == "" && e.ended == math.MaxInt && e.outcome != nil && !e.Turn { // what it changed can no longer be seen on the disk
+			err = errors.Join(err, s.write(record{End: e.outcome.compact()}, false))
+			_ = os.Remove(s.openName(e)) // a collection removes it too
+		}
+	}
+	// A turn that is under way has more to come.
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+		return slices.ContainsFunc(r.entries, func(e *Entry) bool { return e.ID == id && e.Turn && e.ended == math.MaxInt })
+	})
+	return errors.Join(err, s.write(record{Mark: &mark{ids, true, Text(r.only)}}, false))
+}
+
+func (s *Store) restoreFiles(steps []Step, by Line, undoes []string) (string, error) {
+	stage := stage{name: ".rein-undo-" + undoes[0], changing: map[string]*Step{}, folders: map[string]bool{}}
+	for i := range steps {
+		stage.changing[steps[i].Path] = &steps[i]
+	}
+	defer stage.clear()
+	for i := range steps {
+		if err := stage.prepare(s, &steps[i]); err != nil {
+			return "", fmt.Errorf("nothing was restored: %s: %w", steps[i].Path, err)
+		}
+	}
+	displaced, err := s.displace(steps, by, undoes)
+	if err != nil {
+		return "", fmt.Errorf("nothing was restored, because newer work is in the way and cannot be kept: %w", err)
+	}
+	err = stage.install(steps)
+	result, _ := (&survey{Store: s, ctx: context.Background()}).outcome(&opening{Entry: displaced}) // only a checkpoint can fail
+	if err = errors.Join(err, s.write(record{End: result.compact()}, false)); err != nil {
+		err = fmt.Errorf("%w; every copy is intact, so put that right and run the same command again", err)
+	}
+	return displaced.ID, err
+}
+
+// displace records what some steps are about to change, as an entry of its own.
+func (s *Store) displace(steps []Step, by Line, undoes []string) (*Entry, error) {
+	e := s.newEntry(by)
+	e.Undoes = undoes
+	movedAway := map[string]bool{}
+	for i := range steps {
+		if from := steps[i].MovedFrom(); from != "" {
+			movedAway[from], e.Moves = true, append(e.Moves, Move{Text(from), Text(steps[i].Path), steps[i].Then.Inode})
+		}
+	}
+	var grown int64
+	for _, step := range steps {
+		item := Item{Path: Text(step.Path), Fate: Overwritten}
+		switch {
+		case step.Now == nil || movedAway[step.Path]: // moving back accounts for it
+		case step.InPlace():
+			item.Node, item.Fate = step.Now.stored(), Altered
+			item.Node.Holds = attributes
+		case step.Now.IsFile() && s.secret(step.Path):
+			item.Node = step.Now.stored()
+			item.Node.Unkept = isSecret
+		case step.Now.IsFile():
+			size, err := s.keepContent(context.Background(), step.Now, true)
+			if grown += size; err != nil {
+				return nil, err
 			}
+			fallthrough
+		default:
+			item.Node = step.Now.stored()
 		}
+		e.Items = append(e.Items, item)
 	}
-	data, err := s.openData(e)
-	if err != nil {
-		return nil, nil, err
-	}
-	steps, err := compare(e, data)
-	if err != nil {
-		data.Close()
-		return nil, nil, err
-	}
-	return data, steps, nil
+	s.grow(grown)
+	return e, s.write(record{Begin: e}, true)
 }
 
-func (s *Store) keepNewer(e *Entry, steps []step) (string, error) {
-	var newer []string
-	for _, each := range steps {
-		if each.state != changed {
-			continue
-		}
-		if special(each.now.Mode()) {
-			return "", fmt.Errorf("%s is a FIFO, socket or device", each.Path)
-		}
-		newer = append(newer, each.path())
-	}
-	displaced := &Entry{Command: "rein undo " + e.ID, Workspace: e.Workspace, DisplacedBy: e.ID}
-	return s.keep(context.Background(), displaced, newer, s.capacity)
+// InPlace reports whether a step changes only a mode or an owner.
+func (s *Step) InPlace() bool {
+	return s.Now != nil && s.Then != nil && (s.Then.live && s.Then.source == s.Path || s.Now.IsFolder() && s.Then.IsFolder())
 }
 
-func (e *Entry) putFiles(steps []step, data *os.File, report *Report) error {
-	for _, top := range e.Paths {
-		if err := os.MkdirAll(filepath.Dir(string(top)), 0o777); err != nil {
+// stage holds the new files until all of them are written. Each lies on the file system of its place, so that a rename
+// installs it. The names are the same each time, so a second try clears away what the first left.
+type stage struct {
+	name     string
+	changing map[string]*Step
+	folders  map[string]bool
+	// files maps a path to its new file.
+	files map[string]string
+}
+
+// folderFor makes the stage's folder in the nearest folder above a path that is there and stays.
+func (st *stage) folderFor(name string) (string, error) {
+	for above := dir(name); ; above = dir(above) {
+		now, _ := lookPlainly(above)
+		step := st.changing[above]
+		switch {
+		case now != nil && !now.IsFolder() && (step == nil || !step.Then.IsFolder()):
+			return "", fmt.Errorf("%s was a folder, and is now a link or a file; move it aside and try again", above)
+		case now.IsFolder() && (step == nil || step.Then.IsFolder()), above == dir(above):
+			folder := filepath.Join(above, st.name)
+			if st.folders[folder] {
+				return folder, nil
+			}
+			if step != nil {
+				_ = os.Chmod(above, now.Mode|0o700) // if this matters, the next write says so
+			}
+			st.folders[folder] = true
+			return folder, errors.Join(os.RemoveAll(folder), os.Mkdir(folder, 0o700))
+		}
+	}
+}
+
+func (st *stage) clear() {
+	for folder := range st.folders {
+		_ = os.RemoveAll(folder) // it holds nothing that is not also in the store or in its place
+	}
+	clear(st.folders)
+}
+
+// prepare writes a step's new file or link.
+func (st *stage) prepare(s *Store, step *Step) error {
+	if step.Then == nil || step.InPlace() {
+		return nil
+	}
+	folder, err := st.folderFor(step.Path)
+	if err != nil || step.Then.IsFolder() {
+		return err
+	}
+	if st.files == nil {
+		st.files = map[string]string{}
+	}
+	name := filepath.Join(folder, strconv.Itoa(len(st.files)))
+	st.files[step.Path] = name
+	switch {
+	case step.Then.IsLink():
+		err = os.Symlink(string(step.Then.Target), name)
+	case step.MovedFrom() != "" && os.Link(step.MovedFrom(), name) == nil:
+	default:
+		// Git knows only whether a file is executable, and leaves the rest to the umask.
+		mode := fs.FileMode(paths.FileMode)
+		if step.Then.ModTime().IsZero() {
+			mode = step.Then.Mode
+		}
+		durable := step.Now != nil || step.MovedFrom() != ""
+		err = create(name, os.O_EXCL, mode, durable, func(file *os.File) error { return s.writeContent(file, step.Then) })
+	}
+	if err != nil {
+		return err
+	}
+	return step.Then.applyTo(name)
+}
+
+// install changes the disk. Nothing is removed before all that is to be there is in its place.
+func (st *stage) install(steps []Step) error {
+	for i := range steps {
+		if err := steps[i].unchanged(); err != nil {
 			return err
 		}
 	}
-	for _, each := range steps {
+	for _, step := range steps {
+		if step.Then.IsFolder() && !step.Now.IsFolder() {
+			if err := errors.Join(step.remove(), os.MkdirAll(dir(step.Path), 0o777), os.Mkdir(step.Path, 0o700|step.Then.Mode.Perm())); err != nil {
+				return err
+			}
+		}
+	}
+	// What is moved back goes first, since its present name may be another file's.
+	for _, moving := range []bool{true, false} {
+		for _, step := range steps {
+			if name, staged := st.files[step.Path]; staged && moving == (step.MovedFrom() != "") {
+				if err := step.put(name); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	st.clear()
+	// A folder gets its mode and time last, when nothing more is written into it.
+	for _, step := range slices.Backward(steps) {
 		var err error
-		switch {
-		case each.Mode.IsDir():
-			if err = each.openFolder(); err == nil && each.state != same {
-				report.Folders++
-			}
-		case each.state != same:
-			if err = each.put(data, e.ID); err == nil {
-				report.Files++
-			}
-		case !each.now.ModTime().Equal(each.modTime()):
-			err = setTime(each.path(), each.modTime())
+		if step.Then == nil {
+			err = step.remove()
+		} else if step.Then.IsFolder() || step.InPlace() {
+			err = step.Then.applyTo(step.Path)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	// A folder gets its mode and time last, when nothing more is written into it.
-	for _, each := range slices.Backward(steps) {
-		if !each.Mode.IsDir() {
-			continue
-		}
-		// One that never went away may be another user's.
-		if err := each.dress(each.path()); err != nil && (each.state != same || !errors.Is(err, fs.ErrPermission)) {
-			return err
-		}
-	}
 	return nil
 }
 
-// openFolder makes sure that a folder is there and can be filled.
-func (s *step) openFolder() error {
-	if s.state == same {
-		if s.now.Mode()&0o700 != 0o700 {
-			_ = os.Chmod(s.path(), s.now.Mode()|0o700) // if this matters, the next write says so
-		}
-		return nil
-	}
-	if err := s.makeWay(); err != nil {
-		return err
-	}
-	return os.Mkdir(s.path(), 0o700)
-}
-
-// put writes a file or link beside its place, and renames it. The name is the same each time, so a second try clears
-// away what the first left.
-func (s *step) put(data *os.File, id string) error {
-	temp := filepath.Join(filepath.Dir(s.path()), ".rein-undo-"+id)
-	_ = os.Remove(temp) // creating it reports the fault
-	defer os.Remove(temp)
-	var err error
-	if s.isLink() {
-		err = os.Symlink(string(s.Target), temp)
-	} else {
-		err = create(temp, os.O_EXCL, s.state == changed, func(file *os.File) error {
-			_, err := io.Copy(file, s.content(data))
-			return err
-		})
-	}
-	if err == nil {
-		err = s.dress(temp)
-	}
-	if err == nil {
-		err = s.makeWay()
-	}
-	if err != nil {
-		return fmt.Errorf("restoring %s: %w", s.Path, err)
-	}
-	return os.Rename(temp, s.path())
-}
-
-// makeWay sees that what is in the item's place is still what was kept, and removes it unless a rename will.
-func (s *step) makeWay() error {
-	now, err := os.Lstat(s.path())
-	switch {
-	case absent(err):
-		return nil
-	case err != nil:
-		return err
-	case s.now == nil || !os.SameFile(now, s.now) || now.Size() != s.now.Size() || !now.ModTime().Equal(s.now.ModTime()):
+// unchanged sees that what is at the step's path is still what was kept.
+func (s *Step) unchanged() error {
+	now, err := lookPlainly(s.Path)
+	if err == nil && ((now == nil) != (s.Now == nil) || now != nil && !now.IsFolder() && (now.Size != s.Now.Size || !now.ModTime().Equal(s.Now.ModTime()))) {
 		return fmt.Errorf("%s changed during the restore", s.Path)
-	case now.IsDir() || s.Mode.IsDir():
-		return os.RemoveAll(s.path())
+	}
+	return err
+}
+
+func (s *Step) remove() error {
+	if s.Now == nil {
+		return nil
+	}
+	if err := os.Remove(s.Path); !absent(err) {
+		return err
 	}
 	return nil
 }
 
-// dress gives path the item's owner if that is permitted, and its mode and time.
-func (i *item) dress(path string) error {
-	mode := i.Mode
-	if os.Lchown(path, i.UID, i.GID) != nil && !mode.IsDir() {
+func (s *Step) put(staged string) error {
+	if s.Now.IsFolder() { // all that is in it has been kept
+		if err := os.RemoveAll(s.Path); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(dir(s.Path), 0o777); err != nil {
+		return err
+	}
+	return os.Rename(staged, s.Path)
+}
+
+// applyTo gives a path the node's owner if that is permitted, and its mode and time.
+func (n *Node) applyTo(name string) error {
+	if n.ModTime().IsZero() {
+		return nil
+	}
+	mode := n.Mode
+	if os.Lchown(name, n.UID, n.GID) != nil && !mode.IsDir() {
 		mode &^= fs.ModeSetuid | fs.ModeSetgid
 	}
-	if !i.isLink() {
-		if err := os.Chmod(path, mode); err != nil {
+	if !n.IsLink() {
+		if err := os.Chmod(name, mode); err != nil {
 			return err
 		}
 	}
-	return setTime(path, i.modTime())
+	return setTime(name, n.ModTime())
+}
+
+func create(name string, flag int, mode fs.FileMode, durable bool, fill func(*os.File) error) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|flag, mode)
+	if err != nil {
+		return err
+	}
+	if err = fill(file); err == nil && durable {
+		err = file.Sync()
+	}
+	return errors.Join(err, file.Close())
 }

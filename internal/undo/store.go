@@ -1,157 +1,48 @@
-// Package undo keeps copies of what a line is about to lose, and brings them back.
+// Package undo records what a line is about to change, and takes it back.
 //
-// An entry is a folder with a manifest, which lists files, links, folders and git refs, and one data file with the
-// files' bytes end to end. It is written under a name that ends in ".partial" and then renamed, so it appears whole or
-// not at all. Its name holds its age and size, so one listing of the store tells how full that is. The store's lock is
-// held only to reserve room. docs/undo.md gives the format.
+// The store is a log of entries and a folder of objects, each a file's content under its hash. An entry is written in
+// two steps. Begin records the files that the line's Plan names, and takes a checkpoint of any folder in which the line
+// may change more. End compares those with the disk once the line has run, which leaves a list of changes, each with the
+// state before and after. Until then the entry is open, and its changes are worked out whenever they are asked for.
 //
-// A restore first keeps whatever it would overwrite as a new entry, and never changes the entry that it reads from.
-// So one that is cut short can be run again.
+// Undoing one line, a file or a whole session is the same work: go through the changes newest first, and compute the
+// state that each path should have (rollback.go). Restore then keeps what is in the way as an entry of its own, and
+// puts that state on the disk. One that is cut short can be run again. docs/undo-store.md gives the format.
 package undo
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
-	"sort"
-	"strconv"
-	"strings"
 	"time"
 
 	"rein/internal/paths"
 )
 
 const (
-	lifetime = 7 * 24 * time.Hour
-	capacity = 1 << 30
-
-	manifestFile = "manifest.json"
-	dataFile     = "data"
-	restoredFile = "restored"
-	partial      = ".partial"
+	// Lifetime is how long an entry is kept.
+	Lifetime = 7 * 24 * time.Hour
+	// Budget is the room for the copies that verdicts relied on. All else has as much again.
+	Budget = 1 << 30
 )
 
-// Store is one user's copies. Any number of processes may use it at once.
+// Store is one user's record of changes. Any number of processes may use it at once.
 type Store struct {
-	dir      string
-	capacity int64
-	now      func() time.Time
+	// dir is the folder of version 2, and old that of version 1, which is only read.
+	dir, old string
+	// secret reports whether a file must not be copied.
+	secret func(path string) bool
+	budget int64
+	now    func() time.Time
 }
 
 // Open returns the store in a state folder. It touches nothing yet.
-func Open(state string) (*Store, error) {
+func Open(state string, secret func(path string) bool) (*Store, error) {
 	if state == "" {
 		return nil, paths.ErrNoHome
 	}
-	return &Store{dir: filepath.Join(state, "undo", "v1"), capacity: capacity, now: time.Now}, nil
+	return &Store{dir: filepath.Join(Dir(state), "v2"), old: filepath.Join(Dir(state), "v1"), secret: secret, budget: Budget, now: time.Now}, nil
 }
 
-// slot is what the name of an entry's folder says.
-type slot struct {
-	id   string
-	at   time.Time
-	size int64
-	// print is a hash of the line and of what it would lose.
-	print   string
-	partial bool
-}
+// Dir is the folder of all versions of the store.
+func Dir(state string) string { return filepath.Join(state, "undo") }
 
-func (s slot) name() string {
-	name := fmt.Sprintf("%s_%d_%d_%s", s.id, s.at.UnixNano(), s.size, s.print)
-	if s.partial {
-		name += partial
-	}
-	return name
-}
-
-func parseSlot(name string) (slot, bool) {
-	name, unfinished := strings.CutSuffix(name, partial)
-	fields := strings.Split(name, "_")
-	if len(fields) != 4 {
-		return slot{}, false
-	}
-	nanos, badTime := strconv.ParseInt(fields[1], 10, 64)
-	size, badSize := strconv.ParseInt(fields[2], 10, 64)
-	return slot{fields[0], time.Unix(0, nanos), size, fields[3], unfinished}, badTime == nil && badSize == nil
-}
-
-func (s *Store) path(at slot, file string) string { return filepath.Join(s.dir, at.name(), file) }
-
-func (s *Store) expired(at slot) bool { return s.now().Sub(at.at) > lifetime }
-
-// slots lists the store, in no order.
-func (s *Store) slots() ([]slot, error) {
-	dir, err := os.Open(s.dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer dir.Close()
-	found, err := dir.Readdirnames(0)
-	slots := make([]slot, 0, len(found))
-	for _, each := range found {
-		if at, ok := parseSlot(each); ok {
-			slots = append(slots, at)
-		}
-	}
-	return slots, err
-}
-
-// live lists the whole entries that have not expired, newest first.
-func (s *Store) live() ([]slot, error) {
-	slots, err := s.slots()
-	sort.SliceStable(slots, func(i, j int) bool { return slots[i].at.After(slots[j].at) })
-	return slices.DeleteFunc(slots, func(at slot) bool { return at.partial || s.expired(at) }), err
-}
-
-// List returns the entries, newest first. One that cannot be read is left out, and named in the error.
-func (s *Store) List() ([]*Entry, error) {
-	slots, err := s.live()
-	var entries []*Entry
-	for _, at := range slots {
-		entry, unread := s.read(at)
-		if unread == nil {
-			entries = append(entries, entry)
-		}
-		err = errors.Join(err, unread)
-	}
-	return entries, err
-}
-
-// Find returns the entry with an id.
-func (s *Store) Find(id string) (*Entry, error) {
-	slots, err := s.live()
-	if err != nil {
-		return nil, err
-	}
-	for _, at := range slots {
-		if strings.EqualFold(at.id, id) {
-			return s.read(at)
-		}
-	}
-	return nil, fmt.Errorf("there is no copy %q; copies last 7 days, and `rein undo --list` shows them", id)
-}
-
-// Last returns the newest entry that is not yet restored, of the workspace if that has one. It is nil if there is none.
-// What a restore has displaced does not count, so that one undo after another goes further back.
-func (s *Store) Last(workspace string) (*Entry, error) {
-	slots, err := s.live()
-	var elsewhere *Entry
-	for _, at := range slots {
-		entry, unread := s.read(at)
-		switch {
-		case unread != nil || entry.Restored || entry.DisplacedBy != "":
-		case len(entry.Refs) == 0 && s.matchesDisk(entry): // its line never ran
-		case string(entry.Workspace) == workspace:
-			return entry, nil
-		default:
-			elsewhere = cmp.Or(elsewhere, entry)
-		}
-	}
-	return elsewhere, err
-}
+func (s *Store) path(parts ...string) string { return filepath.Join(s.dir, filepath.Join(parts...)) }

@@ -133,5 +133,6 @@ rules:
      match: [ssh host touch x, ssh host make], skip: [ssh host ls]}
   - {id: sandbox.escalation, category: privilege, class: elevated, reason: "asks to leave the sandbox, and may touch more than trusted folders",
      safer: run it inside the sandbox, skip: [ls]}
+  - {id: undo.unkept, category: fileEdit, class: unproven, reason: "overwrites something of which rein could not keep a copy", skip: [rm README.md]}
   - {id: undo.failed, category: delete, class: loss, reason: "would lose files, and rein could not keep a copy",
      safer: "move them to the trash with `rein trash`", skip: [rm README.md]}

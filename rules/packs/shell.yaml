@@ -55,7 +55,7 @@ rules:
 
   - id: rein.read
     programs:
-      - rein check|try|doctor|status|init|pairs|ledger|replay|report|help|completion|complete|man
+      - rein check|diff|try|doctor|status|init|pairs|ledger|replay|report|help|completion|complete|man
     category: readOnly
     class: routine
     reason: shows what rein knows
@@ -92,6 +92,15 @@ rules:
     reason: shows what would change
     match: [rein install bash --dry-run]
     skip: [rein install bash]
+  - id: rein.undo-purge
+    programs: [rein undo]
+    when: flag("--purge", "-purge")
+    category: protected
+    class: sensitive
+    reason: removes every copy that rein has kept
+    safer: ask the user to do it
+    match: [rein undo --purge]
+    skip: [rein undo]
   - id: rein.undo-read
     programs: [rein undo]
     when: flag("--list", "--diff", "--json") || arg(0) in ["list", "diff"]

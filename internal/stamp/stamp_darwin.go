@@ -1,4 +1,4 @@
-package facts
+package stamp
 
 import (
 	"io/fs"
@@ -6,14 +6,16 @@ import (
 	"time"
 )
 
-func changedAt(info fs.FileInfo) time.Time {
+// ChangedAt is when a file's inode last changed, or zero if the system does not say.
+func ChangedAt(info fs.FileInfo) time.Time {
 	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
 		return time.Unix(stat.Ctimespec.Unix())
 	}
 	return time.Time{}
 }
 
-func bornAt(name string) time.Time {
+// BornAt is when a file was made, or zero if the system does not say.
+func BornAt(name string) time.Time {
 	var stat syscall.Stat_t
 	if syscall.Lstat(name, &stat) != nil {
 		return time.Time{}

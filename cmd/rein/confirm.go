@@ -1,0 +1,20 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+)
+
+// confirm puts a question on the terminal, and reads a whole line for the answer.
+func confirm(question string) bool {
+	fmt.Print(question, " [y/N] ")
+	var answer []byte
+	for key := make([]byte, 1); ; answer = append(answer, key[0]) { // one byte at a time, so that what follows is the shell's
+		if n, _ := os.Stdin.Read(key); n == 0 || key[0] == '\n' {
+			break
+		}
+	}
+	word := strings.ToLower(strings.TrimSpace(string(answer)))
+	return word == "y" || word == "yes"
+}

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"rein/internal/plain"
+	"rein/internal/redact"
+	"rein/internal/undo"
+)
+
+// So many paths are listed before a question.
+const maxListed = 20
+
+// shownPath names a path as briefly as the working folder allows.
+func shownPath(name string) string {
+	if cwd, err := os.Getwd(); err == nil {
+		if short, err := filepath.Rel(resolvedPath(filepath.Join(cwd, "x"))+"/..", name); err == nil && filepath.IsLocal(short) {
+			name = short
+		}
+	}
+	return plain.Line(name)
+}
+
+// action says in a word what a step does, and to what. It is empty for a step that another accounts for.
+func action(step *undo.Step, movedAway map[string]bool) (verb, what string) {
+	what = shownPath(step.Path)
+	switch {
+	case step.MovedFrom() != "":
+		return "move back", shownPath(step.MovedFrom()) + " -> " + what
+	case step.Then == nil && movedAway[step.Path]:
+		return "", ""
+	case step.Then == nil:
+		return "remove", what
+	case step.Now == nil || movedAway[step.Path]:
+		return "bring back", what
+	case step.InPlace():
+		return "mode", fmt.Sprintf("%s (%s)", what, step.Then.Mode)
+	}
+	return "revert", what
+}
+
+func movedAway(rollback *undo.Rollback) map[string]bool {
+	moved := map[string]bool{}
+	for i := range rollback.Steps {
+		moved[rollback.Steps[i].MovedFrom()] = true
+	}
+	return moved
+}
+
+func (u *undoer) showSteps(rollback *undo.Rollback) {
+	moved, count := movedAway(rollback), 0
+	for i := range rollback.Steps {
+		if verb, what := action(&rollback.Steps[i], moved); verb != "" {
+			if count++; count <= maxListed {
+				fmt.Printf("  %-11s%s\n", verb, what)
+			}
+		}
+	}
+	if count > maxListed {
+		fmt.Printf("  and %d more; add --diff to see them all\n", count-maxListed)
+	}
+	for _, ref := range rollback.Refs {
+		fmt.Printf("  %-11s%s\n", "bring back", plain.Line(ref.String()))
+	}
+}
+
+func (u *undoer) showDone(rollback *undo.Rollback) {
+	moved := movedAway(rollback)
+	var restored, removed []undo.Step
+	for _, step := range rollback.Steps {
+		if step.Then != nil {
+			restored = append(restored, step)
+		} else if !moved[step.Path] {
+			removed = append(removed, step)
+		}
+	}
+	showSome("Restored", restored)
+	showSome("Removed", removed)
+	if len(rollback.Steps)+len(rollback.Refs)+len(rollback.Left) == 0 {
+		fmt.Println("The files are already as they were kept.")
+	}
+}
+
+// showSome counts the files and folders of some steps, and names the topmost.
+func showSome(verb string, steps []undo.Step) {
+	var tops []undo.Text
+	files, folders := 0, map[string]bool{}
+	for _, step := range steps {
+		if !folders[filepath.Dir(step.Path)] {
+			tops = append(tops, undo.Text(step.Path))
+		}
+		if cmp.Or(step.Then, step.Now).IsFolder() {
+			folders[step.Path] = true
+		} else {
+			files++
+		}
+	}
+	count := counted(files, "file")
+	if len(folders) > 0 {
+		count += " and " + counted(len(folders), "folder")
+	}
+	if len(steps) > 0 {
+		fmt.Printf("%s %s: %s\n", verb, count, copyContents(tops, nil))
+	}
+}
+
+// showLeft says what is not taken back.
+func showLeft(left []undo.Left, commits []undo.Commits) {
+	for _, each := range left[:min(len(left), maxListed)] {
+		if each.Path == "" {
+			fmt.Printf("Cannot be taken back: %s.\n", plain.Line(each.Why))
+		} else {
+			fmt.Printf("Left as it is: %s: %s.\n", shownPath(each.Path), plain.Line(each.Why))
+		}
+	}
+	if len(left) > maxListed {
+		fmt.Printf("So are %d more.\n", len(left)-maxListed)
+	}
+	for _, moved := range commits {
+		fmt.Printf("Commits in %s, which rein does not rewrite (HEAD was %.10s):\n", plain.Line(string(moved.Repo)), cmp.Or(moved.From, "unborn"))
+		for _, line := range moved.Describe() {
+			fmt.Println(" ", plain.Line(redact.Text(line)))
+		}
+	}
+}
+
+func copyCommand(entry *undo.Entry) string {
+	if entry.Turn {
+		return "(an agent's turn)"
+	}
+	return plain.Line(cmp.Or(entry.Command, "(a private line)"))
+}
+
+func copyContents(tops []undo.Text, refs []undo.Ref) string {
+	const shown = 3
+	var names []string
+	for _, top := range tops {
+		names = append(names, string(top))
+	}
+	for _, ref := range refs {
+		names = append(names, ref.String())
+	}
+	if len(names) > shown {
+		names = append(names[:shown], fmt.Sprintf("and %d more", len(names)-shown))
+	}
+	return plain.Line(strings.Join(names, ", "))
+}

@@ -1,0 +1,69 @@
+package agent
+
+import (
+	"context"
+	"time"
+
+	"rein/hook/guard"
+	"rein/internal/journal"
+	"rein/internal/undo"
+)
+
+// This file tells the undo store where an agent's turns and calls begin and end.
+
+const (
+	checkpointTime = 4 * time.Second
+	// A host gives the hook less time at the end of a session.
+	lastCheckpointTime = 2 * time.Second
+)
+
+func (e *event) origin() undo.Origin {
+	return undo.Origin{Host: e.host, Session: e.session, Agent: true}
+}
+
+// track ends the entries that an event shows to be over, and begins a turn's at a prompt.
+func (s *session) track(e *event) {
+	g := guard.New(s.dirs)
+	policy, _ := g.Policy(s.workspace) // the user learns of its mistakes before a tool
+	store, err := g.Store(policy)
+	if err != nil {
+		return
+	}
+	limit := checkpointTime
+	if e.kind == sessionEnd {
+		limit = lastCheckpointTime
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	switch {
+	case e.kind == afterTool:
+		store.End(ctx, e.origin(), undo.Ending{Calls: []string{e.call, guard.CallName("", e.line)}, Unconfirmed: e.fate == declined})
+	case e.kind == turnEnd && !e.subagent:
+		store.End(ctx, e.origin(), undo.Ending{Turn: true})
+	case e.kind == sessionEnd:
+		store.End(ctx, e.origin(), undo.Ending{Turn: true, Unconfirmed: e.host != journal.RunHost})
+	case e.kind == userPrompt, e.kind == sessionStart && e.host == journal.RunHost:
+		// The last turn was interrupted if anything is open, and the user may have edited files since.
+		store.End(ctx, e.origin(), undo.Ending{Turn: true, Unconfirmed: true})
+		if !policy.NoCopies {
+			store.Begin(ctx, undo.Line{Origin: e.origin(), Workspace: undo.Text(s.workspace), Turn: true}, s.turnPlan(), 0)
+		}
+	}
+	store.Withdraw(e.origin())
+}
+
+func (s *session) turnPlan() *undo.Plan {
+	if s.workspace == "" {
+		return &undo.Plan{}
+	}
+	return &undo.Plan{Checkpoints: []undo.Checkpoint{{Root: s.workspace}}}
+}
+
+// beforeCall ends the earlier calls of a host that does not say when they end.
+func (c *call) beforeCall() {
+	if c.event.host == journal.RunHost {
+		c.guard.Ran(c.judged)
+	} else if store, err := c.guard.Store(c.judged.Policy()); err == nil && !c.judged.Decision.OnlyReads() && store.Crowded(c.event.origin()) {
+		c.guard.Ran(c.judged)
+	}
+}

@@ -1,0 +1,18 @@
+package plain
+
+import "fmt"
+
+// Size writes a number of bytes for a person to read.
+func Size(bytes int64) string {
+	switch {
+	case bytes == 1:
+		return "1 byte"
+	case bytes < 1<<10:
+		return fmt.Sprint(bytes, " bytes")
+	case bytes < 1<<20:
+		return fmt.Sprintf("%.0f KB", float64(bytes)/(1<<10))
+	case bytes < 1<<30:
+		return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20))
+	}
+	return fmt.Sprintf("%.1f GB", float64(bytes)/(1<<30))
+}

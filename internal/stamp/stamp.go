@@ -1,0 +1,2 @@
+// Package stamp reads the times of a file that package os leaves out.
+package stamp

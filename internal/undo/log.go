@@ -1,0 +1,136 @@
+package undo
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"rein/internal/paths"
+)
+
+// record is one line of the log. It has one of its fields.
+type record struct {
+	Begin *Entry   `json:"begin,omitempty"`
+	End   *outcome `json:"end,omitempty"`
+	Mark  *mark    `json:"mark,omitempty"`
+}
+
+// mark says that entries have been taken back, or that this has been undone in turn.
+type mark struct {
+	IDs      []string `json:"ids"`
+	Restored bool     `json:"restored"`
+	// Only is the one file or folder that it is about, if it is not about all.
+	Only Text `json:"only,omitempty"`
+}
+
+func (s *Store) logPath() string { return s.path("log.jsonl") }
+
+// write appends a record in one write, so that processes need not take turns. The newline before it ends whatever a
+// full disk has left of an earlier one.
+func (s *Store) write(r record, durable bool) error {
+	line, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(s.logPath(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, paths.FileMode)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(slices.Concat([]byte("\n"), line, []byte("\n"))); err == nil && durable {
+		err = file.Sync()
+	}
+	return errors.Join(err, file.Close())
+}
+
+// readLog returns the entries in the order in which they began, which no clock can change. A torn record is passed over.
+func (s *Store) readLog() ([]*Entry, error) {
+	data, err := os.ReadFile(s.logPath())
+	if absent(err) {
+		return nil, nil
+	}
+	var entries []*Entry
+	byID, position := map[string]*Entry{}, 0
+	for line := range bytes.Lines(data) {
+		var r record
+		if position++; len(line) < 2 || json.Unmarshal(line, &r) != nil {
+			continue
+		}
+		switch {
+		case r.Begin != nil:
+			r.Begin.began, r.Begin.ended = position, math.MaxInt
+			entries, byID[r.Begin.ID] = append(entries, r.Begin), r.Begin
+		case r.End != nil && byID[r.End.ID] != nil:
+			byID[r.End.ID].end(r.End, position)
+		case r.Mark != nil:
+			for _, id := range r.Mark.IDs {
+				if e := byID[id]; e != nil {
+					e.mark(r.Mark)
+				}
+			}
+		}
+	}
+	return entries, err
+}
+
+func (e *Entry) end(o *outcome, position int) {
+	before := make(map[Text]*Node, len(e.Items))
+	for _, item := range e.Items {
+		before[item.Path] = item.Node
+	}
+	for i := range o.Changes {
+		if change := &o.Changes[i]; change.Foreseen {
+			change.Before = before[change.Path]
+		}
+	}
+	e.outcome, e.ended = o, position
+}
+
+// compact returns the outcome as the log has it.
+func (o *outcome) compact() *outcome {
+	short := *o
+	short.Changes = slices.Clone(o.Changes)
+	for i := range short.Changes {
+		if short.Changes[i].Foreseen {
+			short.Changes[i].Before = nil
+		}
+	}
+	return &short
+}
+
+func (e *Entry) mark(m *mark) {
+	switch {
+	case !m.Restored:
+		e.Restored, e.restoredPaths = false, nil
+	case m.Only != "":
+		e.restoredPaths = append(e.restoredPaths, m.Only)
+	default:
+		e.Restored = true
+	}
+}
+
+// lock takes the store's lock. Writers share it. Whoever removes anything needs it alone.
+func (s *Store) lock(ctx context.Context, alone bool) (unlock func(), err error) {
+	return s.lockFile(ctx, "lock", alone)
+}
+
+func (s *Store) lockFile(ctx context.Context, name string, alone bool) (unlock func(), err error) {
+	if err := os.MkdirAll(s.dir, paths.FolderMode); err != nil {
+		return nil, err
+	}
+	lock := flock.New(s.path(name))
+	take := lock.TryRLockContext
+	if alone {
+		take = lock.TryLockContext
+	}
+	if _, err := take(ctx, time.Millisecond); err != nil {
+		return nil, err
+	}
+	return func() { lock.Close() }, nil
+}

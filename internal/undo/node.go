@@ -1,0 +1,172 @@
+package undo
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// Node is the state of one file, link or folder.
+type Node struct {
+	Mode fs.FileMode `json:"mode"`
+	// Seconds and Nanos are the time of the last change. They are zero for a file that only git holds.
+	Seconds int64 `json:"seconds,omitempty"`
+	Nanos   int   `json:"nanos,omitempty"`
+	UID     int   `json:"uid,omitempty"`
+	GID     int   `json:"gid,omitempty"`
+	Size    int64 `json:"size,omitempty"`
+	// Inode and Born tell this file from one that has taken its name.
+	Inode uint64 `json:"inode,omitempty"`
+	Born  int64  `json:"born,omitempty"`
+
+	Holds extent `json:"holds,omitempty"`
+	// A link has a Target. A file's content is an Object of the store's, or a Blob of the checkout Repo.
+	Target Text   `json:"target,omitempty"`
+	Object string `json:"object,omitempty"`
+	Blob   string `json:"blob,omitempty"`
+	Repo   Text   `json:"repo,omitempty"`
+	// Unkept says why a file's content was not kept.
+	Unkept string `json:"unkept,omitempty"`
+
+	// source is a file that has the content at offset: the one that the node describes, or the data of an old entry.
+	source string
+	offset int64
+	// live is true if source is the file itself, as it is on the disk now.
+	live bool
+	// merged is content that a merge has made.
+	merged []byte
+	digest string
+}
+
+// extent is how much of a file a node stands for.
+type extent string
+
+const (
+	whole      extent = ""
+	start      extent = "start"      // the file is appended to, so its first Size bytes are the old content
+	attributes extent = "attributes" // only its mode and owner change
+)
+
+// The reasons why a file was not kept.
+const (
+	isSecret   = "it is a secret"
+	isTooLarge = "it is too large"
+	isTooSlow  = "there was no time to copy it"
+)
+
+// IsFile reports whether the node is that of a regular file.
+func (n *Node) IsFile() bool { return n != nil && n.Mode.IsRegular() }
+
+// IsFolder reports whether the node is that of a folder.
+func (n *Node) IsFolder() bool { return n != nil && n.Mode.IsDir() }
+
+// IsLink reports whether the node is that of a symlink.
+func (n *Node) IsLink() bool { return n != nil && n.Mode&fs.ModeSymlink != 0 }
+
+// OnlyAttributes reports whether the node stands for a mode and an owner alone.
+func (n *Node) OnlyAttributes() bool { return n != nil && n.Holds == attributes }
+
+// ModTime is the time of the last change, or zero if that is not known.
+func (n *Node) ModTime() time.Time {
+	if n.Seconds == 0 && n.Nanos == 0 {
+		return time.Time{}
+	}
+	return time.Unix(n.Seconds, int64(n.Nanos))
+}
+
+func (n *Node) readable() bool {
+	return n.Object != "" || n.Blob != "" || n.source != "" || n.merged != nil
+}
+
+// special reports whether a mode is that of a FIFO, a socket or a device, which hold no data.
+func special(mode fs.FileMode) bool { return mode.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 }
+
+func absent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG)
+}
+
+func dir(name string) string { return filepath.Dir(name) }
+
+// within reports whether a path is a folder or lies beneath it. Every path is within "".
+func within(name, folder string) bool {
+	rest, ok := strings.CutPrefix(name, folder)
+	return ok && (rest == "" || folder == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1]))
+}
+
+// look returns the node of what is at a path now, or nil.
+func look(name string) (*Node, error) {
+	info, err := os.Lstat(name)
+	if absent(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return describe(name, info), nil
+}
+
+func describe(name string, info fs.FileInfo) *Node {
+	n := &Node{Mode: info.Mode(), Seconds: info.ModTime().Unix(), Nanos: info.ModTime().Nanosecond(), source: name, live: true}
+	n.UID, n.GID, n.Inode = identity(info)
+	if n.IsFile() {
+		n.Size = info.Size()
+	}
+	if n.IsLink() {
+		target, _ := os.Readlink(name) // one that has just gone leads nowhere
+		n.Target = Text(target)
+	}
+	return n
+}
+
+// stored returns the node as the log gives it back, with no tie to the file on the disk.
+func (n *Node) stored() *Node {
+	if n == nil {
+		return nil
+	}
+	kept := *n
+	kept.source, kept.live = "", false
+	return &kept
+}
+
+// sameFile reports whether two nodes describe the same file, whatever was done to it between them.
+func sameFile(a, b *Node) bool { return a != nil && b != nil && a.Inode == b.Inode && a.Born == b.Born }
+
+// sameStamp reports whether nothing that lstat tells has changed between two nodes.
+func sameStamp(a, b *Node) bool {
+	return a.Mode == b.Mode && a.Size == b.Size && a.Seconds == b.Seconds && a.Nanos == b.Nanos
+}
+
+// sameAttributes compares modes and owners. Git knows no owner, and only whether a file is executable.
+func sameAttributes(a, b *Node) bool {
+	if a.ModTime().IsZero() || b.ModTime().IsZero() {
+		return a.IsLink() || a.Mode&0o100 == b.Mode&0o100
+	}
+	return a.Mode == b.Mode && a.UID == b.UID && a.GID == b.GID
+}
+
+// sameContent compares the kind and the content of two nodes. Where a content is not at hand, size and time stand for it.
+func (s *Store) sameContent(a, b *Node) bool {
+	switch {
+	case a == nil || b == nil:
+		return a == b
+	case a.Mode.Type() != b.Mode.Type():
+		return false
+	case a.IsLink():
+		return a.Target == b.Target
+	case !a.IsFile(), a.Blob != "" && a.Blob == b.Blob:
+		return true
+	case a.Size != b.Size && !a.ModTime().IsZero() && !b.ModTime().IsZero():
+		return false
+	case !a.readable() || !b.readable():
+		return a.Size == b.Size && a.ModTime().Equal(b.ModTime())
+	}
+	digest := s.digest(a)
+	return digest != "" && digest == s.digest(b)
+}
+
+func (s *Store) same(a, b *Node) bool {
+	return s.sameContent(a, b) && (a == nil || sameAttributes(a, b))
+}

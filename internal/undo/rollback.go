@@ -1,0 +1,322 @@
+package undo
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Rollback is what it takes to undo some entries. Making one changes nothing.
+type Rollback struct {
+	// Steps are sorted by path, so that a folder comes before all that is in it.
+	Steps []Step
+	Refs  []Ref
+	// Left lists what stays as it is, though the entries changed it.
+	Left []Left
+	// Commits are reported, and never rewritten.
+	Commits []Commits
+
+	entries []*Entry
+	only    string
+}
+
+// Step is one path to change. A nil node is a path that is absent.
+type Step struct {
+	Path      string
+	Now, Then *Node
+}
+
+// MovedFrom returns the path from which the step moves a file back, or "".
+func (s *Step) MovedFrom() string {
+	if s.Then != nil && s.Then.live && !s.Then.IsFolder() && s.Then.source != s.Path {
+		return s.Then.source
+	}
+	return ""
+}
+
+// Left is something that a rollback cannot or must not bring back.
+type Left struct {
+	// Path is empty if Why is about a whole line.
+	Path, Why string
+}
+
+// planner works out the state that the disk should have, one change at a time.
+type planner struct {
+	*History
+	*Rollback
+	// wanted holds the state of each path that has been met.
+	wanted map[string]*Node
+	left   map[string]string
+	// undone holds, for each path, the last change that has been met and the position at which its entry began.
+	undone map[string]undone
+	// force has a later edit overwritten, and not merged or left.
+	force bool
+}
+
+type undone struct {
+	before *Node
+	began  int
+}
+
+func (h *History) planner(entries []*Entry, only string, force bool) *planner {
+	return &planner{
+		History: h, Rollback: &Rollback{entries: entries, only: only}, force: force,
+		wanted: map[string]*Node{}, left: map[string]string{}, undone: map[string]undone{},
+	}
+}
+
+// UndoLine takes back one entry, or with a path only that file or folder. What has changed there since is overwritten,
+// unless it is an agent that asks.
+func (h *History) UndoLine(e *Entry, only string, byAgent bool) *Rollback {
+	p := h.planner([]*Entry{e}, only, !byAgent)
+	p.undo(e)
+	return p.finish()
+}
+
+// UndoSession takes back what an agent changed. What others changed stays, in the same file too where the two can be merged.
+func (h *History) UndoSession(session Session) *Rollback {
+	p := h.planner(slices.DeleteFunc(slices.Clone(session), func(e *Entry) bool { return e.Restored }), "", false)
+	for _, e := range slices.Backward(p.entries) {
+		switch {
+		case e.Turn && e.ended == math.MaxInt: // the user may have taken over at any time
+		case !h.outcome(e).Unconfirmed:
+			p.undo(e)
+		case !e.Turn && len(e.outcome.Changes) > 0:
+			p.Left = append(p.Left, Left{Why: fmt.Sprintf("the call `%.80s` may never have run; if it did, `rein undo %s` takes it back", e.Command, e.ID)})
+		}
+	}
+	return p.finish()
+}
+
+func (p *planner) undo(e *Entry) {
+	changes, shared := p.own(e)
+	for _, name := range shared {
+		p.left[string(name)] = "another session was at work when it changed; `rein undo " + e.ID + " PATH` takes it back"
+	}
+	if p.force && p.only != "" {
+		changes = e.outcome.Changes
+	}
+	for _, move := range slices.Backward(e.outcome.Moves) {
+		if within(string(move.From), p.only) || within(string(move.To), p.only) {
+			p.moveBack(move, e)
+		}
+	}
+	for i := range changes {
+		if name := changes[i].Path; within(string(name), p.only) && (p.force || !e.restored(name)) {
+			p.undoChange(&changes[i], e)
+		}
+	}
+	if p.only != "" {
+		return
+	}
+	// Stashes are listed newest first, and put back oldest first.
+	for _, ref := range slices.Backward(e.Refs) {
+		p.Refs = append(p.Refs, ref)
+	}
+	p.report(e)
+}
+
+// report notes what an entry does not know, and the commits that were made under it.
+func (p *planner) report(e *Entry) {
+	if e.Unrecorded != "" {
+		about := fmt.Sprintf("`%.80s`", e.Command)
+		if e.Turn {
+			about = "a turn"
+		}
+		p.Left = append(p.Left, Left{Why: "not all that " + about + " changed is known: " + e.Unrecorded})
+	}
+	for _, folder := range e.outcome.Skipped {
+		p.left[string(folder)] = "it is too large for a checkpoint, so any change in it is not known"
+	}
+	for _, moved := range e.outcome.Commits {
+		if at := slices.IndexFunc(p.Commits, func(c Commits) bool { return c.Repo == moved.Repo }); at >= 0 {
+			p.Commits[at].From = moved.From
+		} else {
+			p.Commits = append(p.Commits, moved)
+		}
+	}
+}
+
+// current returns the state of a path once the changes met so far are undone.
+func (p *planner) current(name string) *Node {
+	if node, met := p.wanted[name]; met {
+		return node
+	}
+	node, _ := lookPlainly(name)
+	return node
+}
+
+// lookPlainly is look, except that nothing is at a path that leads through a symlink. No recorded path did.
+func lookPlainly(name string) (*Node, error) {
+	if real, err := filepath.EvalSymlinks(dir(name)); err != nil || real != dir(name) {
+		return nil, nil //nolint:nilerr // a folder that is missing holds nothing
+	}
+	return look(name)
+}
+
+func (p *planner) undoChange(change *Change, e *Entry) {
+	name, now, before := string(change.Path), p.current(string(change.Path)), change.Before
+	// Where entries overlap in time, as a turn and its calls do, this one's end is already undone.
+	base := change.After
+	if later, met := p.undone[name]; met && later.began < e.ended {
+		base = later.before
+	}
+	p.undone[name] = undone{before, e.began}
+	untouched := p.now.sameContent(now, base) || p.now.sameContent(now, change.After)
+	switch {
+	case before != nil && before.Holds == attributes:
+		if now != nil && now.Mode.Type() == before.Mode.Type() {
+			altered := *now
+			altered.Mode, altered.UID, altered.GID = before.Mode, before.UID, before.GID
+			p.wanted[name] = &altered
+		}
+		return
+	case before != nil && before.Holds == start:
+		if before = p.now.cut(now, before); before == nil || !untouched {
+			p.left[name] = "it was appended to, and has changed since"
+			return
+		}
+	case p.now.same(now, before):
+	case before.IsFile() && !before.readable():
+		if !change.Disposable {
+			p.left[name] = "no copy was kept: " + before.Unkept
+		}
+		return
+	case untouched, now.IsFolder() && (before == nil || before.IsFolder()), p.force && before != nil:
+	default:
+		if before = p.now.merge(name, now, base, before); before == nil {
+			p.left[name] = "it has changed since; `rein undo --list PATH` shows its versions"
+			return
+		}
+	}
+	p.wanted[name] = before
+	delete(p.left, name)
+}
+
+// cut returns a file as it was before it was appended to, or nil if it is no longer that long.
+func (s *Store) cut(now, before *Node) *Node {
+	if !now.IsFile() || !now.readable() || now.Size < before.Size {
+		return nil
+	}
+	short := before.stored()
+	short.Holds = whole
+	switch {
+	case now.merged != nil:
+		short.merged = now.merged[:before.Size]
+	case now.source != "":
+		short.source, short.offset = now.source, now.offset
+	case now.Object != "":
+		short.source = s.objectPath(now.Object)
+	default:
+		return nil
+	}
+	return short
+}
+
+// moveBack wants all that is at the end of a move to be at its start again.
+func (p *planner) moveBack(move Move, e *Entry) {
+	from, to := string(move.From), string(move.To)
+	there, moved := p.current(from), p.current(to)
+	switch {
+	case there != nil && !there.IsFolder() && there.Inode == move.Inode && move.Inode != 0: // a restore was cut short
+		if sameFile(there, moved) {
+			p.wanted[to] = nil
+		}
+		return
+	case moved == nil:
+		if there == nil {
+			p.left[from] = "it was moved to " + to + ", and is no longer there"
+		}
+		return
+	case there != nil && !p.force && (!there.IsFolder() || !moved.IsFolder()):
+		p.left[to] = "it was moved from " + from + ", where something else is now"
+		return
+	}
+	names := []string{to}
+	if moved.IsFolder() {
+		_ = filepath.WalkDir(to, func(name string, _ fs.DirEntry, _ error) error { names = append(names, name); return nil })
+		names = slices.AppendSeq(names, maps.Keys(p.wanted))
+		slices.Sort(names)
+	}
+	for _, name := range slices.Compact(names) {
+		if !within(name, to) {
+			continue
+		}
+		if node := p.current(name); node != nil && !special(node.Mode) {
+			old := from + name[len(to):]
+			p.wanted[old], p.wanted[name] = node, nil
+			p.undone[old], p.undone[name] = undone{node, e.began}, undone{nil, e.began}
+		}
+	}
+}
+
+// finish compares the wanted state with the disk.
+func (p *planner) finish() *Rollback {
+	p.clearWay()
+	movedAway := map[string]bool{}
+	for name, node := range p.wanted {
+		if node != nil && node.live && node.source != name {
+			movedAway[node.source] = true
+		}
+	}
+	occupied := map[string]bool{}
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(p.wanted))) {
+		then := p.wanted[name]
+		now, err := lookPlainly(name)
+		step := Step{name, now, then}
+		switch {
+		case err != nil:
+			p.left[name] = whyUnkept(err)
+		case step.MovedFrom() == "" && (then != nil && then.live && now != nil && sameAttributes(now, then) && now.Mode.Type() == then.Mode.Type() || p.now.same(now, then)):
+		case now != nil && special(now.Mode):
+			p.left[name] = "a FIFO, socket or device is there now"
+		case now.IsFile() && !movedAway[name] && (then == nil || !then.live || then.source != name) && p.now.secret(name) && (then == nil || then.Blob == ""):
+			p.left[name] = "what is there now is a secret, of which no copy can be kept"
+		case now.IsFolder() && !then.IsFolder() && (occupied[name] || p.holdsOthers(name)):
+			if then != nil {
+				p.left[name] = "a folder is there now"
+			}
+		default:
+			if p.Steps = append(p.Steps, step); then != nil {
+				occupied[dir(name)] = true
+			}
+			continue
+		}
+		occupied[dir(name)] = occupied[dir(name)] || now != nil
+	}
+	slices.Reverse(p.Steps)
+	for _, name := range slices.Sorted(maps.Keys(p.left)) {
+		p.Left = append(p.Left, Left{name, p.left[name]})
+	}
+	return p.Rollback
+}
+
+// clearWay wants a folder emptied where a file or a link is to take its place.
+func (p *planner) clearWay() {
+	for _, name := range slices.Collect(maps.Keys(p.wanted)) {
+		if then := p.wanted[name]; then == nil || then.IsFolder() || !p.force {
+			continue
+		}
+		if now, _ := lookPlainly(name); now.IsFolder() {
+			_ = filepath.WalkDir(name, func(inner string, _ fs.DirEntry, _ error) error { // what is not listed keeps the folder there
+				if inner != name {
+					p.wanted[inner] = nil
+				}
+				return nil
+			})
+		}
+	}
+}
+
+// holdsOthers reports whether a folder holds something that the entries did not put there.
+func (p *planner) holdsOthers(folder string) bool {
+	entries, err := os.ReadDir(folder)
+	return err != nil || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		_, met := p.wanted[filepath.Join(folder, entry.Name())]
+		return !met
+	})
+}
