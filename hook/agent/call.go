@@ -61,6 +61,8 @@ func (s *session) answerUnjudged(e *event) ruling {
 		r.Reason, reason = e.fault.Error(), unjudged(e.fault)
 	case e.internal:
 		r.Category, r.Rule = model.HarnessInternal, "tool.internal"
+	default:
+		r.Undo = s.beforeUnknownTool(e)
 	}
 	s.record(r)
 	return ruling{r.Verdict, reason}

@@ -6,6 +6,7 @@ import (
 
 	"rein/hook/guard"
 	"rein/internal/journal"
+	"rein/internal/redact"
 	"rein/internal/undo"
 )
 
@@ -23,10 +24,8 @@ func (e *event) origin() undo.Origin {
 
 // track ends the entries that an event shows to be over, and begins a turn's at a prompt.
 func (s *session) track(e *event) {
-	g := guard.New(s.dirs)
-	policy, _ := g.Policy(s.workspace) // the user learns of its mistakes before a tool
-	store, err := g.Store(policy)
-	if err != nil {
+	store := s.store()
+	if store == nil {
 		return
 	}
 	limit := checkpointTime
@@ -45,14 +44,34 @@ func (s *session) track(e *event) {
 	case e.kind == userPrompt, e.kind == sessionStart && e.host == journal.RunHost:
 		// The last turn was interrupted if anything is open, and the user may have edited files since.
 		store.End(ctx, e.origin(), undo.Ending{Turn: true, Unconfirmed: true})
-		if !policy.NoCopies {
-			store.Begin(ctx, undo.Line{Origin: e.origin(), Workspace: undo.Text(s.workspace), Turn: true}, s.turnPlan(), 0)
-		}
+		store.Begin(ctx, undo.Line{Origin: e.origin(), Workspace: undo.Text(s.workspace), Turn: true}, s.wholeWorkspace(), 0)
 	}
 	store.Withdraw(e.origin())
 }
 
-func (s *session) turnPlan() *undo.Plan {
+// store returns the undo store, or nil if no copies are kept.
+func (s *session) store() *undo.Store {
+	g := guard.New(s.dirs)
+	policy, _ := g.Policy(s.workspace) // the user learns of its mistakes before a tool
+	if store, err := g.Store(policy); err == nil && !policy.NoCopies {
+		return store
+	}
+	return nil
+}
+
+// beforeUnknownTool takes a checkpoint, since the tool may change anything, and returns the id of its entry.
+func (s *session) beforeUnknownTool(e *event) string {
+	store := s.store()
+	if store == nil {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), checkpointTime)
+	defer cancel()
+	line := undo.Line{Origin: e.origin(), Call: guard.CallName(e.call, ""), Command: redact.Text(e.tool), Workspace: undo.Text(s.workspace)}
+	return store.Begin(ctx, line, s.wholeWorkspace(), 0).ID
+}
+
+func (s *session) wholeWorkspace() *undo.Plan {
 	if s.workspace == "" {
 		return &undo.Plan{}
 	}

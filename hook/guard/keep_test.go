@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"rein/hook/model"
-	"rein/internal/undo"
 )
 
 func TestKeepIsRecordedAndRedacted(t *testing.T) {
@@ -15,11 +14,12 @@ func TestKeepIsRecordedAndRedacted(t *testing.T) {
 	s.must(os.RemoveAll(filepath.Join(s.workspace, ".git"))) // git cannot read the site's stand-in
 	j := s.judge(model.Agent, "API_TOKEN=hunter2hunter2 rm a.txt")
 	s.Keep(j)
-	store, err := undo.Open(s.dirs.State)
+	store, err := s.Store(j.Policy())
 	s.must(err)
-	entry, err := store.Find(j.Undo)
+	history, err := store.History()
 	s.must(err)
-	if j.Decision.Verdict != model.Pass || entry.Files != 1 || entry.Command != "API_TOKEN=[REDACTED] rm a.txt" {
+	entry := history.Find(j.Undo)
+	if j.Decision.Verdict != model.Pass || entry.Contents("").Files != 1 || entry.Command != "API_TOKEN=[REDACTED] rm a.txt" {
 		t.Errorf("%s, with %+v", j.Decision.Verdict, entry)
 	}
 	if record, _ := s.recorded(j, NotAsked); record.Undo != entry.ID {

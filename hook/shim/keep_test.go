@@ -33,8 +33,7 @@ func TestALineJudgedTwiceIsCopiedOnce(t *testing.T) {
 	if got := serve(t, dirs, line) + serve(t, dirs, line); got != "7 run\x007 run\x00" {
 		t.Errorf("the replies are %q", got)
 	}
-	store, _ := undo.Open(dirs.State)
-	if entries, err := store.List(); len(entries) != 1 || err != nil {
-		t.Errorf("%d copies, %v", len(entries), err)
+	if objects, err := os.ReadDir(filepath.Join(undo.Dir(dirs.State), "v2", "objects")); len(objects) != 1 || err != nil {
+		t.Errorf("%d copies, %v", len(objects), err)
 	}
 }

@@ -148,7 +148,7 @@ func (s *Store) compare(before, after *snapshot) []Change {
 	for _, name := range names {
 		was, is := old[name], now[name]
 		if _, listed := after.Nodes[name]; !listed { // it is as committed now, or has come to count as build output
-			if is, _ = look(string(name)); is.IsFile() && now[name].IsFile() {
+			if is, _ = lookPlainly(string(name)); is.IsFile() && now[name].IsFile() {
 				is.Repo, is.Blob = now[name].Repo, now[name].Blob
 			}
 		}

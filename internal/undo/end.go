@@ -174,7 +174,7 @@ func (v *survey) snapshotLike(before *snapshot) (*snapshot, error) {
 // change returns what became of an item, and whether the line did anything to it.
 func (v *survey) change(item *Item, mayNotHaveRun bool, moves []Move) (Change, bool) {
 	before := item.Node
-	now, err := look(string(item.Path))
+	now, err := lookPlainly(string(item.Path))
 	change := Change{Path: item.Path, Before: before, After: now, Foreseen: true, Disposable: item.Disposable}
 	if now != nil && item.Fate == Deleted {
 		now.Born = stamp.BornAt(string(item.Path)).UnixMicro()

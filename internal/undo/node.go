@@ -108,6 +108,14 @@ func look(name string) (*Node, error) {
 	return describe(name, info), nil
 }
 
+// lookPlainly is look, except that nothing is at a path that leads through a symlink. No recorded path did.
+func lookPlainly(name string) (*Node, error) {
+	if real, err := filepath.EvalSymlinks(dir(name)); err != nil || real != dir(name) {
+		return nil, nil // a folder that is missing holds nothing
+	}
+	return look(name)
+}
+
 func describe(name string, info fs.FileInfo) *Node {
 	n := &Node{Mode: info.Mode(), Seconds: info.ModTime().Unix(), Nanos: info.ModTime().Nanosecond(), source: name, live: true}
 	n.UID, n.GID, n.Inode = identity(info)

@@ -266,13 +266,11 @@ func (s *Step) unchanged() error {
 }
 
 func (s *Step) remove() error {
-	if s.Now == nil {
-		return nil
-	}
-	if err := os.Remove(s.Path); !absent(err) {
+	// A link may by now stand where a folder above it was.
+	if now, err := lookPlainly(s.Path); s.Now == nil || now == nil {
 		return err
 	}
-	return nil
+	return os.Remove(s.Path)
 }
 
 func (s *Step) put(staged string) error {

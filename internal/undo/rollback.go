@@ -150,14 +150,6 @@ func (p *planner) current(name string) *Node {
 	return node
 }
 
-// lookPlainly is look, except that nothing is at a path that leads through a symlink. No recorded path did.
-func lookPlainly(name string) (*Node, error) {
-	if real, err := filepath.EvalSymlinks(dir(name)); err != nil || real != dir(name) {
-		return nil, nil //nolint:nilerr // a folder that is missing holds nothing
-	}
-	return look(name)
-}
-
 func (p *planner) undoChange(change *Change, e *Entry) {
 	name, now, before := string(change.Path), p.current(string(change.Path)), change.Before
 	// Where entries overlap in time, as a turn and its calls do, this one's end is already undone.

@@ -1,0 +1,420 @@
+//go:build linux
+
+package undo
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"rein/hook/model"
+	"rein/internal/testbin"
+)
+
+// site is a store, and a folder to lose things from.
+type site struct {
+	testing.TB
+	*Store
+	state, work string
+}
+
+func newSite(t testing.TB) site {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	s := site{TB: t, state: filepath.Join(root, "state"), work: filepath.Join(root, "work")}
+	s.must(err)
+	s.Store, err = Open(s.state, isEnv)
+	s.must(err)
+	s.must(os.Mkdir(s.work, 0o755))
+	t.Cleanup(func() { s.remove("") })
+	return s
+}
+
+func (s site) must(err error) {
+	s.Helper()
+	if err != nil {
+		s.Fatal(err)
+	}
+}
+
+func (s site) at(name string) string { return filepath.Join(s.work, name) }
+
+func (s site) put(name, text string) {
+	s.must(os.MkdirAll(filepath.Dir(s.at(name)), 0o755))
+	s.must(os.WriteFile(s.at(name), []byte(text), 0o644))
+}
+
+func (s site) holds(name, want string) {
+	s.Helper()
+	if got, err := os.ReadFile(s.at(name)); err != nil || string(got) != want {
+		s.Fatalf("%s holds %.40q (%v), want %.40q", name, got, err, want)
+	}
+}
+
+func (s site) remove(name string) {
+	s.must(filepath.WalkDir(s.at(name), func(path string, d fs.DirEntry, err error) error {
+		if err == nil && d.IsDir() {
+			return os.Chmod(path, 0o700)
+		}
+		return nil
+	}))
+	s.must(os.RemoveAll(s.at(name)))
+}
+
+func isEnv(name string) bool { return filepath.Base(name) == ".env" }
+
+var shell = Origin{Host: "bash", Session: "one"}
+
+// loss is the plan of a line whose verdict relies on a copy of some trees.
+func (s site) loss(names ...string) *Plan {
+	plan := &Plan{}
+	for _, name := range names {
+		plan.Targets = append(plan.Targets, Target{Path: s.at(name), Fate: Overwritten, Tree: true, Promised: true})
+	}
+	return plan
+}
+
+func (s site) spare(name string) *Plan {
+	return &Plan{Targets: []Target{{Path: s.at(name), Fate: Overwritten}}}
+}
+
+func (s site) begin(plan *Plan) Kept {
+	return s.Begin(s.Context(), Line{Origin: shell, Command: "line", Workspace: Text(s.work)}, plan, model.MaxKeptBytes)
+}
+
+func (s site) kept(plan *Plan) string {
+	s.Helper()
+	kept := s.begin(plan)
+	s.must(kept.Lost)
+	return kept.ID
+}
+
+func (s site) ended() { s.End(s.Context(), shell, Ending{}) }
+
+func (s site) history() *History {
+	s.Helper()
+	history, err := s.History()
+	s.must(errors.Join(err, history.Damage))
+	return history
+}
+
+func (s site) last() string {
+	if e := s.history().Last("", func(*Entry) bool { return true }); e != nil {
+		return e.ID
+	}
+	return ""
+}
+
+func (s site) rollback(id string) *Rollback {
+	history := s.history()
+	return history.UndoLine(history.Find(id), "", false)
+}
+
+func (s site) restore(id string) (Report, error) { return s.Restore(s.rollback(id), Line{}) }
+
+func (s site) restored(id string) Report {
+	s.Helper()
+	report, err := s.restore(id)
+	s.must(err)
+	return report
+}
+
+func (s site) fails(err error, want string) {
+	s.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		s.Fatalf("got the error %v, want %q", err, want)
+	}
+}
+
+func (s site) snapshot(name string) map[string]string {
+	tree := map[string]string{}
+	s.must(filepath.Walk(s.at(name), func(path string, info fs.FileInfo, err error) error {
+		s.must(err)
+		var content []byte
+		if info.Mode().IsRegular() {
+			content, err = os.ReadFile(path)
+		}
+		target, _ := os.Readlink(path)
+		tree[path] = fmt.Sprintf("%s %d %q %x", info.Mode(), info.ModTime().UnixNano(), target, sha256.Sum256(content))
+		return err
+	}))
+	return tree
+}
+
+func (s site) is(name string, want map[string]string) {
+	s.Helper()
+	if got := s.snapshot(name); !maps.Equal(got, want) {
+		s.Fatalf("the tree is\n%q\nwant\n%q", got, want)
+	}
+}
+
+func (s site) grow(r *rand.Rand, dir string, depth int) {
+	s.must(os.Mkdir(dir, 0o700))
+	names := []string{"a", "-rf", "two words", "new\nline", "\xff\xfe", "é", `q"\`, ".dot", "*", strings.Repeat("n", 255)}
+	for _, i := range r.Perm(len(names))[:r.IntN(6)] {
+		path := filepath.Join(dir, names[i])
+		switch kind := r.IntN(5); {
+		case kind < 2 && depth > 0:
+			s.grow(r, path, depth-1)
+		case kind == 2:
+			s.must(os.Symlink([]string{"..", "nowhere\xff", "a", path}[r.IntN(4)], path))
+		default:
+			s.must(os.WriteFile(path, []byte(strings.Repeat(fmt.Sprint(r.Int(), "\x00"), r.IntN(3)*r.IntN(4000))), 0o600))
+			s.must(os.Chmod(path, []fs.FileMode{0o400, 0o666, 0o755, 0o755 | fs.ModeSetuid}[r.IntN(4)]))
+		}
+		s.must(setTime(path, time.Unix(r.Int64N(2e9), r.Int64N(1e9))))
+	}
+	s.must(os.Chmod(dir, []fs.FileMode{0o555, 0o700, 0o777 | fs.ModeSticky}[r.IntN(3)]))
+}
+
+func TestDeleteThenUndoGivesBackTheSameTree(t *testing.T) {
+	s := newSite(t)
+	for seed := range uint64(40) {
+		name := fmt.Sprint("seed", seed)
+		s.grow(rand.New(rand.NewPCG(seed, 0)), s.at(name), 3)
+		want := s.snapshot(name)
+		entry := s.kept(s.loss(name))
+		if s.remove(name); seed%2 == 0 {
+			s.ended()
+		}
+		s.restored(entry)
+		s.is(name, want)
+		if again := s.restored(entry); again.Displaced != "" {
+			t.Fatalf("%s: a second restore did %+v", name, again)
+		}
+	}
+	for path, facts := range s.snapshot("../state") {
+		if !strings.HasPrefix(facts, "drwx------") && !strings.HasPrefix(facts, "-rw-------") {
+			t.Errorf("%s is %s", path, facts)
+		}
+	}
+}
+
+func TestNewerWorkIsKeptAndAddedFilesStay(t *testing.T) {
+	s := newSite(t)
+	s.put("d/edited", "old")
+	s.put("d/file", "old")
+	s.put("d/sub/x", "old")
+	s.put("outside/x", "theirs")
+	s.must(syscall.Mkfifo(s.at("d/fifo"), 0o600))
+	entry := s.kept(s.loss("d", "absent"))
+	s.put("d/edited", "new") // in place, which would spoil a hard link
+	s.put("d/added", "added")
+	s.remove("d/file")
+	s.put("d/file/inner", "inner")
+	s.remove("d/sub")
+	s.must(os.Symlink("../outside", s.at("d/sub")))
+
+	report := s.restored(entry)
+	for name, want := range map[string]string{"d/edited": "old", "d/file": "old", "d/sub/x": "old", "d/added": "added", "outside/x": "theirs"} {
+		s.holds(name, want)
+	}
+	if last := s.last(); last != "" {
+		t.Errorf("%s is left to undo", last)
+	}
+	s.restored(report.Displaced)
+	s.holds("d/edited", "new")
+	s.holds("d/file/inner", "inner")
+	s.holds("d/sub/x", "theirs")
+}
+
+func TestRestoreRefuses(t *testing.T) {
+	s := newSite(t)
+	s.put("d/x", "old")
+	entry := s.kept(s.loss("d/x"))
+	s.put("d/x", "new")
+	s.ended()
+
+	s.must(os.Rename(s.at("d"), s.at("moved")))
+	s.must(os.Symlink("moved", s.at("d")))
+	_, err := s.restore(entry)
+	s.fails(err, "is now a link")
+
+	s.remove("d")
+	s.must(os.WriteFile(s.objectPath(s.history().Find(entry).Items[0].Node.Object), []byte("odd"), 0o600))
+	_, err = s.restore(entry)
+	s.fails(err, "damaged")
+	s.holds("moved/x", "new")
+}
+
+func TestPromisedCopiesStayUntilTheyExpire(t *testing.T) {
+	s := newSite(t)
+	s.budget = 200 << 10
+	for _, name := range []string{"a", "b", "c"} {
+		s.put(name, strings.Repeat(name, 80<<10))
+	}
+	first := s.kept(s.loss("a"))
+	s.kept(s.loss("b"))
+	if full := s.begin(s.loss("c")); !full.Broken {
+		t.Errorf("a full store gave %+v", full)
+	}
+	s.remove("a")
+	s.ended()
+
+	var overwrites []string
+	for i := range 10 {
+		s.put("f", strings.Repeat(fmt.Sprint(i), 50<<10))
+		overwrites = append(overwrites, s.kept(s.spare("f")))
+		s.put("f", "")
+		s.ended()
+	}
+	if size := s.Size(); size > 2*s.budget+60<<10 {
+		t.Errorf("the store takes %d bytes", size)
+	}
+	if oldest := s.rollback(overwrites[0]); len(oldest.Steps) > 0 || len(oldest.Left) != 1 {
+		t.Errorf("the oldest overwrite gives %+v", oldest)
+	}
+	s.restored(overwrites[9])
+	s.holds("f", strings.Repeat("9", 50<<10))
+	s.restored(first)
+	s.holds("a", strings.Repeat("a", 80<<10))
+
+	s.now = func() time.Time { return time.Now().Add(Lifetime + time.Minute) }
+	s.kept(s.loss("c"))
+	if entries, objects := s.history().Entries, s.objectSizes(); len(entries) != 1 || len(objects) != 1 {
+		t.Errorf("the store holds %d entries and %d objects", len(entries), len(objects))
+	}
+}
+
+func TestWritersAtOnceNeverOverfill(t *testing.T) {
+	s := newSite(t)
+	s.budget = 10*room(1) + 1
+	s.must(s.account(t.Context(), func(used *usage) bool { used.Collected = time.Now(); return true }))
+	var writers sync.WaitGroup
+	for i := range 30 {
+		s.put(fmt.Sprint(i), fmt.Sprint(i))
+		writers.Go(func() { s.begin(s.loss(fmt.Sprint(i))) })
+	}
+	writers.Wait()
+	if entries, objects := s.history().Entries, s.objectSizes(); len(entries) != 30 || len(objects) != 10 {
+		t.Errorf("%d entries and %d objects", len(entries), len(objects))
+	}
+}
+
+func TestWhatIsNotKeptIsSaid(t *testing.T) {
+	s := newSite(t)
+	s.put("older", "older")
+	s.kept(s.loss("older"))
+	s.remove("older")
+	s.put(".env", "KEY=1")
+	s.put("big", "")
+	s.must(os.Truncate(s.at("big"), model.MaxKeptBytes+1))
+	for name, why := range map[string]string{".env": isSecret, "big": isTooLarge} {
+		kept := s.begin(s.spare(name))
+		s.fails(kept.Lost, why)
+		s.put(name, "other")
+		if left := s.rollback(s.last()).Left; s.last() != kept.ID || len(left) != 1 || !strings.Contains(left[0].Why, why) {
+			t.Errorf("%s: the last line is %s, and leaves %v", name, s.last(), left)
+		}
+	}
+	late, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
+	if kept := s.Begin(late, Line{}, s.loss("big"), 0); !kept.Broken {
+		t.Errorf("with no time: %+v", kept)
+	}
+	if objects := s.objectSizes(); len(objects) != 1 {
+		t.Errorf("the store holds %v", objects)
+	}
+}
+
+func TestAMoveIsReversedWithoutACopy(t *testing.T) {
+	s := newSite(t)
+	s.put("d/sub/x", "x")
+	s.put("d/.env", "KEY=1")
+	want := s.snapshot("d")
+	entry := s.kept(&Plan{Moves: []Move{{From: Text(s.at("d")), To: Text(s.at("e"))}}, Targets: s.spare("e").Targets})
+	s.must(os.Rename(s.at("d"), s.at("e")))
+	report := s.restored(entry)
+	s.is("d", want)
+	if _, err := os.Lstat(s.at("e")); err == nil || len(s.objectSizes()) > 0 {
+		t.Errorf("e is still there, or was copied")
+	}
+	s.restored(report.Displaced)
+	s.holds("e/.env", "KEY=1")
+	if _, err := os.Lstat(s.at("d")); err == nil || s.last() != entry {
+		t.Errorf("the undo was not taken back")
+	}
+}
+
+func TestTheClockDoesNotOrderEntries(t *testing.T) {
+	s := newSite(t)
+	s.put("a", "a")
+	s.put("b", "b")
+	s.kept(s.loss("a"))
+	s.now = func() time.Time { return time.Now().Add(-time.Hour) }
+	want := s.kept(s.loss("b"))
+	s.remove("a")
+	s.remove("b")
+	if got := s.last(); got != want {
+		t.Errorf("the last is %s, want %s", got, want)
+	}
+}
+
+func TestBranchesAndStashesComeBack(t *testing.T) {
+	s := newSite(t)
+	program := testbin.Need(t, "git")
+	t.Setenv("PATH", filepath.Dir(program)+":"+os.Getenv("PATH"))
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	git := func(line string) string {
+		out, err := exec.Command(program, append([]string{"-C", s.work, "-c", "user.name=t", "-c", "user.email=t@example.com"}, strings.Fields(line)...)...).Output()
+		s.must(err)
+		return strings.TrimSpace(string(out))
+	}
+	for _, line := range []string{"init", "commit --allow-empty -m one", "branch gone", "branch reused"} {
+		git(line)
+	}
+	for _, text := range []string{"first", "second"} {
+		s.put("a", text)
+		git("stash -u -m " + text)
+	}
+	loss, stashes, old := s.loss(), git("stash list"), git("rev-parse HEAD")
+	for _, ref := range [][2]string{{"refs/heads/gone", "gone"}, {"refs/heads/reused", "reused"}, {stashRef, "stash@{0}"}, {stashRef, "stash@{1}"}} {
+		loss.Refs = append(loss.Refs, model.Ref{Repo: s.work, Name: ref[0], Commit: git("rev-parse " + ref[1])})
+	}
+	entry := s.kept(loss)
+	for _, line := range []string{"stash clear", "branch -D gone", "commit --allow-empty -m two", "branch -f reused"} {
+		git(line)
+	}
+	s.restored(entry)
+	s.restored(entry)
+	got := git("stash list") + git("rev-parse gone reused-undo-"+entry+" reused")
+	if want := stashes + old + "\n" + old + "\n" + git("rev-parse HEAD"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func BenchmarkOverwrite(b *testing.B) {
+	s := newSite(b)
+	for b.Loop() {
+		s.put("a", fmt.Sprint(rand.Int()))
+		s.ended()
+		s.kept(s.spare("a"))
+	}
+}
+
+func TestLastIsTheLatestLineThatRan(t *testing.T) {
+	s := newSite(t)
+	for _, name := range []string{"a", "b", "c"} {
+		s.put(name, name)
+	}
+	s.kept(s.loss("a")) // refused the first time
+	s.kept(s.loss("b"))
+	s.remove("b")
+	want := s.kept(s.loss("a"))
+	s.remove("a")
+	s.kept(s.loss("c")) // never run
+	if got := s.last(); got != want {
+		t.Errorf("the last copy is %s, want that of a", got)
+	}
+}
