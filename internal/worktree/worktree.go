@@ -4,8 +4,11 @@ package worktree
 
 import (
 	"context"
+	"encoding/hex"
 	"errors"
 	"io/fs"
+	"os"
+	"path/filepath"
 )
 
 // Limits bounds a Scan.
@@ -41,11 +44,6 @@ type File struct {
 // ErrTooLarge is the error of a Scan whose files pass the limit even with folders skipped.
 var ErrTooLarge = errors.New("it has too many files that are not committed")
 
-// Scan compares a folder, with its symlinks resolved, with its last commit.
-func Scan(ctx context.Context, root string, limits Limits) (*Status, error) {
-	return nil, errors.New("TODO")
-}
-
 // Blob is a file's content in a repository.
 type Blob struct {
 	// Repo is the top of the checkout, and ID the blob's id.
@@ -54,7 +52,52 @@ type Blob struct {
 
 // Committed returns the blob of each of some files that the last commit of its checkout holds as it is on the disk.
 // It leaves out a file of which it cannot tell.
-func Committed(ctx context.Context, files []File) map[string]Blob { return nil }
+func Committed(ctx context.Context, files []File) map[string]Blob {
+	byRoot, roots := map[string][]File{}, map[string]string{}
+	for _, file := range files {
+		folder := filepath.Dir(file.Path)
+		if _, seen := roots[folder]; !seen {
+			roots[folder] = rootOf(folder)
+		}
+		if root := roots[folder]; root != "" {
+			byRoot[root] = append(byRoot[root], file)
+		}
+	}
+	blobs := map[string]Blob{}
+	for root, files := range byRoot {
+		c, err := Open(ctx, root)
+		if err != nil {
+			continue
+		}
+		var entries []*Entry
+		for _, file := range files {
+			if e := c.Find(file.Path); e != nil {
+				entries = append(entries, e)
+			}
+		}
+		states, _ := c.Compare(ctx, entries) // there are none after an error
+		for i, state := range states {
+			if e := entries[i]; state == Same && !c.Staged(e) {
+				blobs[c.Path(e.Name)] = Blob{Repo: root, ID: hex.EncodeToString([]byte(e.id))}
+			}
+		}
+	}
+	return blobs
+}
 
-// Disposable reports whether a folder is a cache, or build output that git ignores.
-func Disposable(ctx context.Context, folder string) bool { return false }
+// rootOf returns the top of the checkout that a folder is in, or "".
+func rootOf(folder string) string {
+	for !isCheckout(folder) {
+		parent := filepath.Dir(folder)
+		if parent == folder {
+			return ""
+		}
+		folder = parent
+	}
+	return folder
+}
+
+func isCheckout(folder string) bool {
+	_, err := os.Lstat(filepath.Join(folder, ".git"))
+	return err == nil
+}

@@ -1,6 +1,6 @@
 //go:build !unix
 
-package facts
+package git
 
 import "os/exec"
 

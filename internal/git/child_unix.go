@@ -1,13 +1,13 @@
 //go:build unix
 
-package facts
+package git
 
 import (
 	"os/exec"
 	"syscall"
 )
 
-// leash sees that a command which hangs does not outlast the look. The git on PATH may be a wrapper with children.
+// leash sees that a command which hangs does not outlast its context. The git on PATH may be a wrapper with children.
 func leash(command *exec.Cmd) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	endWithParent(command.SysProcAttr)

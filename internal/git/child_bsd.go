@@ -1,6 +1,6 @@
 //go:build unix && !linux
 
-package facts
+package git
 
 import "syscall"
 

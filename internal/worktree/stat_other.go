@@ -1,0 +1,21 @@
+//go:build !unix
+
+package worktree
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+const umask fs.FileMode = 0
+
+func openFolder(name string) (*os.File, error) { return os.Open(name) }
+
+func lstatIn(dir *os.File, base string) (stat, error) {
+	info, err := os.Lstat(filepath.Join(dir.Name(), base))
+	if err != nil {
+		return stat{}, err
+	}
+	return statOf(info), nil
+}
