@@ -1,6 +1,7 @@
 package undo
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"maps"
@@ -113,10 +114,12 @@ func (v *survey) outcome(open *opening) (*outcome, error) {
 		}
 		result.Skipped = slices.Concat(result.Skipped, before.Skipped, after.Skipped)
 	}
+	result.Moves = unkeptMoves(found)
 	for _, move := range e.Moves {
 		from, _ := look(string(move.From))
 		to, _ := look(string(move.To))
 		if to != nil && (from == nil || move.Inode != 0 && to.Inode == move.Inode && from.Inode != move.Inode) {
+			result.Moves = slices.DeleteFunc(result.Moves, func(seen Move) bool { return within(string(seen.From), string(move.From)) })
 			result.Moves = append(result.Moves, move)
 		}
 	}
@@ -140,6 +143,26 @@ func (v *survey) outcome(open *opening) (*outcome, error) {
 	result.Unconfirmed = e.Asked && len(result.Moves) == 0 && !slices.ContainsFunc(e.Refs, Ref.gone) &&
 		!slices.ContainsFunc(result.Changes, func(c Change) bool { return c.Foreseen && c.After == nil })
 	return result, nil
+}
+
+// unkeptMoves finds the files that a checkpoint could not copy, and that have only been given another name.
+func unkeptMoves(changes map[Text]Change) []Move {
+	gone := map[uint64]Change{}
+	for _, change := range changes {
+		if change.Before.IsFile() && change.Before.Unkept != "" && change.After == nil && change.Before.Inode != 0 {
+			gone[change.Before.Inode] = change
+		}
+	}
+	var moves []Move
+	for _, change := range changes {
+		if change.Before == nil && change.After.IsFile() {
+			if old, found := gone[change.After.Inode]; found && sameStamp(old.Before, change.After) {
+				moves = append(moves, Move{old.Path, change.Path, old.Before.Inode})
+			}
+		}
+	}
+	slices.SortFunc(moves, func(a, b Move) int { return cmp.Compare(a.From, b.From) })
+	return moves
 }
 
 func arrives(moves []Move, name Text) bool {

@@ -1,37 +1,35 @@
 package undo
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
+	"rein/internal/git"
 	"rein/internal/paths"
 )
 
-// git runs in a repository, whichever one the environment names, and runs none of its hooks.
-func git(repo string, args ...string) *exec.Cmd {
-	own := []string{"-C", repo, "--literal-pathspecs", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false"}
-	cmd := exec.Command("git", append(own, args...)...)
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(each string) bool {
-		name, _, _ := strings.Cut(each, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_COMMON_DIR" || name == "GIT_INDEX_FILE"
-	}), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0")
-	return cmd
+// runGit runs git in a repository. Its error has git's own words, for the user.
+func runGit(to io.Writer, repo string, args ...string) error {
+	var complaint strings.Builder
+	cmd := git.Command(context.Background(), repo, append([]string{"--literal-pathspecs"}, args...)...)
+	cmd.Stdout, cmd.Stderr = to, &complaint
+	err := cmd.Run()
+	if err != nil && complaint.Len() > 0 {
+		return fmt.Errorf("git: %s", strings.TrimSpace(complaint.String()))
+	}
+	return err
 }
 
 func gitOutput(repo string, args ...string) (string, error) {
-	out, err := git(repo, args...).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("git: %s", strings.TrimSpace(string(exit.Stderr)))
-	}
-	return string(out), err
+	var out strings.Builder
+	err := runGit(&out, repo, args...)
+	return out.String(), err
 }
 
 func relative(root, name string) string {
@@ -99,10 +97,8 @@ func committedChanges(root, from, to string) []Text {
 // writeBlob writes a committed file as git would check it out.
 func writeBlob(to io.Writer, n *Node) error {
 	id, name, _ := strings.Cut(n.Blob, ":")
-	var complaint strings.Builder
-	cmd := git(string(n.Repo), "cat-file", "--filters", "--path="+name, id)
-	if cmd.Stdout, cmd.Stderr = to, &complaint; cmd.Run() != nil {
-		return fmt.Errorf("git cannot give its committed version: %s", strings.TrimSpace(complaint.String()))
+	if err := runGit(to, string(n.Repo), "cat-file", "--filters", "--path="+name, id); err != nil {
+		return fmt.Errorf("its committed version cannot be had: %w", err)
 	}
 	return nil
 }

@@ -206,7 +206,7 @@ func (h *History) own(e *Entry) (changes []Change, shared []Text) {
 	theirs := h.claims(e, func(other *Entry) bool { return other.Origin != e.Origin })
 	var moves []Move
 	for _, other := range h.Entries {
-		if other.began >= e.began && other.began < e.ended && len(other.Moves) > 0 {
+		if other.began >= e.began && other.began < e.ended && (len(other.Moves) > 0 || other.outcome != nil) {
 			moves = append(moves, h.outcome(other).Moves...)
 		}
 	}

@@ -121,9 +121,6 @@ func (s *Store) displace(steps []Step, by Line, undoes []string) (*Entry, error)
 		case step.InPlace():
 			item.Node, item.Fate = step.Now.stored(), Altered
 			item.Node.Holds = attributes
-		case step.Now.IsFile() && s.secret(step.Path):
-			item.Node = step.Now.stored()
-			item.Node.Unkept = isSecret
 		case step.Now.IsFile():
 			size, err := s.keepContent(context.Background(), step.Now, true)
 			if grown += size; err != nil {

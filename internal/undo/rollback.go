@@ -260,14 +260,17 @@ func (p *planner) finish() *Rollback {
 		then := p.wanted[name]
 		now, err := lookPlainly(name)
 		step := Step{name, now, then}
+		displaces := now.IsFile() && !movedAway[name] && !step.InPlace()
 		switch {
 		case err != nil:
 			p.left[name] = whyUnkept(err)
 		case step.MovedFrom() == "" && (then != nil && then.live && now != nil && sameAttributes(now, then) && now.Mode.Type() == then.Mode.Type() || p.now.same(now, then)):
 		case now != nil && special(now.Mode):
 			p.left[name] = "a FIFO, socket or device is there now"
-		case now.IsFile() && !movedAway[name] && (then == nil || !then.live || then.source != name) && p.now.secret(name) && (then == nil || then.Blob == ""):
+		case displaces && p.now.secret(name):
 			p.left[name] = "what is there now is a secret, of which no copy can be kept"
+		case displaces && now.Size > p.now.budget/4:
+			p.left[name] = "what is there now is too large to be kept first; move it aside"
 		case now.IsFolder() && !then.IsFolder() && (occupied[name] || p.holdsOthers(name)):
 			if then != nil {
 				p.left[name] = "a folder is there now"

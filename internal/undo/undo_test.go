@@ -418,3 +418,20 @@ func TestLastIsTheLatestLineThatRan(t *testing.T) {
 		t.Errorf("the last copy is %s, want that of a", got)
 	}
 }
+
+func TestWhatACheckpointLeftOutIsMovedBack(t *testing.T) {
+	s := newSite(t)
+	s.put("d/.env", "KEY=1")
+	s.put("d/small", "small")
+	s.put("d/big", "")
+	s.must(os.Truncate(s.at("d/big"), MaxCheckpointFile+1))
+	want := s.snapshot("d")
+	entry := s.kept(&Plan{Checkpoints: []Checkpoint{{Root: s.work}}})
+	s.must(os.Rename(s.at("d"), s.at("e")))
+	s.ended()
+	s.restored(entry)
+	s.is("d", want)
+	if _, err := os.Lstat(s.at("e")); err == nil || len(s.objectSizes()) != 1 {
+		t.Errorf("e is still there, or the store holds %v", s.objectSizes())
+	}
+}
