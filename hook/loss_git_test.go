@@ -172,7 +172,8 @@ func TestTheLookRunsAndWritesNothing(t *testing.T) {
 	t.Setenv("GIT_DIR", s.home+"/decoy/.git")
 	t.Setenv("GIT_INDEX_FILE", s.home+"/ran")
 	t.Setenv("GIT_TRACE", s.home+"/ran")
-	s.expect("pass", "rm -r docs build", "git checkout topic README.md", "git branch -D topic")
+	s.expect("pass", "rm -r .gitignore build", "git branch -D topic")
+	s.expect("kept", "rm docs/a.md", "git checkout topic README.md")
 	s.expect("ask", "git reset --hard", "git clean -fdx", "git stash drop", "git push -f", "rm -rf .git")
 	if _, err := os.Stat(s.home + "/ran"); err == nil {
 		t.Error("the look ran a program of the checkout, or followed a GIT_ variable")

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"syscall"
 
-	"rein/hook/effects"
 	"rein/hook/model"
 	"rein/internal/stamp"
+	"rein/internal/worktree"
 )
 
 var (
@@ -187,7 +187,7 @@ func (l *look) gather(t *target) error {
 func (l *look) descend(t *target, name string, kind fs.FileMode, inGit bool) error {
 	base := filepath.Base(name)
 	if !kind.IsDir() {
-		if !inGit && (base == ".git" || isCacheFile(base) || l.temporary(name) || t.spares(name)) {
+		if !inGit && (base == ".git" || worktree.IsCacheFile(base) || l.temporary(name) || t.spares(name)) {
 			t.partial = t.partial || t.spared != ""
 			return nil
 		}
@@ -205,7 +205,7 @@ func (l *look) descend(t *target, name string, kind fs.FileMode, inGit bool) err
 		inGit, t.repositories = true, append(t.repositories, name)
 	case !inGit && l.root(name) != name && !slices.Contains(l.Lasting, name):
 		output, err := l.isOutput(name)
-		if output || err != nil || isCacheFolder(name) {
+		if output || err != nil || worktree.IsCacheFolder(name) {
 			t.partial = true
 			return err
 		}
@@ -237,24 +237,19 @@ func (l *look) weigh(targets []*target) error {
 		t.files = slices.DeleteFunc(t.files, func(f file) bool { return seen[f.name] })
 		for _, f := range t.files {
 			seen[f.name] = true
-			root, part := l.root(filepath.Dir(f.name)), t.name
-			if effects.Within(root, part) {
-				part = root
-			}
-			if parts := asked[root]; root != "" && (len(parts) == 0 || parts[len(parts)-1] != part) {
-				asked[root] = append(parts, part)
+			if root := l.root(filepath.Dir(f.name)); root != "" {
+				asked[root] = append(asked[root], f.name)
 			}
 		}
 	}
-	indexes := map[string]*index{}
-	for root, parts := range asked {
-		var err error
-		if indexes[root], err = l.indexOf(l.repo(root), parts); err != nil {
+	committed := map[string]bool{}
+	for root, names := range asked {
+		if err := l.committed(l.repo(root), names, committed); err != nil {
 			return err
 		}
 	}
 	for _, t := range targets {
-		if err := l.weighOne(t, indexes); err != nil {
+		if err := l.weighOne(t, committed); err != nil {
 			return err
 		}
 	}
@@ -262,7 +257,7 @@ func (l *look) weigh(targets []*target) error {
 }
 
 // weighOne has a folder kept whole if that is cheap, so that undo gives back the same tree.
-func (l *look) weighOne(t *target, indexes map[string]*index) error {
+func (l *look) weighOne(t *target, committed map[string]bool) error {
 	keep := &l.stake.Keep
 	first, before := len(keep.Paths), keep.Bytes
 	for _, f := range t.files {
@@ -275,12 +270,11 @@ func (l *look) weighOne(t *target, indexes map[string]*index) error {
 			l.lose(&l.stake.Files, f.name, f.info.Size(), t.named)
 			continue
 		}
-		r := l.repo(root)
-		e, tracked := indexes[root].entries[r.relative(f.name)]
+		safe, tracked := committed[f.name]
 		l.stake.Tracked = l.stake.Tracked || tracked
 		if !tracked {
 			l.lose(&l.stake.Untracked, f.name, f.info.Size(), t.named)
-		} else if indexes[root].staged[r.relative(f.name)] || !l.unchanged(r, f.name, f.info, e) {
+		} else if !safe {
 			l.lose(&l.stake.Edits, f.name, f.info.Size(), t.named)
 		}
 	}

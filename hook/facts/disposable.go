@@ -5,36 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"rein/hook/effects"
+	"rein/internal/worktree"
 )
-
-var (
-	// cacheFolders are remade by the tools that own them, wherever they are.
-	cacheFolders = []string{
-		"node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox", ".cache", ".parcel-cache",
-		".sass-cache", ".turbo", ".vite", ".nyc_output", ".ccache", ".zig-cache", "_cacache", "_npx", ".pnpm-store", "DerivedData",
-	}
-	cacheFiles      = []string{".DS_Store", "Thumbs.db", ".eslintcache", ".stylelintcache", ".coverage"}
-	cacheExtensions = []string{".pyc", ".pyo", ".tsbuildinfo"}
-	// outputFolders are also names that people give to their own work, so in a checkout git has to ignore all of one.
-	outputFolders = []string{
-		"build", "_build", "dist", "target", "out", "htmlcov", "_site", ".next", ".nuxt", ".svelte-kit", ".output", ".angular", ".dart_tool",
-		".eggs", ".venv", "venv", "zig-out", "cmake-build-debug", "cmake-build-release",
-	}
-	// ignoredOutputFolders are output only on git's word.
-	ignoredOutputFolders = []string{"bin", "obj", "coverage", "vendor", "Pods", ".gradle"}
-)
-
-func isCacheFile(base string) bool {
-	return slices.Contains(cacheFiles, base) || slices.Contains(cacheExtensions, filepath.Ext(base))
-}
-
-func isCacheFolder(name string) bool {
-	return slices.Contains(cacheFolders, filepath.Base(name)) ||
-		strings.HasPrefix(firstBytes(filepath.Join(name, "CACHEDIR.TAG")), "Signature: 8a477f597d28d172789f06886806bc55")
-}
 
 // above returns a folder and those above it, up to a checkout, a workspace or a home, whose own names mean nothing.
 func (l *look) above(folder string) []string {
@@ -51,20 +25,19 @@ func (l *look) above(folder string) []string {
 // inCache reports whether a path, which need not exist, is a known cache or inside one.
 func (l *look) inCache(name string) bool {
 	info, err := os.Lstat(name)
-	if (err != nil || !info.IsDir()) && isCacheFile(filepath.Base(name)) {
+	if (err != nil || !info.IsDir()) && worktree.IsCacheFile(filepath.Base(name)) {
 		return true
 	}
 	if err == nil && !info.IsDir() {
 		name = filepath.Dir(name)
 	}
-	return slices.ContainsFunc(l.above(name), isCacheFolder)
+	return slices.ContainsFunc(l.above(name), worktree.IsCacheFolder)
 }
 
 // isOutput reports whether a folder is build output with no secret and no repository at its top.
 func (l *look) isOutput(folder string) (bool, error) {
 	base := filepath.Base(folder)
-	certain := slices.Contains(outputFolders, base) || filepath.Ext(base) == ".egg-info"
-	if !certain && !slices.Contains(ignoredOutputFolders, base) {
+	if !worktree.MayBeOutput(base) {
 		return false, nil
 	}
 	output, seen := l.outputs[folder]
@@ -72,14 +45,13 @@ func (l *look) isOutput(folder string) (bool, error) {
 		return output, nil
 	}
 	if root := l.root(folder); root == "" {
-		output = certain && slices.ContainsFunc(l.Lasting, func(place string) bool { return place != l.zones.Home && effects.Within(folder, place) })
+		output = worktree.IsOutputName(base) && slices.ContainsFunc(l.Lasting, func(place string) bool { return place != l.zones.Home && effects.Within(folder, place) })
 	} else if root != folder {
-		seenByGit, err := l.git(root, "ls-files", "--cached", "--others", "--exclude-standard", "--directory", "--no-empty-directory",
-			"--", ":(literal)"+l.repo(root).relative(folder))
+		ignored, err := worktree.Ignored(l.ctx, root, []string{folder})
 		if err != nil {
 			return false, err
 		}
-		output = seenByGit == ""
+		output = ignored[folder]
 	}
 	err := l.each(folder, func(name string, kind fs.FileMode) error {
 		output = output && !l.secret(name) && (!kind.IsDir() || !isRepository(filepath.Join(name, ".git")))

@@ -14,6 +14,7 @@ import (
 	"mvdan.cc/sh/v3/pattern"
 
 	"rein/hook/model"
+	"rein/internal/worktree"
 )
 
 // truth has three values, because a test that rein does not know may go either way. And is min, and or is max.
@@ -198,7 +199,7 @@ func nameTest(test, glob string) findTest {
 	byName := test == "-name" || test == "-iname"
 	return func(c *candidate, _ truth) truth {
 		switch {
-		case c.name == "" && byName && (isCacheFile(glob) || slices.Contains(cacheFolders, glob) || glob == "*.py[co]"):
+		case c.name == "" && byName && (worktree.IsCacheFile(glob) || worktree.IsCacheName(glob) || glob == "*.py[co]"):
 			return no
 		case byName && c.depth > 0:
 			return truthOf(expression.MatchString(filepath.Base(c.name)))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"rein/hook/effects"
@@ -13,25 +14,32 @@ import (
 
 const (
 	defaultBudget = 150 * time.Millisecond
+	// The default grows by perIndexByte, which is about 15 ms for 1,000 tracked files, up to maxDefaultBudget.
+	perIndexByte     = 150 * time.Nanosecond
+	maxDefaultBudget = 2 * time.Second
 	// windUp is the end of the budget, which is left for stopping git and handing over what was counted.
 	windUp = 10 * time.Millisecond
 )
 
 var errLate = errors.New("the look ran out of time")
 
-// budget is the time that the looks of one line may take together.
-func budget() time.Duration {
+// budget is the time that the looks of one line may take together, given the size of the largest index that they read.
+func budget(indexSize int64) time.Duration {
 	if set, err := time.ParseDuration(os.Getenv("REIN_LOOK_BUDGET")); err == nil {
 		return set
 	}
-	return defaultBudget
+	return min(defaultBudget+time.Duration(indexSize)*perIndexByte, maxDefaultBudget)
 }
 
 // survey is what the looks of one line share.
 type survey struct {
 	*disk
-	deadline time.Time
-	repos    map[string]*repo
+	began time.Time
+	// indexSize is that of the largest index so far. A running look raises it.
+	indexSize atomic.Int64
+	// late is set once a look has been left behind.
+	late  bool
+	repos map[string]*repo
 	// roots maps a folder to the checkout that it is in, or to "".
 	roots map[string]string
 	// outputs holds the answers of isOutput.
@@ -50,20 +58,28 @@ type look struct {
 // Looker implements model.World. The clock starts now.
 func (d *disk) Looker() model.Looker {
 	s := &survey{
-		disk: d, deadline: time.Now().Add(min(budget(), d.longest) - windUp),
+		disk: d, began: time.Now(),
 		repos: map[string]*repo{}, roots: map[string]string{}, outputs: map[string]bool{},
 	}
 	return s.answer
 }
 
+// left is the time that the looks still have.
+func (s *survey) left() time.Duration {
+	return min(budget(s.indexSize.Load()), s.longest) - windUp - time.Since(s.began)
+}
+
+// allowFor has the budget grow with an index of this many bytes.
+func (s *survey) allowFor(indexSize int64) { s.indexSize.Store(max(s.indexSize.Load(), indexSize)) }
+
 // answer looks in a goroutine, because a stalled disk blocks a call for as long as it likes.
-// One that is left behind shares nothing, since no look starts after the deadline.
+// One that is left behind shares nothing, since no look starts after it.
 func (s *survey) answer(question *model.Look) model.Stake {
 	late := model.Stake{Kind: question.Kind, Unfinished: errLate.Error()}
-	if !time.Now().Before(s.deadline) {
+	if s.late || s.left() <= 0 {
 		return late
 	}
-	ctx, cancel := context.WithDeadline(context.Background(), s.deadline)
+	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	asked := *question
 	l := &look{survey: s, Look: &asked, ctx: ctx, zones: effects.Map{Layout: s.Layout()}, stake: model.Stake{Kind: question.Kind}}
@@ -77,10 +93,19 @@ func (s *survey) answer(question *model.Look) model.Stake {
 		}
 		done <- l.stake
 	}()
+	for left := s.left(); left > 0; left = s.left() {
+		select {
+		case stake := <-done:
+			return stake
+		case <-time.After(left):
+		}
+	}
+	s.late = true
+	cancel()
 	select {
 	case stake := <-done:
 		return stake
-	case <-time.After(time.Until(s.deadline) + windUp/2):
+	case <-time.After(windUp / 2):
 		return late
 	}
 }

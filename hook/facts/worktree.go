@@ -2,12 +2,12 @@ package facts
 
 import (
 	"errors"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"rein/hook/model"
+	"rein/internal/worktree"
 )
 
 // named reports whether a file is one of the look's words, and not something that a word stands for.
@@ -51,34 +51,41 @@ func (l *look) edits(r *repo) error {
 	if err != nil {
 		return err
 	}
-	pathspecs := l.At
-	if len(pathspecs) == 0 {
-		pathspecs = []string{":/"}
-	}
-	found, err := l.readIndex(l.Dir, pathspecs)
+	c, err := l.checkout(r)
 	if err != nil {
 		return err
 	}
-	for name, e := range found.entries {
-		if err := l.edit(r, name, e, found.staged[name] && source != ""); err != nil {
-			return err
+	entries, err := l.selected(c)
+	if err != nil {
+		return err
+	}
+	states, err := c.Compare(l.ctx, entries)
+	if err != nil {
+		return err
+	}
+	arriving, err := l.arriving(c, source)
+	if err != nil {
+		return err
+	}
+	for i, e := range entries {
+		state := states[i]
+		if state == worktree.Filtered && l.Kind != model.LookRemove {
+			if _, rewritten := slices.BinarySearch(arriving, e.Name); !rewritten {
+				continue
+			}
 		}
-	}
-	if source == "" || l.Kind == model.LookRemove {
-		return nil
-	}
-	arriving := slices.Collect(maps.Keys(found.staged))
-	if source != "HEAD" {
-		if arriving, err = l.differences(l.Dir, source, pathspecs); err != nil {
+		if err := l.edit(r, e, state == worktree.Same, source != "" && c.Staged(e)); err != nil {
 			return err
 		}
 	}
 	var inTheWay []*target
 	for _, name := range arriving {
-		if _, tracked := found.entries[name]; !tracked {
-			name = filepath.Join(r.root, name)
+		if name = c.Path(name); c.Find(name) == nil {
 			inTheWay = append(inTheWay, &target{name: name, named: l.named(name)})
 		}
+	}
+	if source == "" || l.Kind == model.LookRemove {
+		return nil
 	}
 	if err := l.weigh(inTheWay); err != nil || source == "HEAD" || !l.Options.MovesBranch {
 		return err
@@ -86,26 +93,56 @@ func (l *look) edits(r *repo) error {
 	return l.leftBehind(r, source)
 }
 
-// edit counts one tracked file. unstages is set if its staged version is discarded too.
-func (l *look) edit(r *repo, name string, e entry, unstages bool) error {
+// selected returns the entries that the look's pathspecs match, or with none all of them.
+func (l *look) selected(c *worktree.Checkout) ([]*worktree.Entry, error) {
+	if len(l.At) == 0 {
+		return c.All(), nil
+	}
+	out, err := l.git(l.Dir, append([]string{"ls-files", "-z", "--full-name", "--"}, l.At...)...)
+	var entries []*worktree.Entry
+	for _, name := range slices.Compact(records(out)) { // a file in conflict is listed for each side
+		if e := c.Find(c.Path(name)); e != nil {
+			entries = append(entries, e)
+		}
+	}
+	return entries, err
+}
+
+// arriving lists, in order, the names at which the source brings something other than what the index has.
+func (l *look) arriving(c *worktree.Checkout, source string) ([]string, error) {
+	switch {
+	case source == "" || l.Kind == model.LookRemove:
+		return nil, nil
+	case source == "HEAD" && (len(l.At) == 0 || c.Head == ""):
+		return c.StagedNames(), nil
+	}
+	names, err := l.differences(l.Dir, source, l.At)
+	slices.Sort(names)
+	return names, err
+}
+
+// edit counts one tracked file. same is set if the index holds it as it is, and unstages if that version is discarded too.
+func (l *look) edit(r *repo, e *worktree.Entry, same, unstages bool) error {
+	if same && !unstages {
+		return nil
+	}
 	if l.ctx.Err() != nil {
 		return errLate
 	}
-	name = filepath.Join(r.root, name)
+	name := filepath.Join(r.root, e.Name)
 	info, err := lstat(name)
 	switch {
 	case err != nil:
 		return err
-	case e.mode == gitlink && l.Kind != model.LookRemove && !l.recurses(r):
+	case e.IsSubmodule() && l.Kind != model.LookRemove && !l.recurses(r):
 		return nil
 	case info != nil && info.IsDir():
 		return l.weigh([]*target{{name: name}})
 	}
-	same := info != nil && l.unchanged(r, name, info, e)
 	if unstages && !same {
 		l.stake.Staged++
 	}
-	if info != nil && (unstages || !same) {
+	if info != nil {
 		l.lose(&l.stake.Edits, name, info.Size(), l.named(name))
 	}
 	return nil
@@ -124,6 +161,7 @@ func (l *look) recurses(r *repo) bool {
 
 // untracked counts what git clean takes.
 func (l *look) untracked(r *repo) error {
+	l.allowFor(worktree.IndexSize(r.root))
 	args := []string{"ls-files", "-z", "--others", "--full-name"}
 	folders := l.Options.Folders || len(l.At) > 0
 	switch {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,17 +31,8 @@ type Checkout struct {
 	settings func() (settings, error)
 }
 
-// Open reads the index of the checkout whose top is root.
+// Open reads the index of the checkout whose top is root. Git goes on comparing that with Head, and Compare waits for it.
 func Open(ctx context.Context, root string) (*Checkout, error) {
-	c, err := open(ctx, root)
-	if err != nil {
-		return nil, err
-	}
-	return c, c.wait()
-}
-
-// open returns while git is still comparing the index with Head.
-func open(ctx context.Context, root string) (*Checkout, error) {
 	gitDir := gitDirOf(root)
 	head, err := readHead(ctx, root, gitDir)
 	if err != nil {
@@ -62,7 +54,8 @@ func open(ctx context.Context, root string) (*Checkout, error) {
 	return c, err
 }
 
-func (c *Checkout) wait() error {
+// Err waits for git, and returns its error.
+func (c *Checkout) Err() error {
 	_, err := c.settings()
 	if _, failed := c.staged(); failed != nil {
 		return failed
@@ -151,29 +144,23 @@ func readStaged(ctx context.Context, root, head string) (map[string]bool, error)
 	return staged, err
 }
 
-// Staged reports whether an entry differs from Head, or is in conflict.
+// Staged reports whether an entry differs from Head, or is in conflict. Call Compare first.
 func (c *Checkout) Staged(e *Entry) bool {
-	staged, _ := c.staged() // Open has reported the error
+	staged, _ := c.staged() // Compare has reported the error
 	_, differs := staged[e.Name]
 	return differs || c.Head == ""
 }
 
 // inHead reports whether Head has a file of an entry's name.
 func (c *Checkout) inHead(e *Entry) bool {
-	staged, _ := c.staged() // Open has reported the error
+	staged, _ := c.staged() // Compare has reported the error
 	return staged[e.Name] || !c.Staged(e)
 }
 
-// Removed lists the names that Head has and the index does not.
-func (c *Checkout) Removed() []string {
-	staged, _ := c.staged() // Open has reported the error
-	var names []string
-	for name := range staged {
-		if _, found := search(c.Entries, 0, name); !found {
-			names = append(names, name)
-		}
-	}
-	return names
+// StagedNames lists, in order, the names at which the index differs from Head. Call Compare first.
+func (c *Checkout) StagedNames() []string {
+	staged, _ := c.staged() // Compare has reported the error
+	return slices.Sorted(maps.Keys(staged))
 }
 
 // Path returns the absolute path of a name in the index.

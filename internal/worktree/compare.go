@@ -206,7 +206,7 @@ func (c *Checkout) usualMode(mode, full fs.FileMode) bool {
 	if mode == full&^umask || mode == full&^c.umask {
 		return true
 	}
-	s, _ := c.settings() // wait reports the error
+	s, _ := c.settings() // Err reports the error
 	return s.noModes && mode.Type() == full.Type()
 }
 

@@ -63,10 +63,10 @@ func (s settings) writesCRLF(a attributes) bool {
 // settle turns the states that depend on a file's attributes into Same, Filtered or Changed. Git is asked only if there
 // are such states.
 func (c *Checkout) settle(ctx context.Context, entries []*Entry, states []State) error {
-	s, err := c.settings()
-	if err != nil {
+	if err := c.Err(); err != nil {
 		return err
 	}
+	s, _ := c.settings() // Err has reported the error
 	var asked []int
 	var names strings.Builder
 	for i, state := range states {

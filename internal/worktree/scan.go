@@ -43,9 +43,9 @@ type trackedFolder struct {
 // If git is missing or cannot read the repository, the folder is taken as a plain one.
 func Scan(ctx context.Context, root string, limits Limits) (*Status, error) {
 	if !limits.Shallow && isCheckout(root) {
-		if c, err := open(ctx, root); err == nil {
+		if c, err := Open(ctx, root); err == nil {
 			status, err := (&scan{ctx: ctx, root: root, checkout: c, entries: c.Entries}).run(limits)
-			if c.wait() == nil {
+			if c.Err() == nil {
 				return status, err
 			}
 		}
@@ -171,9 +171,6 @@ func (s *scan) readFile(parent trackedFolder, dir *os.File, base string) {
 // listTracked lists the tracked files and folders that are not as Head has them.
 func (s *scan) listTracked() error {
 	c := s.checkout
-	if err := c.wait(); err != nil {
-		return err
-	}
 	entries := c.All()
 	if err := c.settle(s.ctx, entries, s.states); err != nil {
 		return err
@@ -188,8 +185,8 @@ func (s *scan) listTracked() error {
 			s.listed = append(s.listed, c.Path(e.Name))
 		}
 	}
-	for _, name := range c.Removed() {
-		if s.isDeleted(c.Path(name), true) {
+	for _, name := range c.StagedNames() {
+		if c.Find(c.Path(name)) == nil && s.isDeleted(c.Path(name), true) {
 			s.status.Deleted = append(s.status.Deleted, c.Path(name))
 		}
 	}

@@ -1,0 +1,83 @@
+//go:build unix
+
+package bench
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"rein/hook"
+	"rein/hook/facts"
+	"rein/hook/model"
+	"rein/internal/paths"
+	"rein/internal/testbin"
+	"rein/internal/testhome"
+	"rein/internal/undo"
+	"rein/rules"
+)
+
+// BenchmarkLargeCheckout times a checkpoint and the look for `git reset --hard`, each beside `git status`.
+func BenchmarkLargeCheckout(b *testing.B) {
+	home := newCheckout(b, 50_000)
+	root := filepath.Join(home.Dir, "project")
+	status := timed(func() { home.Run(testbin.Need(b, "git"), "-C", root, "status", "--porcelain") })
+	b.Run("look", func(b *testing.B) {
+		b.Setenv("REIN_LOOK_BUDGET", "")
+		world := facts.NewDisk(paths.Dirs{Home: home.Dir})
+		request := model.Request{Line: "git reset --hard", Actor: model.Agent, Cwd: root, Home: home.Dir, Workspace: root}
+		medians := inTurn(b, status, timed(func() {
+			if decision := hook.Decide(request, &rules.Policy{}, world); decision.Verdict != model.Pass {
+				b.Fatalf("a clean tree gets %s: %s", decision.Verdict, decision.Detail)
+			}
+		}))
+		b.ReportMetric(medians[0]/1000, "status-ms")
+		b.ReportMetric(medians[1]/medians[0], "look/status")
+	})
+	b.Run("checkpoint", func(b *testing.B) {
+		medians := inTurn(b, status, checkpoint(b, home))
+		b.ReportMetric(medians[0]/1000, "status-ms")
+		b.ReportMetric(medians[1]/medians[0], "checkpoint/status")
+	})
+}
+
+func BenchmarkSmallCheckout(b *testing.B) {
+	b.ReportMetric(inTurn(b, checkpoint(b, newCheckout(b, 100)))[0]/1000, "checkpoint-ms")
+}
+
+// newCheckout makes a home with a clean checkout, project, that has 20 files to a folder and ignored build output.
+func newCheckout(b *testing.B, files int) *testhome.Home {
+	home := testhome.New(b, os.Getenv("PATH"))
+	b.Setenv("HOME", home.Dir)
+	earlier := time.Now().Add(-time.Hour)
+	for i := range files {
+		name := fmt.Sprintf("project/part%d/package%d/file%d.go", i/1000, i/20, i)
+		home.Write(name, fmt.Sprintln("package", i%100))
+		must(b, os.Chtimes(filepath.Join(home.Dir, name), earlier, earlier))
+	}
+	home.Write("project/.gitignore", "build/\n")
+	home.Write("project/build/program", "built")
+	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "-qm", "first"}} {
+		home.Run(testbin.Need(b, "git"), append([]string{"-C", "project", "-c", "user.name=T", "-c", "user.email=t@example.com", "-c", "gc.auto=0"}, args...)...)
+	}
+	return home
+}
+
+// checkpoint changes three files, and times the checkpoint that follows.
+func checkpoint(b *testing.B, home *testhome.Home) contender {
+	store, err := undo.Open(b.TempDir(), func(string) bool { return false })
+	must(b, err)
+	plan := &undo.Plan{Checkpoints: []undo.Checkpoint{{Root: filepath.Join(home.Dir, "project")}}}
+	return func() time.Duration {
+		for _, name := range []string{"part0/package0/file0.go", "part0/package1/file20.go", "notes.txt"} {
+			home.Write("project/"+name, time.Now().String())
+		}
+		return timed(func() {
+			if kept := store.Begin(b.Context(), undo.Line{}, plan, 0); kept.ID == "" || kept.Lost != nil {
+				b.Fatalf("no checkpoint: %v", kept.Lost)
+			}
+		})()
+	}
+}
