@@ -15,28 +15,35 @@ import (
 // A stored name leaves room for a number and the info file's suffix.
 const maxName = 220
 
-// Put moves a file, link or folder to the trash of its filesystem.
-func (t *Trash) Put(path string) error {
-	err := t.put(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = errors.New("there is no such file or folder")
+// Put moves files, links and folders to the trash of their filesystems. It returns those that it moved, and joins the
+// errors of the others.
+func (t *Trash) Put(paths ...string) (moved []Item, err error) {
+	var faults []error
+	for _, path := range paths {
+		item, err := t.put(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = errors.New("there is no such file or folder")
+		}
+		if err != nil {
+			faults = append(faults, fmt.Errorf("%s was not moved to the trash: %w", path, err))
+		} else {
+			moved = append(moved, item)
+		}
 	}
-	if err != nil {
-		return fmt.Errorf("%s was not moved to the trash: %w", path, err)
-	}
-	return nil
+	updateSizes(moved)
+	return moved, errors.Join(faults...)
 }
 
-func (t *Trash) put(path string) error {
+func (t *Trash) put(path string) (Item, error) {
 	path, err := locate(path)
 	if err != nil {
-		return err
+		return Item{}, err
 	}
 	if _, err := os.Lstat(path); err != nil {
-		return err
+		return Item{}, err
 	}
-	if err := t.home.put(path); !errors.Is(err, syscall.EXDEV) {
-		return err
+	if item, err := t.home.put(path); !errors.Is(err, syscall.EXDEV) {
+		return item, err
 	}
 	top := ""
 	for _, volume := range t.volumes {
@@ -47,20 +54,21 @@ func (t *Trash) put(path string) error {
 	err = errors.New("it is a mount point, or on an unknown one")
 	if top != "" && top != path {
 		for _, c := range cansOn(top) {
-			if err = c.put(path); err == nil {
-				return nil
+			var item Item
+			if item, err = c.put(path); err == nil {
+				return item, nil
 			}
 		}
 	}
-	return fmt.Errorf("its filesystem has no trash that can take it (%w); move it to your home folder first", err)
+	return Item{}, fmt.Errorf("its filesystem has no trash that can take it (%w); move it to your home folder first", err)
 }
 
-func (c can) put(path string) error {
+func (c can) put(path string) (Item, error) {
 	if err := c.check(true); err != nil {
-		return err
+		return Item{}, err
 	}
 	if dir, _ := filepath.EvalSymlinks(c.dir); dir != "" && (within(path, dir) || within(dir, path)) {
-		return errors.New("it is in the trash, or holds it")
+		return Item{}, errors.New("it is in the trash, or holds it")
 	}
 	origin := path
 	if !c.atHome {
@@ -72,7 +80,7 @@ func (c can) put(path string) error {
 	}
 	for name := base; ; name = fmt.Sprintf("%s_%d", base, rand.N(1_000_000)) {
 		if err := c.putAs(name, path, origin); !errors.Is(err, fs.ErrExist) {
-			return err
+			return Item{Name: name, Path: path, can: c}, err
 		}
 	}
 }
@@ -89,8 +97,6 @@ func (c can) putAs(name, path, origin string) error {
 	}
 	if err != nil {
 		os.Remove(c.info(name))
-		return err
 	}
-	c.updateSizes(name)
-	return nil
+	return err
 }

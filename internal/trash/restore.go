@@ -25,16 +25,12 @@ type Item struct {
 	written time.Time
 }
 
+// Files returns where the item and its info file lie in the trash.
+func (i Item) Files() (file, info string) { return i.can.file(i.Name), i.can.info(i.Name) }
+
 // List returns the items of every trash, newest first, and what is wrong with each that had to be left out.
 func (t *Trash) List() (items []Item, faults []error) {
-	cans := []can{t.home}
-	for _, top := range t.volumes {
-		cans = append(cans, cansOn(top)...)
-	}
-	for _, c := range cans {
-		if c.check(false) != nil {
-			continue
-		}
+	for _, c := range t.cans() {
 		infos, err := os.ReadDir(filepath.Join(c.dir, "info"))
 		if err != nil {
 			faults = append(faults, err)
@@ -55,20 +51,32 @@ func (t *Trash) List() (items []Item, faults []error) {
 	return items, faults
 }
 
-// Restore moves back the newest item that came from a path or, failing that, the one with that name in the trash.
-// It never overwrites.
-func (t *Trash) Restore(pathOrName string) (Item, error) {
-	items, faults := t.List()
-	written, _ := filepath.Abs(pathOrName) // with no working folder, only a name can match
-	located, _ := locate(pathOrName)
-	at := slices.IndexFunc(items, func(item Item) bool { return item.Path == written || item.Path == located })
-	if at < 0 {
-		at = slices.IndexFunc(items, func(item Item) bool { return item.Name == pathOrName })
+// Restore moves back, for each operand, the newest item that came from that path or, failing that, the one with that name
+// in the trash. It never overwrites. It returns those that it moved, and joins the errors of the others.
+func (t *Trash) Restore(pathsOrNames ...string) (restored []Item, err error) {
+	items, unreadable := t.List()
+	byPath, byName, taken := map[string][]int{}, map[string][]int{}, make([]bool, len(items))
+	for at, item := range items {
+		byPath[item.Path], byName[item.Name] = append(byPath[item.Path], at), append(byName[item.Name], at)
 	}
-	if at < 0 {
-		return Item{}, errors.Join(append(faults, fmt.Errorf("%s is not in the trash; `rein trash --list` shows what is", pathOrName))...)
+	var faults []error
+	for _, operand := range pathsOrNames {
+		written, _ := filepath.Abs(operand) // with no working folder, only a name can match
+		located, _ := locate(operand)
+		found := slices.Concat(byPath[written], byPath[located])
+		slices.Sort(found)
+		found = slices.DeleteFunc(append(found, byName[operand]...), func(at int) bool { return taken[at] })
+		if len(found) == 0 {
+			faults = append(append(faults, unreadable...), fmt.Errorf("%s is not in the trash; `rein trash --list` shows what is", operand))
+			unreadable = nil
+		} else if err := items[found[0]].restore(); err != nil {
+			faults = append(faults, err)
+		} else {
+			restored, taken[found[0]] = append(restored, items[found[0]]), true
+		}
 	}
-	return items[at], items[at].restore()
+	updateSizes(restored)
+	return restored, errors.Join(faults...)
 }
 
 func (i Item) restore() error {
@@ -87,7 +95,5 @@ func (i Item) restore() error {
 	} else if err != nil {
 		return fmt.Errorf("%s was not restored: %w; the item is %s", i.Path, err, i.can.file(i.Name))
 	}
-	err = os.Remove(i.can.info(i.Name))
-	i.can.updateSizes(i.Name)
-	return err
+	return os.Remove(i.can.info(i.Name))
 }

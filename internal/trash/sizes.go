@@ -4,35 +4,56 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
-const maxSizesFile = 16 << 20
+const (
+	sizesFile    = "directorysizes"
+	maxSizesFile = 16 << 20
+)
 
-// updateSizes brings directorysizes up to date after name has come or gone. It is a cache, so a failure costs nothing.
-func (c can) updateSizes(name string) {
-	path := filepath.Join(c.dir, "directorysizes")
+// updateSizes brings directorysizes up to date after some items have come or gone. It is a cache, so a failure costs nothing.
+func updateSizes(items []Item) {
+	names := map[can]map[string]bool{}
+	for _, item := range items {
+		if names[item.can] == nil {
+			names[item.can] = map[string]bool{}
+		}
+		names[item.can][item.Name] = true
+	}
+	for c, changed := range names {
+		c.updateSizes(changed)
+	}
+}
+
+func (c can) updateSizes(changed map[string]bool) {
+	path := filepath.Join(c.dir, sizesFile)
 	old, _ := readSmall(path, maxSizesFile)
 	var text strings.Builder
 	for line := range strings.Lines(old) {
 		if fields := strings.Fields(line); len(fields) == 3 {
-			if other, err := url.PathUnescape(fields[2]); err == nil && other != name {
+			name, err := url.PathUnescape(fields[2])
+			if _, gone := os.Lstat(c.file(name)); err == nil && gone == nil && !changed[name] {
 				fmt.Fprintln(&text, strings.Join(fields, " "))
 			}
 		}
 	}
-	item, errItem := os.Lstat(c.file(name))
-	info, errInfo := os.Lstat(c.info(name))
-	if errItem == nil && errInfo == nil && item.IsDir() {
-		fmt.Fprintln(&text, diskUsage(c.file(name)), info.ModTime().Unix(), escape(name))
+	for _, name := range slices.Sorted(maps.Keys(changed)) {
+		item, errItem := os.Lstat(c.file(name))
+		info, errInfo := os.Lstat(c.info(name))
+		if errItem == nil && errInfo == nil && item.IsDir() {
+			fmt.Fprintln(&text, diskUsage(c.file(name)), info.ModTime().Unix(), escape(name))
+		}
 	}
 	if text.String() == old {
 		return
 	}
-	temp, err := os.CreateTemp(c.dir, "directorysizes.")
+	temp, err := os.CreateTemp(c.dir, sizesFile+".")
 	if err != nil {
 		return
 	}

@@ -2,7 +2,8 @@
 // other tools see the same items.
 //
 // A trash is a folder with files/NAME and info/NAME.trashinfo, which says where the item came from. The user has one at
-// home and one on each other filesystem, so that an item is only ever renamed: nothing here copies or erases a user's file.
+// home and one on each other filesystem, so that an item is only ever renamed: nothing here copies a user's file, and
+// only Empty erases one.
 package trash
 
 import (
@@ -11,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -44,6 +46,15 @@ func Open(home string) (*Trash, error) {
 
 func (c can) file(name string) string { return filepath.Join(c.dir, "files", name) }
 func (c can) info(name string) string { return filepath.Join(c.dir, "info", name+infoSuffix) }
+
+// cans returns the trash folders that are there, and are the user's own.
+func (t *Trash) cans() []can {
+	cans := []can{t.home}
+	for _, top := range t.volumes {
+		cans = append(cans, cansOn(top)...)
+	}
+	return slices.DeleteFunc(cans, func(c can) bool { return c.check(false) != nil })
+}
 
 // cansOn returns the places for a trash on a filesystem, the preferred one first.
 func cansOn(top string) []can {

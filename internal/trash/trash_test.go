@@ -55,6 +55,12 @@ func (s site) has(path, want string) {
 	}
 }
 
+func (s site) trash(paths ...string) {
+	s.Helper()
+	_, err := s.Put(paths...)
+	s.must(err)
+}
+
 func (s site) back(pathOrName string) {
 	s.Helper()
 	_, err := s.Restore(pathOrName)
@@ -76,7 +82,7 @@ func TestBothWaysWithTrashCLI(t *testing.T) {
 	for _, name := range []string{"plain", "a b+c%20d", "é#?=", "new\nline", "folder/inner"} {
 		top, _, _ := strings.Cut(name, "/")
 		s.write(name, name)
-		s.must(s.Put(top))
+		s.trash(top)
 		if listed := run("trash-list", ""); !strings.Contains(listed, filepath.Join(s.dir, top)) {
 			t.Errorf("trash-list lacks %q: %s", top, listed)
 		}
@@ -93,11 +99,11 @@ func TestCollisionsAndNoOverwrite(t *testing.T) {
 	s.write(s.home.file("a"), "orphan")
 	for _, name := range []string{"a", "\xff" + strings.Repeat("é", 127)} {
 		s.write(name, "first")
-		s.must(s.Put(name))
+		s.trash(name)
 		first, _ := s.List()
 		s.must(os.Chtimes(s.home.info(first[0].Name), time.Time{}, time.Now().Add(-time.Second))) // the clock may not have ticked
 		s.write(name, "second")
-		s.must(s.Put(name))
+		s.trash(name)
 		s.write(name, "third")
 		if _, err := s.Restore(name); err == nil {
 			t.Error("restored over a file")
@@ -118,14 +124,14 @@ func TestLinksFoldersAndRefusals(t *testing.T) {
 	s := newSite(t)
 	s.write("my dir/x", "x")
 	s.must(os.Symlink("my dir", "link"))
-	s.must(s.Put("link/"))
+	s.trash("link/")
 	s.has("my dir/x", "x")
 	for _, path := range []string{"", ".", "my dir/..", "missing", "data", "data/Trash/files/link"} {
-		if s.Put(path) == nil {
+		if _, err := s.Put(path); err == nil {
 			t.Errorf("%q was trashed", path)
 		}
 	}
-	s.must(s.Put("my dir"))
+	s.trash("my dir")
 	info, err := os.Stat(s.home.info("my dir"))
 	s.must(err)
 	s.has("data/Trash/directorysizes", fmt.Sprintf(" %d my%%20dir\n", info.ModTime().Unix()))
@@ -173,7 +179,7 @@ func TestOtherFilesystem(t *testing.T) {
 	s.must(os.Mkdir(top+"/.Trash", 0o777))
 	for mode, dir := range map[fs.FileMode]string{0o777: "/.Trash-" + uid, 0o777 | fs.ModeSticky: "/.Trash/" + uid} {
 		s.must(os.Chmod(top+"/.Trash", mode))
-		s.must(s.Put(file))
+		s.trash(file)
 		s.has(top+dir+"/info/f.trashinfo", "\nPath=d/f\n")
 		s.must(os.Remove(top + "/d"))
 		s.must(os.Symlink(s.dir, top+"/d"))
@@ -186,8 +192,45 @@ func TestOtherFilesystem(t *testing.T) {
 	s.must(os.RemoveAll(top + "/.Trash"))
 	s.must(os.Rename(top+"/.Trash-"+uid, top+"/planted"))
 	s.must(os.Symlink("planted", top+"/.Trash-"+uid))
-	if s.Put(file) == nil {
+	if _, err := s.Put(file); err == nil {
 		t.Error("used a trash that is a link")
 	}
 	s.has(file, "text")
+}
+
+func TestEmpty(t *testing.T) {
+	s := newSite(t)
+	for _, name := range []string{"dir/sub/a", "outside/b", "late", "data/Trash/files/orphan"} {
+		s.write(name, "text")
+	}
+	s.must(os.Symlink(filepath.Join(s.dir, "outside"), "link"))
+	s.must(os.Chmod("dir/sub", 0o500))
+	s.trash("dir", "link")
+	items, _, err := s.Contents()
+	s.must(err)
+	s.trash("late")
+	s.must(Empty(items))
+	left, err := filepath.Glob("data/Trash/*/*")
+	if got := strings.Join(left, " "); err != nil || got != "data/Trash/files/late data/Trash/info/late.trashinfo" {
+		t.Errorf("left %s (%v)", got, err)
+	}
+	s.has("outside/b", "text")
+}
+
+func BenchmarkPutAndRestore(b *testing.B) {
+	dir := b.TempDir()
+	bin := &Trash{home: can{filepath.Join(dir, "Trash"), dir, true}}
+	names := make([]string, 2000)
+	for i := range names {
+		names[i] = filepath.Join(dir, fmt.Sprint(i))
+		if err := os.Mkdir(names[i], 0o700); err != nil {
+			b.Fatal(err)
+		}
+	}
+	for b.Loop() {
+		_, errPut := bin.Put(names...)
+		if _, err := bin.Restore(names...); errPut != nil || err != nil {
+			b.Fatal(errPut, err)
+		}
+	}
 }

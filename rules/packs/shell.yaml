@@ -115,6 +115,23 @@ rules:
     class: unproven
     reason: restores a copy, and keeps whatever is in its way
     match: [rein undo, rein undo 1a2b3c4d]
+  - id: rein.trash-empty
+    programs: [rein trash]
+    when: flag("--empty") && (actor != "person" || flag("--yes", "-y") || !all(words, known(#)))
+    category: delete
+    class: loss
+    reason: deletes what is in the trash for good
+    safer: look through it first with `rein trash --list`
+    match: [rein trash --empty --yes]
+    skip: [rein trash -- --empty]
+  - id: rein.trash-empty-asks
+    programs: [rein trash]
+    when: flag("--empty") && actor == "person"
+    category: delete
+    class: unproven
+    reason: asks before it empties the trash
+    match: [rein trash --empty]
+    skip: [rein trash --empty --yes]
   - id: rein.trash-list
     programs: [rein trash]
     when: flag("--list") || len(words) > 1 && words[1] == "list"

@@ -1,0 +1,38 @@
+package undo
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// Moved records a line that has already run, and has only moved some things and created some files. It is for moves
+// whose ends are not known beforehand, as those to the trash.
+func (s *Store) Moved(ctx context.Context, line Line, moves []Move, created []string) error {
+	e := s.newEntry(line)
+	for _, move := range moves {
+		if node, _ := look(string(move.To)); node != nil { // what is gone again cannot be moved back
+			e.Moves = append(e.Moves, Move{move.From, move.To, node.Inode})
+		}
+	}
+	if len(e.Moves) == 0 {
+		return nil
+	}
+	result := &outcome{ID: e.ID, Moves: e.Moves}
+	for _, name := range created {
+		if node, _ := look(name); node != nil {
+			e.Items = append(e.Items, Item{Path: Text(name), Fate: Added})
+			result.Changes = append(result.Changes, Change{Path: Text(name), After: node, Foreseen: true})
+		}
+	}
+	slices.SortFunc(result.Changes, func(a, b Change) int { return strings.Compare(string(a.Path), string(b.Path)) })
+	unlock, err := s.lock(ctx, false)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := s.write(record{Begin: e}, false); err != nil {
+		return err
+	}
+	return s.write(record{End: result.compact()}, false)
+}
