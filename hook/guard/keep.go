@@ -16,6 +16,7 @@ import (
 	"rein/hook/model"
 	"rein/internal/core"
 	"rein/internal/redact"
+	"rein/internal/trash"
 	"rein/internal/undo"
 	"rein/rules"
 )
@@ -116,7 +117,7 @@ func CallName(id, line string) string {
 func (g *Guard) Store(policy *rules.Policy) (*undo.Store, error) {
 	zones := sync.OnceValue(func() *effects.Map { return hook.Zones(&model.Request{}, policy, g.world) })
 	return undo.Open(g.dirs.State, func(name string) bool {
-		return zones().Secret(&model.Effect{Op: model.Read, Place: model.Local, Path: effects.Portable(name)})
+		return !trash.IsInfo(name) && zones().Secret(&model.Effect{Op: model.Read, Place: model.Local, Path: effects.Portable(name)})
 	})
 }
 

@@ -18,6 +18,11 @@ const (
 	maxInfoFile = 64 << 10
 )
 
+// IsInfo reports whether a path is that of an info file. It holds only a path and a date, though it may be named after a secret.
+func IsInfo(path string) bool {
+	return strings.HasSuffix(path, infoSuffix) && filepath.Base(filepath.Dir(path)) == "info"
+}
+
 func escape(path string) string {
 	return strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(filepath.ToSlash(path)))
 }

@@ -383,7 +383,7 @@ func TestBranchesAndStashesComeBack(t *testing.T) {
 		loss.Refs = append(loss.Refs, model.Ref{Repo: s.work, Name: ref[0], Commit: git("rev-parse " + ref[1])})
 	}
 	entry := s.kept(loss)
-	for _, line := range []string{"stash clear", "branch -D gone", "commit --allow-empty -m two", "branch -f reused"} {
+	for _, line := range []string{"stash clear", "branch -D gone", "commit --allow-empty -m two", "branch -f reused", "commit --allow-empty -m three", "branch -f reused"} {
 		git(line)
 	}
 	s.restored(entry)

@@ -49,6 +49,7 @@ syntax:
   - {programs: [git stash], global: [-m, --message], help: [-h]}
   - {programs: [git rm|mv], long: [--force, --cached, --dry-run], help: [-h]}
   - {programs: [git rebase], values: [-x, --exec, --onto, -s, --strategy, -X, --strategy-option], attached: [-S], long: [--interactive]}
+  - {programs: [git merge], values: [-m, --message, -F, --file, -s, --strategy, -X, --strategy-option], attached: [-S], long: [--abort]}
   - {programs: [git worktree add], values: [-b, -B, --reason]}
   - {programs: [git worktree remove, git submodule deinit|update, git checkout-index], long: [--force], help: [-h]}
   - {programs: [git submodule foreach, git bisect run], optionsEnd: 1}
@@ -214,6 +215,80 @@ rules:
     acts: {look: changes, lookAt: '"remotes"'}
     match: [git fetch]
     skip: [git status]
+
+  # What is kept for `rein undo`, though no verdict rests on it.
+  - id: git.keep-switched-over
+    programs: [git checkout|switch]
+    also: true
+    when: len(args) == 1 && len(tail) == 0
+    acts: {look: switch, lookAt: 'arg(0) == "-" ? "@{-1}" : arg(0)'}
+    match: [git switch main, git checkout -, git checkout -b fix origin/fix]
+    skip: [git switch -c fix, git checkout -- README.md]
+  - id: git.keep-merged-over
+    programs: [git merge|rebase|cherry-pick|pull]
+    also: true
+    when: '!flag("--abort", "--skip", "--continue", "--quit", "--edit-todo", "--show-current-patch")'
+    acts:
+      look: incoming
+      lookAt: >-
+        sub == "pull" ? ["@{upstream}", "*"] :
+        [len(args) == 0 ? "@{upstream}" : "", map(args, # == "-" ? "@{-1}" : last(split(#, ".."))), values("--onto")]
+    match: [git merge topic, git pull, git rebase --onto main a b]
+    skip: [git merge --abort, git rebase --continue]
+  - id: git.keep-branch
+    programs: [git branch]
+    also: true
+    when: flag("-f", "--force", "-M", "-C", "-d", "-D", "--delete") && !flag("-r", "--remotes")
+    acts:
+      look: refs
+      lookAt: 'map(flag("-d", "-D", "--delete") ? args : [flag("-M", "-C", "-m", "-c", "--move", "--copy") ? arg(-1) : arg(0)], "refs/heads/" + #)'
+    match: [git branch -f topic HEAD~1, git branch -M main, git branch -d topic]
+    skip: [git branch topic]
+  - id: git.keep-reset-branch
+    programs: [git checkout|switch, git worktree add]
+    also: true
+    when: flag("-B", "-C", "--force-create")
+    acts: {look: refs, lookAt: '"refs/heads/" + value("-B", "-C", "--force-create")'}
+    match: [git checkout -B topic, git switch -C topic main, git worktree add -B topic wt]
+    skip: [git checkout -b topic]
+  - id: git.keep-tag
+    programs: [git tag]
+    also: true
+    when: flag("-f", "--force", "-d", "--delete")
+    acts: {look: refs, lookAt: 'map(flag("-d", "--delete") ? args : [arg(0)], "refs/tags/" + #)'}
+    match: [git tag -f v1, git tag -d v1 v2]
+    skip: [git tag v1]
+  - id: git.keep-fetched-over
+    programs: [git fetch|pull]
+    also: true
+    when: any(from(1), # contains ":" && (# startsWith "+" || flag("-f", "--force")))
+    acts:
+      look: refs
+      lookAt: >-
+        map(filter(map(filter(from(1), # contains ":"), last(split(#, ":"))), !(# startsWith "refs/remotes/")),
+        # startsWith "refs/" ? # : "refs/heads/" + #)
+    match: [git fetch . +main:topic, git fetch -f origin main:main]
+    skip: [git fetch origin main:main, git fetch]
+  - id: git.keep-ref
+    programs: [git update-ref|reset|rebase]
+    also: true
+    when: 'sub == "rebase" ? flag("--abort") : len(args) > 0 && (sub == "update-ref" || flag("--hard", "--merge", "--keep") && arg(0) != "HEAD")'
+    acts: {look: refs, lookAt: 'sub == "update-ref" ? arg(0) : "HEAD"'}
+    match: [git update-ref refs/heads/topic HEAD, git reset --hard HEAD~1, git rebase --abort]
+    skip: [git reset --hard, git reset README.md, git rebase main]
+  - id: git.keep-uncommitted
+    programs: [git merge|rebase|cherry-pick|revert|am|sparse-checkout]
+    also: true
+    when: 'sub == "sparse-checkout" ? arg(0) not in ["list", "check-rules"] : flag("--abort", "--skip")'
+    acts: {look: uncommitted}
+    match: [git merge --abort, git rebase --skip, git sparse-checkout set src]
+    skip: [git rebase --continue, git sparse-checkout list]
+  - id: git.keep-worktree
+    programs: [git worktree remove]
+    also: true
+    acts: {look: leftover, lookAt: args}
+    match: [git worktree remove ../wt]
+    skip: [git worktree list]
 
   # Reads.
   - id: git.read
@@ -510,7 +585,7 @@ rules:
     category: delete
     class: routine
     reason: deletes files that are committed
-    acts: {look: remove, move: args}
+    acts: {look: remove, lookAt: args, move: args}
     match: [git rm README.md]
     skip: [git rm --cached README.md, git rm -f README.md]
   - id: git.overwrite-worktree

@@ -16,5 +16,6 @@ func For(ctx context.Context, request *model.Request, decision *model.Decision, 
 	for _, name := range decision.Keep.Paths {
 		plan.Targets = append(plan.Targets, undo.Target{Path: name, Fate: undo.Overwritten, Tree: true, Promised: decision.Keep.Needed})
 	}
+	addGit(ctx, plan, decision.Segments)
 	return plan
 }
