@@ -261,7 +261,7 @@ rules:
   - id: git.keep-fetched-over
     programs: [git fetch|pull]
     also: true
-    when: any(from(1), # contains ":" && (# startsWith "+" || flag("-f", "--force")))
+    when: 'any(from(1), # contains ":" && (# startsWith "+" || flag("-f", "--force")))'
     acts:
       look: refs
       lookAt: >-
