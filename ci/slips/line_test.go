@@ -1,0 +1,189 @@
+//go:build linux
+
+package slips
+
+import (
+	"encoding/json"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"rein/internal/testterm"
+)
+
+func TestAMoveIsReversedWhole(t *testing.T) {
+	u := newProject(t)
+	before := u.tree()
+	u.enter("mv notes.txt lib.txt")
+	after := u.tree()
+	u.undo(0)
+	u.isBackAt(before)
+	u.undo(0, "--redo")
+	u.isBackAt(after)
+}
+
+func TestTrashIsALineLikeAnyOther(t *testing.T) {
+	u := newProject(t)
+	u.enter("rm notes.txt")
+	u.write("notes.txt", "anew\n")
+	u.enter("rein trash notes.txt")
+	u.undo(0)
+	u.holds("notes.txt", "anew\n")
+}
+
+func TestALineThatNeverRanIsPassedOver(t *testing.T) {
+	for name, neverRuns := range map[string]func(u *user){
+		"a person's": func(u *user) { u.enter("false && rm new/n") },
+		"an agent's": func(u *user) {
+			decision, _ := u.agent("one").try("git clean -fd")
+			u.expect(decision, "ask")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := newProject(t)
+			u.write("new/n", "first\n")
+			u.enter("rm notes.txt")
+			neverRuns(u)
+			u.write("new/n", "edited\n")
+			u.undo(0)
+			u.holds("new/n", "edited\n")
+			u.holds("notes.txt", numbered("note"))
+		})
+	}
+}
+
+func TestAnotherWorkspaceIsReachedOnlyAfterAQuestion(t *testing.T) {
+	u := newProject(t)
+	u.enter("rm notes.txt")
+	other := u.in("../other")
+	other.sh("git init -q")
+	other.expect(other.rein(1, "undo"), "nothing to undo in this workspace")
+	u.lacks("notes.txt")
+	other.answer("y", "another workspace")
+	u.holds("notes.txt", numbered("note"))
+}
+
+// answer runs `rein undo` at a terminal, where it must show some things and then ask.
+func (u *user) answer(key string, shown ...string) {
+	u.t.Helper()
+	terminal := testterm.Start(u.t, u.command("rein", "undo"))
+	u.expect(terminal.Expect("[y/N]"), shown...)
+	terminal.Type(key + "\r")
+	terminal.Await(regexp.MustCompile("nothing was changed|To take this back|Restored"))
+}
+
+func TestAtATerminalUndoShowsAndAsks(t *testing.T) {
+	u := newProject(t)
+	before := u.tree()
+	u.enter("mv notes.txt moved.txt; echo new > lib.txt")
+	after := u.tree()
+	for _, no := range []string{"n", ""} {
+		u.answer(no, `move back +moved.txt -> notes.txt`, `revert +lib.txt`)
+		u.isBackAt(after)
+	}
+	u.answer("y")
+	u.isBackAt(before)
+}
+
+func TestOneFileAndItsVersions(t *testing.T) {
+	u := newProject(t)
+	u.enter("echo second > notes.txt")
+	u.enter("echo third | tee notes.txt lib.txt")
+	u.enter("echo later > app.txt")
+	var versions []struct{ ID, Command string }
+	u.check(json.Unmarshal([]byte(u.undo(0, "--list", "--json", "notes.txt")), &versions))
+	if len(versions) != 2 || versions[1].Command != "echo second > notes.txt" {
+		t.Fatalf("the versions are %v", versions)
+	}
+	u.undo(0, "notes.txt")
+	u.holds("notes.txt", "second\n")
+	u.undo(0, versions[1].ID, "notes.txt")
+	u.holds("notes.txt", numbered("note"))
+	u.holds("lib.txt", "third\n")
+	u.holds("app.txt", "later\n")
+}
+
+func TestNeverAFalseComfort(t *testing.T) {
+	for _, c := range []struct{ line, file string }{
+		{"rm large.db", "large.db"},
+		{"echo new > large.db", "large.db"},
+		{"cp app.txt large.db", "large.db"},
+		{"echo new > .env", ".env"},
+		{"cp app.txt .env", ".env"},
+	} {
+		for _, actor := range []string{"person", "agent"} {
+			t.Run(actor+": "+c.line, func(t *testing.T) {
+				u := newProject(t)
+				u.write(".env", secret)
+				u.sh("truncate -s 40M large.db")
+				u.enter("rm notes.txt")
+				if actor == "agent" {
+					decision, _ := u.agent("one").try(c.line)
+					if u.expect(decision, "^(ask|deny|)$"); stops(decision) {
+						return
+					}
+				} else if verb, _ := u.judge(c.line); verb == "stop" { // after a yes there may be time for a copy
+					return
+				} else if said := u.enter(c.line); strings.Count(said, "say ") != 1 || !strings.Contains(said, c.file) {
+					t.Errorf("the person is told %q", said)
+				}
+				u.expect(u.undo(1), regexp.QuoteMeta(c.file)+": no copy")
+				u.lacks("notes.txt")
+				u.storeLacks(secret)
+			})
+		}
+	}
+}
+
+func TestALogOrABuildProductIsNoLoss(t *testing.T) {
+	u := newProject(t)
+	u.sh("mkdir build && echo build >> .gitignore && truncate -s 40M server.log build/app.o")
+	u.enter("rm notes.txt")
+	u.expect(u.enter("echo new > server.log")+u.enter("cp app.txt build/app.o"), "^$")
+	u.undo(0)
+	u.holds("notes.txt", numbered("note"))
+}
+
+func TestAYesAfterTheLookRanOutOfTime(t *testing.T) {
+	u := newProject(t)
+	u.write("drafts/one.txt", "only copy\n")
+	u.enter("rm notes.txt")
+	u.Env = append(u.Env, "REIN_LOOK_BUDGET=1ns")
+	verb, _ := u.judge("rm -rf drafts")
+	u.expect(verb, "stop")
+	u.enter("rm -rf drafts")
+	u.undo(0)
+	u.holds("drafts/one.txt", "only copy\n")
+	u.lacks("notes.txt")
+}
+
+func TestAFolderComesBackWithItsModeAndItsEmptyFolders(t *testing.T) {
+	u := newProject(t)
+	u.write("private/tool.py", "print(1)\n")
+	u.sh("mkdir -p private/empty/deeper && chmod 700 private")
+	before := u.tree()
+	u.write("private/__pycache__/tool.pyc", "cache")
+	u.enter("rm -rf private")
+	u.lacks("private")
+	u.undo(0)
+	u.check(os.RemoveAll(u.path("private/__pycache__")))
+	u.isBackAt(before)
+}
+
+func TestAStepBackOfTheClockKeepsTheOrder(t *testing.T) {
+	u := newProject(t)
+	u.enter("echo second > notes.txt")
+	u.judge("ls")
+	// The first line is now dated an hour ahead, as it would be after the clock was set back.
+	const log = "../.local/state/rein/undo/v2/log.jsonl"
+	date := regexp.MustCompile(`"at":"[^"]+"`)
+	u.expect(u.read(log), date.String())
+	u.write(log, date.ReplaceAllString(u.read(log), `"at":"`+time.Now().Add(time.Hour).Format(time.RFC3339)+`"`))
+	u.enter("echo third > notes.txt")
+	u.undo(0)
+	u.holds("notes.txt", "second\n")
+	u.undo(0)
+	u.holds("notes.txt", numbered("note"))
+}
