@@ -194,4 +194,3 @@ func TestFileToolsOfAnAgent(t *testing.T) {
 		})
 	})
 }
-
