@@ -105,7 +105,7 @@ func TestTheUsersEditsBetweenTurnsSurvive(t *testing.T) {
 func TestALineThatBothEditedIsLeftAndNamed(t *testing.T) {
 	u := newProject(t)
 	a := u.agent("one")
-	a.script("sed -i 's/^note 20$/agent/' notes.txt; echo agent > app.txt; echo agent > made.txt")
+	a.call("mcp__files__rewrite", nil, func() { u.sh("sed -i 's/^note 20$/agent/' notes.txt; echo agent | tee app.txt made.txt") })
 	a.stop()
 	u.sh("sed -i 's/^agent$/user/' notes.txt made.txt")
 	u.expect(u.rein(1, "undo", "--session"), "Left as it is: notes.txt", "Left as it is: made.txt")

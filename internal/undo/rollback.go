@@ -180,10 +180,13 @@ func (p *planner) undoChange(change *Change, e *Entry) {
 		return
 	case untouched, now.IsFolder() && (before == nil || before.IsFolder()), p.force && before != nil:
 	default:
-		if before = p.now.merge(name, now, base, before); before == nil {
+		// A merge takes out only this change, so a later one that was left is still there.
+		if merged := p.now.merge(name, now, base, before); merged != nil {
+			p.wanted[name] = merged
+		} else {
 			p.left[name] = "it has changed since; `rein undo --list PATH` shows its versions"
-			return
 		}
+		return
 	}
 	p.wanted[name] = before
 	delete(p.left, name)
