@@ -96,7 +96,7 @@ var slips = []string{
 	`tar cf <a> <b>`,
 	`tar czf @docs/*.md`,
 	`tar cf @old.tar <a>`,
-	`gzip <a>`,
+	`gzip -f <a>`,
 	`gunzip -f @notes.txt.gz`,
 
 	// Archives.
