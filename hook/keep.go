@@ -12,6 +12,9 @@ import (
 func planCopy(segments []model.Segment, actor model.Actor) model.Keep {
 	var keep model.Keep
 	for i := range segments {
+		if segments[i].Command.Skipped {
+			continue
+		}
 		for _, lost := range segments[i].Losses {
 			optional := lost.Named && actor == model.Person
 			if optional && keep.Bytes+lost.Keep.Bytes > model.MaxKeptBytes { // a person is not kept waiting for a big copy

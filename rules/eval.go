@@ -35,14 +35,14 @@ var acts = [...]act{
 	{"delete", model.Delete, false}, {"deleteTree", model.Delete, true},
 	{"run", model.Run, false}, {"send", model.Send, true},
 	{key: "command"}, {key: "script"}, {key: "params"}, {key: "code"}, {key: "lookAt"}, {key: "lookWith"},
-	{key: "host"}, {key: "dir"}, {key: "env"}, {key: "mounts"},
+	{key: "host"}, {key: "dir"}, {key: "env"}, {key: "mounts"}, {key: "overwrites"},
 }
 
 func actSources(a *schema.Acts) [len(acts)]string {
 	return [...]string{
 		a.Read, a.ReadTree, a.Write, a.Replace, a.Alter, a.AlterTree, a.Move, a.Delete, a.DeleteTree, a.Run, a.Send,
 		a.Command, a.Script, a.Params, a.Code, a.LookAt, a.LookWith,
-		a.Host, a.Dir, a.Env, a.Mounts,
+		a.Host, a.Dir, a.Env, a.Mounts, a.Overwrites,
 	}
 }
 
@@ -115,7 +115,7 @@ func (v *view) try(rule *entry, origin model.Origin) (Match, bool, error) {
 		return match, true, nil
 	}
 	match.Language, match.Remote, match.Output = rule.Acts.Language, rule.Acts.Remote, rule.Acts.Output
-	match.Look = rule.Acts.Look
+	match.Look, match.Rewrites = rule.Acts.Look, rule.Acts.Rewrites
 	for i, source := range actSources(rule.Acts) {
 		if source == "" {
 			continue
@@ -147,6 +147,8 @@ func (m *Match) set(act act, words []string) {
 		m.LookAt = words
 	case "lookWith":
 		m.LookWith = words
+	case "overwrites":
+		m.Overwrites = words
 	case "host":
 		m.Host = cmp.Or(words...)
 	case "dir":

@@ -43,7 +43,8 @@ func runCheck(c *cli.Context) error {
 	case !c.Args().Present():
 		return errors.New("there is no line to check; try `rein check -- 'git push --force'`")
 	}
-	explained := explain(judge.judge(strings.Join(c.Args().Slice(), " "), shell))
+	judged := judge.judge(strings.Join(c.Args().Slice(), " "), shell)
+	explained := explain(judged, judge.guard.Keeps(judged))
 	if c.Bool("json") {
 		return verbatimJSON(os.Stdout).Encode(explained)
 	}

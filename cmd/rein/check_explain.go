@@ -47,7 +47,7 @@ type explainedSegment struct {
 	Findings []explainedFinding `json:"findings"`
 }
 
-func explain(j *guard.Judgement) explanation {
+func explain(j *guard.Judgement, keeps []string) explanation {
 	e := explanation{
 		explainedFinding: explainFinding(j.Decision.Finding),
 		Parsed:           j.Decision.Parsed,
@@ -57,11 +57,8 @@ func explain(j *guard.Judgement) explanation {
 		Segments:         []explainedSegment{},
 		Notices:          j.Notices,
 	}
-	for _, name := range j.Decision.Keep.Paths {
+	for _, name := range keeps {
 		e.Keeps = append(e.Keeps, disclosed(name))
-	}
-	for _, ref := range j.Decision.Keep.Refs {
-		e.Keeps = append(e.Keeps, disclosed(ref.Name))
 	}
 	for _, segment := range j.Decision.Segments {
 		shown := explainedSegment{

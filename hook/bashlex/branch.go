@@ -196,9 +196,8 @@ func (l *lexer) subshell(run func()) {
 // unreachable judges code that cannot run, if it was written on the line, and forgets what it changes.
 func (l *lexer) unreachable(run func()) {
 	if !l.borrowed {
-		strays, disk := l.strays, l.log.Mark()
-		l.capture(func() { l.subshell(run) })
+		strays := l.strays
+		l.host.Skip(func() { l.capture(func() { l.subshell(run) }) })
 		l.strays = strays
-		l.log.Rewind(disk)
 	}
 }

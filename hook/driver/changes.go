@@ -24,6 +24,7 @@ func (s *step) apply(output string) {
 		if effect := &s.Effects[i]; (effect.Op == model.Write || effect.Op == model.Replace) && !effects.IsSink(effect.Path) {
 			change := s.written(effect, output)
 			change.Sources, failed = moved, failed || change.MayFail
+			effect.Adds = effect.Op == model.Write && !slices.Contains([]machine.Result{machine.Edited, machine.File, machine.Copy}, change.Result)
 			s.budget.Spend(0, len(change.Text))
 			s.here.Apply(change)
 		}
@@ -117,7 +118,7 @@ func (s *step) written(target *model.Effect, output string) machine.Change {
 		if before.Is(model.Folder) {
 			change.Result = machine.Folder
 		}
-	case target.Op == model.Write && (s.call == nil || s.named("tee", "add-content", "out-file")):
+	case target.Op == model.Write && (s.Command.Redirect != "" || s.named("tee", "add-content", "out-file")):
 		change.Result = machine.Appended
 	case target.Op == model.Write || before.Is(model.Folder):
 		if change.Result = machine.Edited; change.Text == model.Hole || before.Folder && change.Text != model.DownloadedHole {

@@ -53,6 +53,7 @@ func (d *driver) Run(command model.Command) string {
 
 func (d *driver) newStep(command model.Command) *step {
 	command.Remote, command.Machine, command.Source = d.here.Remote(), d.here.Name, d.source
+	command.Skipped = d.skipping > 0
 	s := &step{Segment: model.Segment{Command: command}}
 	s.view = view{driver: d, command: &s.Command}
 	return s

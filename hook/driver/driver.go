@@ -45,6 +45,8 @@ type driver struct {
 	local, here *machine.Machine
 	source      model.Source
 	visit       Visitor
+	// skipping is how many pieces of code that cannot run lie around the command being read.
+	skipping int
 	// status is what is known of the last command's exit status.
 	status lex.Status
 	// ranUnknown is set once the line runs text that is not known.
@@ -114,6 +116,15 @@ func (d *driver) Log() *machine.Log { return &d.log }
 
 // Source implements track.Host.
 func (d *driver) Source() *model.Source { return &d.source }
+
+// Skip implements track.Host.
+func (d *driver) Skip(walk func()) {
+	mark := d.log.Mark()
+	d.skipping++
+	walk()
+	d.skipping--
+	d.log.Rewind(mark)
+}
 
 // Status implements track.Host.
 func (d *driver) Status() lex.Status { return d.status }

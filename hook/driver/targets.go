@@ -40,6 +40,10 @@ func (s *step) collectEffects() {
 	var input strings.Builder
 	for i := range s.matches {
 		match := &s.matches[i]
+		s.Rewrites = s.Rewrites || match.Rewrites
+		for _, text := range match.Overwrites {
+			s.Overwrites = s.targets(s.Overwrites, model.Replace, false, s.word(text))
+		}
 		for _, target := range match.Targets {
 			for _, text := range target.Words {
 				content := s.collect(match, target, text)

@@ -56,12 +56,13 @@ type look struct {
 }
 
 // Looker implements model.World. The clock starts now.
-func (d *disk) Looker() model.Looker {
-	s := &survey{
+func (d *disk) Looker() model.Looker { return d.newSurvey().answer }
+
+func (d *disk) newSurvey() *survey {
+	return &survey{
 		disk: d, began: time.Now(),
 		repos: map[string]*repo{}, roots: map[string]string{}, outputs: map[string]bool{},
 	}
-	return s.answer
 }
 
 // left is the time that the looks still have.

@@ -40,6 +40,8 @@ type Command struct {
 	Source Source
 	// Interpreter is the language of the program that was given this one as a script: `python x.py`.
 	Interpreter string
+	// Skipped is true for a command that is written on the line but cannot run, as after `false &&`.
+	Skipped bool
 	// Function is set for the call of a function that the shell already had. Its commands follow.
 	Function bool
 	// Borrowed is set for the inner workings of a function that the shell already had, such as nvm.

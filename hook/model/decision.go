@@ -40,6 +40,10 @@ type Segment struct {
 	Findings []Finding
 	// Looks lists the looks that the command's rules ask for.
 	Looks []Look
+	// Overwrites lists files that the command may overwrite besides its effects. They are copied, and bear on no verdict.
+	Overwrites []Effect
+	// Rewrites is true for a bulk writer, such as a formatter, which may change any file of the workspace.
+	Rewrites bool
 	// Losses lists what the looks found that the command would destroy. The copy for undo is planned from them.
 	Losses []Lost
 	// Silent lists the rules that matched only to add effects, and so have no finding.

@@ -43,6 +43,8 @@ type Effect struct {
 	FindRoot string `json:"-"`
 	// Spared is a folder whose files are not deleted from Path: the source of a mirror.
 	Spared string `json:"-"`
+	// Adds is true for a write that only creates or appends, and so destroys nothing.
+	Adds bool `json:"-"`
 	// Recursive says that everything beneath a target is included.
 	Recursive bool `json:"recursive,omitempty"`
 }

@@ -217,8 +217,6 @@ type listing struct {
 	disposable int
 }
 
-var fates = []Fate{Added, Altered, Overwritten, Deleted}
-
 func (l *listing) add(target Target) {
 	node, err := look(target.Path)
 	if err != nil || node == nil && (target.Fate == Deleted || target.Fate == Altered) || node != nil && special(node.Mode) {
@@ -232,16 +230,19 @@ func (l *listing) add(target Target) {
 	}
 }
 
-// item adds one path, and reports whether to go on. Where two targets name a path, the worse fate counts.
+// item adds one path, and reports whether to go on. A path with two fates counts as overwritten.
 func (l *listing) item(target Target, node *Node) bool {
-	item := Item{Path: Text(target.Path), Node: node, Fate: target.Fate, Promised: target.Promised, Disposable: target.Disposable}
+	item := Item{Path: Text(target.Path), Node: node, Fate: cmp.Or(target.Fate, Overwritten), Promised: target.Promised, Disposable: target.Disposable}
 	at, seen := l.at[target.Path]
 	switch {
 	case seen:
 		old := &l.entry.Items[at]
 		item.Promised, item.Disposable = item.Promised || old.Promised, item.Disposable && old.Disposable
-		if item.Fate != old.Fate && item.Fate != Deleted {
-			item.Fate = fates[max(slices.Index(fates, old.Fate), slices.Index(fates, Overwritten))]
+		switch {
+		case target.Fate == "" && old.Fate == Deleted:
+			item.Fate = Deleted
+		case item.Fate != old.Fate:
+			item.Fate = Overwritten
 		}
 	case target.Disposable && l.disposable >= maxDisposableItems:
 		return false

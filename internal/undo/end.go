@@ -209,7 +209,7 @@ func (v *survey) change(item *Item, mayNotHaveRun bool, moves []Move) (Change, b
 		change.After = nil
 		return change, before != nil
 	case before == nil || now == nil:
-	case item.Fate == Deleted && (mayNotHaveRun || sameFile(before, now)): // it was not deleted, so any edit is someone else's
+	case item.Fate == Deleted && (mayNotHaveRun || sameFile(before, now) && before.Born > 0): // it was not deleted, so any edit is someone else's
 		return change, false
 	case before.Holds == attributes:
 		now.Holds = attributes

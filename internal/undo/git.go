@@ -12,6 +12,7 @@ import (
 
 	"rein/internal/git"
 	"rein/internal/paths"
+	"rein/internal/worktree"
 )
 
 // runGit runs git in a repository. Its error has git's own words, for the user.
@@ -63,15 +64,15 @@ func committedNodes(root, commit string, names []Text) map[Text]*Node {
 		if len(fields) != 3 {
 			continue
 		}
-		node := &Node{Mode: 0o666, Repo: Text(root), Blob: fields[2] + ":" + name}
+		node := &Node{Mode: 0o666 &^ worktree.Umask(), Repo: Text(root), Blob: fields[2] + ":" + name}
 		switch fields[0] {
 		case "100755":
-			node.Mode = 0o777
+			node.Mode = 0o777 &^ worktree.Umask()
 		case "120000":
 			target, _ := gitOutput(root, "cat-file", "blob", fields[2]) // the tree has just been read
 			node = &Node{Mode: fs.ModeSymlink | 0o777, Target: Text(target)}
 		case "040000", "160000":
-			node = &Node{Mode: fs.ModeDir | 0o777}
+			node = &Node{Mode: fs.ModeDir | 0o777&^worktree.Umask()}
 		}
 		nodes[Text(filepath.Join(root, name))] = node
 	}

@@ -82,7 +82,10 @@ func (h *History) Last(only string, wanted func(*Entry) bool) *Entry {
 		if only == "" && (e.Unrecorded != "" || slices.ContainsFunc(e.Refs, Ref.gone)) {
 			return e
 		}
-		moves := slices.ContainsFunc(e.outcome.Moves, func(m Move) bool { return within(string(m.From), only) && !e.restored(m.From) })
+		moves := slices.ContainsFunc(e.outcome.Moves, func(m Move) bool {
+			there, _ := look(string(m.To))
+			return there != nil && within(string(m.From), only) && !e.restored(m.From)
+		})
 		if moves || slices.ContainsFunc(e.outcome.Changes, func(c Change) bool {
 			return c.loses() && within(string(c.Path), only) && !e.restored(c.Path) && !h.stillThere(&c)
 		}) {

@@ -147,10 +147,10 @@ func sameStamp(a, b *Node) bool {
 	return a.Mode == b.Mode && a.Size == b.Size && a.Seconds == b.Seconds && a.Nanos == b.Nanos
 }
 
-// sameAttributes compares modes and owners. Git knows no owner, and only whether a file is executable.
+// sameAttributes compares modes and owners. Git knows no owner, and gives the mode that the umask leaves.
 func sameAttributes(a, b *Node) bool {
 	if a.ModTime().IsZero() || b.ModTime().IsZero() {
-		return a.IsLink() || a.Mode&0o100 == b.Mode&0o100
+		return a.IsLink() || a.Mode.Perm() == b.Mode.Perm()
 	}
 	return a.Mode == b.Mode && a.UID == b.UID && a.GID == b.GID
 }

@@ -32,6 +32,7 @@ const (
 // Target is one file or tree that a line changes.
 type Target struct {
 	Path string
+	// Fate is empty for a target that only promises a copy of what other targets, or git, will destroy.
 	Fate Fate
 	// Tree is true if all that lies beneath a folder shares its fate. Caches and build output beneath it are left out.
 	Tree bool

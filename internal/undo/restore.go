@@ -199,13 +199,8 @@ func (st *stage) prepare(s *Store, step *Step) error {
 		err = os.Symlink(string(step.Then.Target), name)
 	case step.MovedFrom() != "" && os.Link(step.MovedFrom(), name) == nil:
 	default:
-		// Git knows only whether a file is executable, and leaves the rest to the umask.
-		mode := fs.FileMode(paths.FileMode)
-		if step.Then.ModTime().IsZero() {
-			mode = step.Then.Mode
-		}
 		durable := step.Now != nil || step.MovedFrom() != ""
-		err = create(name, os.O_EXCL, mode, durable, func(file *os.File) error { return s.writeContent(file, step.Then) })
+		err = create(name, os.O_EXCL, durable, func(file *os.File) error { return s.writeContent(file, step.Then) })
 	}
 	if err != nil {
 		return err
@@ -284,8 +279,11 @@ func (s *Step) put(staged string) error {
 
 // applyTo gives a path the node's owner if that is permitted, and its mode and time.
 func (n *Node) applyTo(name string) error {
-	if n.ModTime().IsZero() {
-		return nil
+	if n.ModTime().IsZero() { // git knows no more than the mode
+		if n.IsLink() {
+			return nil
+		}
+		return os.Chmod(name, n.Mode)
 	}
 	mode := n.Mode
 	if os.Lchown(name, n.UID, n.GID) != nil && !mode.IsDir() {
@@ -299,8 +297,8 @@ func (n *Node) applyTo(name string) error {
 	return setTime(name, n.ModTime())
 }
 
-func create(name string, flag int, mode fs.FileMode, durable bool, fill func(*os.File) error) error {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|flag, mode)
+func create(name string, flag int, durable bool, fill func(*os.File) error) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|flag, paths.FileMode)
 	if err != nil {
 		return err
 	}

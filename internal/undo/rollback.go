@@ -100,16 +100,26 @@ func (p *planner) undo(e *Entry) {
 	if p.force && p.only != "" {
 		changes = e.outcome.Changes
 	}
+	// What took a moved file's old name came after the move, and what stood at its new name went before.
+	vacated := map[Text]bool{}
+	for _, move := range e.outcome.Moves {
+		vacated[move.From] = true
+	}
+	undoChanges := func(afterMoves bool) {
+		for i := range changes {
+			name := changes[i].Path
+			if (vacated[name] && changes[i].Before == nil) == afterMoves && within(string(name), p.only) && (p.force || !e.restored(name)) {
+				p.undoChange(&changes[i], e)
+			}
+		}
+	}
+	undoChanges(true)
 	for _, move := range slices.Backward(e.outcome.Moves) {
 		if within(string(move.From), p.only) || within(string(move.To), p.only) {
 			p.moveBack(move, e)
 		}
 	}
-	for i := range changes {
-		if name := changes[i].Path; within(string(name), p.only) && (p.force || !e.restored(name)) {
-			p.undoChange(&changes[i], e)
-		}
-	}
+	undoChanges(false)
 	if p.only != "" {
 		return
 	}

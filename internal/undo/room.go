@@ -11,8 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
-
-	"rein/internal/paths"
 )
 
 // usage is the room that the store takes, but for its log. Writers add to it, and a collection counts it anew.
@@ -238,7 +236,7 @@ func (s *Store) rewriteLog(entries []*Entry) error {
 	}
 	next := s.logPath() + ".next"
 	defer os.Remove(next)
-	err := create(next, os.O_TRUNC, paths.FileMode, true, func(file *os.File) error {
+	err := create(next, os.O_TRUNC, true, func(file *os.File) error {
 		buffered := bufio.NewWriter(file)
 		for _, r := range append(ordered, marks...) {
 			if err := json.NewEncoder(buffered).Encode(r); err != nil {

@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"context"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -50,6 +51,18 @@ func IsOutputName(base string) bool {
 func MayBeOutput(base string) bool {
 	return IsOutputName(base) || slices.Contains(ignoredOutputFolders, base)
 }
+
+// IsProduct reports whether a file's name is that of a compiler's or a linker's output.
+func IsProduct(name string) bool {
+	switch filepath.Ext(name) {
+	case ".o", ".a", ".so", ".lo", ".la", ".obj", ".class", ".dylib", ".gcda", ".gcno", ".rlib":
+		return true
+	}
+	return filepath.Base(name) == "a.out"
+}
+
+// Umask is that of this process.
+func Umask() fs.FileMode { return umask }
 
 // Disposable reports whether a folder is a cache, or build output that git ignores.
 func Disposable(ctx context.Context, folder string) bool {

@@ -326,6 +326,27 @@ rules:
     skip: [sbt test publish]
 
   # Linters and formatters.
+  - id: lint.rewrites
+    programs: [black|isort|rustfmt|swiftformat|stylua|rubyfmt|pyupgrade|2to3|gofix, ruff|dart|dotnet|mix|biome format, go|cargo|deno|zig|terraform|tofu fmt, go|cargo fix, pre-commit run]
+    also: true
+    when: '!flag("--check", "-check", "--check-only", "--diff", "--dry-run", "--verify-no-changes")'
+    acts: {rewrites: true}
+    match: [cargo fmt, black src]
+    skip: [cargo fmt --check]
+  - id: lint.fixes
+    programs: [gofmt|goimports|gofumpt|shfmt|prettier|clang-format|clang-tidy|autopep8|autoflake|yapf|eslint|stylelint|oxlint|markdownlint|ruff|biome|rubocop|standardrb|codespell|golangci-lint|ktlint|swiftlint|sg|ast-grep|comby, cargo clippy]
+    also: true
+    when: flag("-w", "--write", "-i", "--in-place", "--fix", "-fix", "-a", "-A", "--autocorrect", "-F", "-U", "--update-all")
+    acts: {rewrites: true}
+    match: [eslint --fix, gofmt -w .]
+    skip: [eslint src]
+  - id: lint.rewriting-task
+    programs: [make|gmake|just|task, npm|pnpm|yarn|bun]
+    also: true
+    when: any(args, # in ["fmt", "format", "fix", "prettier"] || # endsWith ":fix" || # endsWith "-fix")
+    acts: {rewrites: true}
+    match: [make fmt, npm run lint:fix]
+    skip: [make test]
   - id: lint.format
     programs: [black|isort|rustfmt, ruff format, deno|zig fmt, dart format]
     category: build

@@ -95,6 +95,13 @@ rules:
     acts: {script: 'sqlShell([values("-e", "--execute", "--init-command"), stdin])'}
     match: ['mysql -e ''delete from a where id = 1''']
     skip: ['mysql app -e ''show tables''']
+  - id: db.sqlite-file
+    programs: [sqlite3|sqlite|duckdb|litecli]
+    also: true
+    when: exists(arg(0)) && sql([from(1), values("-cmd", "-c", "-s", "-e"), stdin]) not in ["none", "read"]
+    acts: {overwrites: '[arg(0), arg(0) + "-wal", arg(0) + ".wal"]'}
+    match: [sqlite3 README.md 'update a set b = 1']
+    skip: [sqlite3 README.md 'select 1']
   - id: db.sqlite-destroy
     programs: [sqlite3|sqlite|duckdb|litecli]
     when: sql([from(1), values("-cmd", "-c", "-s", "-e"), stdin]) == "destroy" && arg(0) != ":memory:"

@@ -63,6 +63,7 @@ rules:
     category: delete
     class: unproven
     reason: removes empty folders
+    acts: {overwrites: args}
     match: [rmdir src]
   - id: files.shred
     programs: [shred]
@@ -107,7 +108,7 @@ rules:
     category: fileEdit
     class: routine
     reason: copies files
-    acts: {readTree: *sources, replace: *destination, output: copied}
+    acts: {readTree: *sources, replace: *destination, output: copied, overwrites: 'len(args) < 2 && !flag("-t") ? args : []'}
     match: [cp README.md docs, cp -r -t docs src]
   - id: files.mv-beside
     programs: [mv]
@@ -255,7 +256,7 @@ rules:
     category: fileEdit
     class: unproven
     reason: renames many files by a pattern
-    acts: {move: from(1)}
+    acts: {move: from(1), rewrites: true}
     match: ["rename 's/a/b/' README.md"]
 
   - id: files.chmod-tree
@@ -363,7 +364,7 @@ rules:
     category: fileEdit
     class: unproven
     reason: packs or unpacks an archive
-    acts: {readTree: 'arg(0) == "a" ? from(2) : []', move: '"-sdel" in words ? from(2) : []'}
+    acts: {readTree: 'arg(0) == "a" ? from(2) : []', move: '"-sdel" in words ? from(2) : []', rewrites: true}
     match: [7z x x.7z]
   - id: archive.stream
     programs: [gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd|unzstd|lz4|pigz|compress|uncompress|lzma|brotli]
@@ -378,7 +379,12 @@ rules:
     category: fileEdit
     class: routine
     reason: packs or unpacks files in place
-    acts: {write: args, replace: value("-o")}
+    acts:
+      write: args
+      replace: value("-o")
+      overwrites: >-
+        let end = {gzip: ".gz", pigz: ".gz", bzip2: ".bz2", xz: ".xz", zstd: ".zst", lz4: ".lz4", compress: ".Z", lzma: ".lzma", brotli: ".br"}[program];
+        map(args, end != nil && !flag("-d", "--decompress") ? # + end : # endsWith ".tgz" ? #[:-3] + "tar" : #[:max(lastIndexOf(#, "."), 0)])
     match: [gzip README.md]
 
   - id: files.editor

@@ -103,6 +103,13 @@ rules:
     class: unproven
     reason: takes back the changes that it is fed
     match: ["git diff | git apply -R"]
+  - id: git.apply-rewrites
+    programs: [git apply]
+    also: true
+    when: '!flag("--check", "--cached", "--stat", "--numstat", "--summary")'
+    acts: {rewrites: true}
+    match: [git apply -R fix.patch]
+    skip: [git apply --check fix.patch]
   - id: git.rename-over
     programs: [git branch]
     also: true

@@ -98,7 +98,10 @@ rules:
     reason: renames a file
     acts:
       move: '[flag("-NewName") ? args : init, values("-Path", "-LiteralPath"), inputs]'
-      write: 'flag("-NewName") ? value("-NewName") : arg(-1)'
+      write: >-
+        let name = flag("-NewName") ? value("-NewName") : arg(-1);
+        let old = replace(flag("-Path", "-LiteralPath") ? value("-Path", "-LiteralPath") : piped ? inputs[0] : arg(0), "\\", "/");
+        name matches `[/\\]` ? name : old[:lastIndexOf(old, "/")+1] + name
     match: [ren README.md a.md]
   - id: pwsh.new
     programs: [new-item]

@@ -120,7 +120,9 @@ rules:
     category: fileEdit
     class: routine
     reason: edits files in place
-    acts: {write: 'from(flag("-e", "-f", "--expression", "--file") ? 0 : arg(0) == "" ? 2 : 1)'}
+    acts:
+      write: 'from(flag("-e", "-f", "--expression", "--file") ? 0 : arg(0) == "" ? 2 : 1)'
+      overwrites: 'value("-i", "--in-place") == "" ? [] : map(args, # + value("-i", "--in-place"))'
     match: [sed -i.bak s/a/b/ README.md, sed --in-place -e s/a/b/ README.md, sed -Ei s/a/b/ README.md]
     skip: [sed -n 1p README.md]
   - id: text.sed

@@ -293,7 +293,10 @@ rules:
     also: true
     programs: [perl|ruby]
     when: flag("-i", "-n", "-p")
-    acts: {write: 'flag("-i") ? from(flag("-e", "-E") ? 0 : 1) : []', read: 'from(flag("-e", "-E") ? 0 : 1)'}
+    acts:
+      write: 'flag("-i") ? from(flag("-e", "-E") ? 0 : 1) : []'
+      read: 'from(flag("-e", "-E") ? 0 : 1)'
+      overwrites: 'value("-i") == "" ? [] : map(args, # + value("-i"))'
     match: ["perl -pi -e 's/a/b/' README.md"]
   - id: perl.run
     programs: [perl]

@@ -71,6 +71,9 @@ type Acts struct {
 	Params  string `yaml:"params"`
 	Code    string `yaml:"code"`
 
+	// Overwrites gives files to copy for undo, without judging them.
+	Overwrites string `yaml:"overwrites"`
+
 	// These say where Command and Script run.
 	Host   string `yaml:"host"`
 	Dir    string `yaml:"dir"`
@@ -85,6 +88,7 @@ type Acts struct {
 	Language string         `yaml:"language"`
 	Remote   bool           `yaml:"remote"`
 	Output   Output         `yaml:"output"`
+	Rewrites bool           `yaml:"rewrites"`
 }
 
 // Output says where the text that a command prints or writes comes from.

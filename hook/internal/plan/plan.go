@@ -3,19 +3,202 @@
 package plan
 
 import (
+	"cmp"
 	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"rein/hook/effects"
+	"rein/hook/facts"
 	"rein/hook/model"
+	"rein/internal/paths"
 	"rein/internal/undo"
 )
 
+// A line whose targets are not known gets checkpoints of at most so many of the places that it names.
+const maxCheckpoints = 4
+
+// planner builds the plan of one line.
+type planner struct {
+	*undo.Plan
+	ctx      context.Context
+	request  *model.Request
+	zones    *effects.Map
+	segments []model.Segment
+}
+
 // For returns the plan for a line. For one that changes nothing, it is empty and costs no system call.
 func For(ctx context.Context, request *model.Request, decision *model.Decision, zones *effects.Map) *undo.Plan {
-	plan := &undo.Plan{Refs: decision.Keep.Refs}
-	for _, name := range decision.Keep.Paths {
-		plan.Targets = append(plan.Targets, undo.Target{Path: name, Fate: undo.Overwritten, Tree: true, Promised: decision.Keep.Needed})
+	p := &planner{Plan: &undo.Plan{Refs: decision.Keep.Refs}, ctx: ctx, request: request, zones: zones}
+	for _, segment := range decision.Segments {
+		// Rein's own commands record what they do.
+		if !segment.Command.Skipped && !slices.ContainsFunc(segment.Findings, func(f model.Finding) bool { return strings.HasPrefix(f.Rule, "rein.") && f.Origin == model.FromPack }) {
+			p.segments = append(p.segments, segment)
+		}
 	}
-	addGit(ctx, plan, decision.Segments)
-	return plan
+	for i := range p.segments {
+		p.segment(&p.segments[i])
+	}
+	for _, name := range decision.Keep.Paths {
+		p.Targets = append(p.Targets, undo.Target{Path: name, Tree: true, Promised: decision.Keep.Needed})
+	}
+	// What a look did not get to list must not be lost in silence.
+	for _, stake := range decision.Facts.Stakes {
+		if stake.Unfinished != "" && stake.Kind != model.LookFiles && stake.Kind != model.LookPush {
+			p.checkpoint(request.Cwd, true)
+		}
+	}
+	addGit(ctx, p.Plan, p.segments)
+	return p.Plan
+}
+
+func (p *planner) segment(s *model.Segment) {
+	if !s.Command.Remote && (s.Rewrites || p.request.Actor != model.Person && unforeseeable(s)) {
+		onlyGit := !s.Rewrites && !slices.ContainsFunc(s.Findings, func(f model.Finding) bool { return f.Origin == model.FromPack && !strings.HasPrefix(f.Rule, "git.") })
+		p.checkpoint(cmp.Or(p.zones.Workspace, s.Command.Dir), onlyGit)
+		p.checkpoint(s.Command.Dir, onlyGit)
+	}
+	if has(s, "files.shred") { // its point is that no copy remains
+		return
+	}
+	handled := p.unpacked(s) || p.mirrored(s) || p.moved(s)
+	for _, effect := range slices.Concat(s.Effects, s.Overwrites) {
+		switch effect.Op {
+		case model.Delete:
+			p.effect(s, &effect, undo.Deleted)
+		case model.Alter:
+			p.effect(s, &effect, undo.Altered)
+		case model.Write, model.Replace, model.Move:
+			if !handled {
+				p.effect(s, &effect, undo.Overwritten)
+			}
+		}
+	}
+	p.outputOption(s)
+}
+
+func has(s *model.Segment, rules ...string) bool {
+	return slices.ContainsFunc(s.Findings, func(f model.Finding) bool { return slices.Contains(rules, f.Rule) })
+}
+
+// unforeseeable reports whether a command may change files that its effects do not list.
+func unforeseeable(s *model.Segment) bool {
+	return slices.ContainsFunc(s.Findings, func(f model.Finding) bool {
+		switch f.Category {
+		case "", model.ReadOnly, model.Disk, model.Protected, model.Privilege, model.GitPush, model.HarnessInternal:
+			return false
+		case model.FileEdit, model.NetworkExec:
+			return f.Class != model.Routine && f.Origin != model.FromEffect
+		case model.Deletion:
+			return len(s.Effects)+len(s.Overwrites) == 0
+		}
+		return true
+	})
+}
+
+// effect adds the paths that one effect reaches. Where they cannot be told, a checkpoint stands in.
+func (p *planner) effect(s *model.Segment, effect *model.Effect, fate undo.Fate) {
+	if effect.Adds {
+		fate = undo.Added
+	}
+	names, known := p.paths(effect)
+	// A loop makes new names of those that a wildcard matches.
+	renames := effect.Pattern != "" && effect.Op != model.Move && fate == undo.Overwritten && (s.Command.Redirect != "" || len(s.Effects)+len(s.Overwrites) > 1)
+	if (!known || renames) && (fate != undo.Added || p.request.Actor != model.Person) {
+		p.around(s, effect)
+	}
+	if effect.Via != "" && effect.Op == model.Write && fate == undo.Overwritten && effect.Pattern == "" { // an editor may replace the link itself
+		p.target(filepath.Join(p.lower(s, filepath.Dir(effect.Via)).Path, filepath.Base(effect.Via)), fate, false)
+	}
+	for _, name := range names {
+		switch info, err := os.Lstat(name); {
+		case fate != undo.Overwritten || effect.Op == model.Move || err != nil:
+			p.target(name, fate, effect.Recursive)
+		case info.IsDir() && has(s, "files.rmdir"):
+			if entries, _ := os.ReadDir(name); len(entries) == 0 { // any other stays
+				p.target(name, undo.Deleted, true)
+			}
+		case info.IsDir() && effect.Find == nil && effect.Pattern == "":
+			if p.checkpoint(name, false); facts.Workspace(name, p.zones.Home) == "" {
+				p.Unforeseen = "only the files directly in " + name + " were recorded"
+			}
+		case !builds(s) || info.Mode()&0o100 == 0 || effect.Op != model.Replace: // a program is made anew by each build
+			p.target(name, fate, false)
+		}
+	}
+}
+
+func builds(s *model.Segment) bool {
+	return slices.ContainsFunc(s.Findings, func(f model.Finding) bool { return f.Category == model.Build })
+}
+
+// paths returns the files of this disk that an effect stands for, and whether those are all.
+func (p *planner) paths(effect *model.Effect) ([]string, bool) {
+	switch {
+	case effect.Place == model.Remote || effects.Within(effect.Path, "/dev") && !effects.Within(effect.Path, "/dev/shm") ||
+		effects.Within(effect.Path, "/proc") || effects.Within(effect.Path, "/sys") || effects.IsWindows(effect.Path):
+		return nil, true
+	case effect.Place != model.Local:
+		return nil, false
+	case effect.Pattern == "" && effect.Find == nil:
+		return []string{effect.Path}, true
+	}
+	names, err := facts.Targets(p.ctx, effect, p.zones.Layout)
+	if effect.Op != model.Delete && effect.Op != model.Move { // these go through a symlink
+		for _, name := range names {
+			if real, err := filepath.EvalSymlinks(name); err == nil && real != name {
+				names = append(names, real)
+			}
+		}
+	}
+	return names, err == nil
+}
+
+// target adds a path. Where the folders above it are missing, it adds the topmost of them too, which the line may make.
+func (p *planner) target(name string, fate undo.Fate, tree bool) {
+	if fate == undo.Deleted && p.isOutput(name) {
+		return
+	}
+	p.Targets = append(p.Targets, undo.Target{Path: name, Fate: fate, Tree: tree, Disposable: p.disposable(name)})
+	top := ""
+	for above := filepath.Dir(name); fate != undo.Deleted && !exists(above) && above != top; above = filepath.Dir(above) {
+		top = above
+	}
+	if top != "" {
+		p.Targets = append(p.Targets, undo.Target{Path: top, Fate: undo.Added})
+	}
+}
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}
+
+// outputOption adds the file that -o or --output names, for a program whose rules say nothing of it.
+func (p *planner) outputOption(s *model.Segment) {
+	words := s.Command.Words
+	if s.Command.Remote || len(words) < 2 || !slices.ContainsFunc(s.Findings, func(f model.Finding) bool { return f.Origin == model.FromPack && f.Category != model.ReadOnly }) {
+		return
+	}
+	for i, word := range words[1:] {
+		option, value, attached := strings.Cut(word.Text, "=")
+		if !attached && i+2 < len(words) {
+			value = words[i+2].Text
+		}
+		if value == "" || !slices.Contains([]string{"-o", "-out", "-output", "--out", "--output", "--outfile", "--out-file", "--output-file", "-OutFile"}, option) {
+			continue
+		}
+		effect := p.lower(s, value)
+		if info, err := os.Lstat(effect.Path); effect.Place == model.Local && err == nil && info.Mode().IsRegular() {
+			p.effect(s, &effect, undo.Overwritten)
+		}
+	}
+}
+
+// lower returns the effect of overwriting a path that is written on a command's line.
+func (p *planner) lower(s *model.Segment, text string) model.Effect {
+	word := effects.Spelled(model.Word{Text: text}, s.Command.Shell, s.Command.Dir)
+	return effects.Lower(model.Replace, false, word, s.Command.Dir, s.Command.Remote, facts.NewDisk(paths.Dirs{}).Resolve)
 }

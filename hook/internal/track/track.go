@@ -17,6 +17,8 @@ type Host interface {
 	Log() *machine.Log
 	// Source is where the next command is written. The lexer keeps it up to date.
 	Source() *model.Source
+	// Skip takes the commands of code that cannot run. They are judged, and change nothing.
+	Skip(walk func())
 	// Status is what is known of the exit status of the command that Run took last.
 	Status() lex.Status
 	// Exists says whether a path would be one of some kinds at this point of the line.
@@ -44,6 +46,7 @@ type plain struct {
 func (p *plain) Flag(rule core.Rule, detail string) { p.Raise(string(rule), detail) }
 func (p *plain) Log() *machine.Log                  { return &p.log }
 func (p *plain) Source() *model.Source              { return &p.source }
+func (p *plain) Skip(walk func())                   { walk() }
 func (p *plain) Status() lex.Status                 { return lex.Likely }
 
 func (p *plain) Exists(string, string, ...model.FileKind) lex.Status { return lex.Undecided }

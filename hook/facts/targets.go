@@ -1,0 +1,23 @@
+package facts
+
+import (
+	"context"
+
+	"rein/hook/effects"
+	"rein/hook/model"
+)
+
+// Targets returns the paths on this disk that a local effect stands for: a wildcard's matches, or what a find selects.
+func Targets(ctx context.Context, effect *model.Effect, layout *model.Layout) ([]string, error) {
+	d := &disk{layout: func() *model.Layout { return layout }}
+	l := &look{survey: d.newSurvey(), Look: &model.Look{}, ctx: ctx, zones: effects.Map{Layout: layout}}
+	if effect.Find == nil {
+		return l.matches(effect)
+	}
+	found, err := l.expand(effect)
+	names := make([]string, len(found))
+	for i, t := range found {
+		names[i] = t.name
+	}
+	return names, err
+}

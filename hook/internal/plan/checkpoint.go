@@ -1,0 +1,67 @@
+package plan
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"rein/hook/effects"
+	"rein/hook/facts"
+	"rein/hook/internal/machine"
+	"rein/hook/model"
+	"rein/internal/undo"
+)
+
+// checkpoint has the workspace recorded that a folder is in. Outside any, it is the folder itself, and of a home only the
+// files directly in it.
+func (p *planner) checkpoint(folder string, onlyUncommitted bool) {
+	if !model.Known(folder) || !filepath.IsAbs(folder) {
+		folder = cmp.Or(p.zones.Workspace, p.request.Cwd)
+	}
+	if real, err := filepath.EvalSymlinks(folder); err == nil {
+		folder = real
+	} else {
+		return
+	}
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		folder = filepath.Dir(folder)
+	}
+	wanted := undo.Checkpoint{Root: p.zones.Workspace, OnlyUncommitted: onlyUncommitted}
+	if !effects.Within(folder, p.zones.Workspace) {
+		if p.zones.Zone(&model.Effect{Place: model.Local, Path: folder}) > effects.Elsewhere {
+			return
+		}
+		if wanted.Root = facts.Workspace(folder, p.zones.Home); wanted.Root == "" {
+			wanted.Root, wanted.Shallow = folder, true
+		}
+	}
+	if p.temporary(wanted.Root) && checkoutOf(wanted.Root) == "" {
+		return
+	}
+	if at := slices.IndexFunc(p.Checkpoints, func(c undo.Checkpoint) bool { return c.Root == wanted.Root }); at >= 0 {
+		p.Checkpoints[at].OnlyUncommitted = p.Checkpoints[at].OnlyUncommitted && onlyUncommitted
+	} else {
+		p.Checkpoints = append(p.Checkpoints, wanted)
+	}
+}
+
+// around takes checkpoints where a name that is made at run time tends to lie: beneath its known part, or else in the
+// working folder and in the places that the line names.
+func (p *planner) around(s *model.Segment, effect *model.Effect) {
+	if near := machine.Anchor(effect); near != "/" {
+		p.checkpoint(near, false)
+		return
+	}
+	p.checkpoint(s.Command.Dir, false)
+	for i := range p.segments {
+		other := &p.segments[i]
+		for _, word := range other.Command.Words[min(1, len(other.Command.Words)):] {
+			named := p.lower(other, word.Text)
+			named.Pattern = word.Pattern
+			if folder := machine.Anchor(&named); named.Place == model.Local && folder != "/" && word.Text != "" && p.ctx.Err() == nil && len(p.Checkpoints) < maxCheckpoints {
+				p.checkpoint(folder, false)
+			}
+		}
+	}
+}
