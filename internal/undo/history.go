@@ -83,8 +83,9 @@ func (h *History) Last(only string, wanted func(*Entry) bool) *Entry {
 			return e
 		}
 		moves := slices.ContainsFunc(e.outcome.Moves, func(m Move) bool {
-			there, _ := look(string(m.To))
-			return there != nil && within(string(m.From), only) && !e.restored(m.From)
+			from, _ := look(string(m.From))
+			to, _ := look(string(m.To))
+			return (from == nil || to != nil) && within(string(m.From), only) && !e.restored(m.From)
 		})
 		if moves || slices.ContainsFunc(e.outcome.Changes, func(c Change) bool {
 			return c.loses() && within(string(c.Path), only) && !e.restored(c.Path) && !h.stillThere(&c)

@@ -343,7 +343,7 @@ rules:
   - id: lint.rewriting-task
     programs: [make|gmake|just|task, npm|pnpm|yarn|bun]
     also: true
-    when: any(args, # in ["fmt", "format", "fix", "prettier"] || # endsWith ":fix" || # endsWith "-fix")
+    when: 'any(args, # in ["fmt", "format", "fix", "prettier"] || # endsWith ":fix" || # endsWith "-fix")'
     acts: {rewrites: true}
     match: [make fmt, npm run lint:fix]
     skip: [make test]
