@@ -24,6 +24,47 @@ func TestAMoveIsReversedWhole(t *testing.T) {
 	u.isBackAt(after)
 }
 
+func TestAMovedFolderComesBackWithWhatWasNotCopied(t *testing.T) {
+	for _, line := range []string{"mv web site && sh ./check.sh", "mv web site; mkdir web; echo new > web/index.js", "mv web old && mv old site"} {
+		t.Run(line, func(t *testing.T) {
+			u := newProject(t)
+			u.write("check.sh", "true\n")
+			u.write("web/index.js", "mine\n")
+			u.write("web/.env", secret)
+			u.write("web/node_modules/left/index.js", "installed\n")
+			u.enter(line)
+			u.undo(0)
+			u.holds("web/index.js", "mine\n")
+			u.holds("web/.env", secret)
+			u.holds("web/node_modules/left/index.js", "installed\n")
+			u.lacks("site")
+			u.storeLacks(secret)
+		})
+	}
+}
+
+func TestAnOverwriteThroughAHardLinkIsUndoneUnderEachName(t *testing.T) {
+	u := newProject(t)
+	u.sh("ln notes.txt other.txt")
+	u.enter("echo new > other.txt")
+	u.undo(0)
+	u.holds("notes.txt", numbered("note"))
+	u.undo(0, "--redo")
+	u.holds("notes.txt", "new\n")
+}
+
+func TestASecretThatAScriptRenamesStaysOutOfTheStore(t *testing.T) {
+	u := newProject(t)
+	u.write(".env", secret)
+	u.write("tidy.sh", "mv .env saved.txt\n")
+	u.agent("one").try("sh tidy.sh")
+	u.holds("saved.txt", secret)
+	u.undo(0)
+	u.holds(".env", secret)
+	u.lacks("saved.txt")
+	u.storeLacks(secret)
+}
+
 func TestTrashIsALineLikeAnyOther(t *testing.T) {
 	u := newProject(t)
 	u.enter("rm notes.txt")

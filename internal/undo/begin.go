@@ -277,7 +277,13 @@ func (l *listing) descend(folder Target) bool {
 		inner := folder
 		inner.Path = filepath.Join(folder.Path, each.Name())
 		node, _ := look(inner.Path)
-		if node == nil || special(node.Mode) || node.IsFolder() && folder.Fate != Altered && worktree.Disposable(l.ctx, inner.Path) {
+		if node == nil || special(node.Mode) {
+			continue
+		}
+		if node.IsFolder() && folder.Fate != Altered && worktree.Disposable(l.ctx, inner.Path) {
+			if folder.Fate == Overwritten { // it needs no copy, but if it is moved it has to be recognised
+				l.item(Target{Path: inner.Path, Fate: Altered, Disposable: true}, node)
+			}
 			continue
 		}
 		if !l.item(inner, node) || node.IsFolder() && !l.descend(inner) {

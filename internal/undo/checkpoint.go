@@ -81,6 +81,7 @@ func (s *Store) snapshot(ctx context.Context, root string, shallow, keep bool) (
 	}
 	slices.SortStableFunc(status.Files, func(a, b worktree.File) int { return cmp.Compare(a.Info.Size(), b.Info.Size()) })
 	var grown, total int64
+	secrets := last.secrets()
 	for _, file := range status.Files {
 		if within(file.Path, dir(dir(s.dir))) { // rein's own state
 			continue
@@ -93,7 +94,7 @@ func (s *Store) snapshot(ctx context.Context, root string, shallow, keep bool) (
 		switch total += node.Size; {
 		case before != nil && last.Stamps[name] == changed.UnixNano() && sameStamp(before, node) && before.Inode == node.Inode:
 			node.Object = before.Object
-		case s.secret(file.Path):
+		case s.secret(file.Path), secrets[node.Inode] != nil && sameStamp(secrets[node.Inode], node): // under a new name too
 			node.Unkept = isSecret
 		case node.Size > MaxCheckpointFile || total > MaxCheckpointBytes:
 			node.Unkept = isTooLarge
@@ -107,10 +108,21 @@ func (s *Store) snapshot(ctx context.Context, root string, shallow, keep bool) (
 			taken.Stamps[name] = changed.UnixNano()
 		}
 	}
-	if keep && !maps.Equal(last.Stamps, taken.Stamps) {
-		_ = writeJSON(lastName, taken) // it only saves time
+	if keep && (!maps.Equal(last.Stamps, taken.Stamps) || !maps.EqualFunc(secrets, taken.secrets(), sameStamp)) {
+		_ = writeJSON(lastName, taken) // without it, files are read again and secrets are known by name alone
 	}
 	return taken, grown, nil
+}
+
+// secrets returns the files that were left out as secrets, by inode.
+func (sn *snapshot) secrets() map[uint64]*Node {
+	found := map[uint64]*Node{}
+	for _, node := range sn.Nodes {
+		if node != nil && node.Unkept == isSecret && node.Inode != 0 {
+			found[node.Inode] = node
+		}
+	}
+	return found
 }
 
 // settled reports whether a file changed so long before it was read that another change would give it another time.

@@ -134,6 +134,11 @@ func (v *survey) outcome(open *opening) (*outcome, error) {
 			}
 		}
 	}
+	for _, move := range unkeptMoves(found) {
+		if !moved(result.Moves, move.From) {
+			result.Moves = append(result.Moves, move)
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(found)) {
 		if change := found[name]; change.Foreseen || !moved(result.Moves, name) {
 			result.Changes = append(result.Changes, change)
@@ -145,17 +150,18 @@ func (v *survey) outcome(open *opening) (*outcome, error) {
 	return result, nil
 }
 
-// unkeptMoves finds the files that a checkpoint could not copy, and that have only been given another name.
+// unkeptMoves finds the files and folders of which there is no copy, and that have only been given another name.
 func unkeptMoves(changes map[Text]Change) []Move {
 	gone := map[uint64]Change{}
 	for _, change := range changes {
-		if change.Before.IsFile() && change.Before.Unkept != "" && change.After == nil && change.Before.Inode != 0 {
+		uncopied := change.Before.IsFile() && change.Before.Unkept != "" || change.Before.IsFolder() && change.Before.OnlyAttributes()
+		if uncopied && change.After == nil && change.Before.Inode != 0 {
 			gone[change.Before.Inode] = change
 		}
 	}
 	var moves []Move
 	for _, change := range changes {
-		if change.Before == nil && change.After.IsFile() {
+		if change.Before == nil && change.After != nil {
 			if old, found := gone[change.After.Inode]; found && sameStamp(old.Before, change.After) {
 				moves = append(moves, Move{old.Path, change.Path, old.Before.Inode})
 			}

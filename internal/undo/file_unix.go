@@ -18,6 +18,8 @@ func identity(info fs.FileInfo) (uid, gid int, inode uint64) {
 	return int(stat.Uid), int(stat.Gid), stat.Ino
 }
 
+func hardLinked(info fs.FileInfo) bool { return info.Sys().(*syscall.Stat_t).Nlink > 1 }
+
 // setTime sets the times of a link itself, and not of its target.
 func setTime(path string, at time.Time) error {
 	spec, err := unix.TimeToTimespec(at)

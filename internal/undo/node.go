@@ -22,6 +22,8 @@ type Node struct {
 	// Inode and Born tell this file from one that has taken its name.
 	Inode uint64 `json:"inode,omitempty"`
 	Born  int64  `json:"born,omitempty"`
+	// Linked is true for a file that has other names too.
+	Linked bool `json:"linked,omitempty"`
 
 	Holds extent `json:"holds,omitempty"`
 	// A link has a Target. A file's content is an Object of the store's, or a Blob of the checkout Repo.
@@ -120,7 +122,7 @@ func describe(name string, info fs.FileInfo) *Node {
 	n := &Node{Mode: info.Mode(), Seconds: info.ModTime().Unix(), Nanos: info.ModTime().Nanosecond(), source: name, live: true}
 	n.UID, n.GID, n.Inode = identity(info)
 	if n.IsFile() {
-		n.Size = info.Size()
+		n.Size, n.Linked = info.Size(), hardLinked(info)
 	}
 	if n.IsLink() {
 		target, _ := os.Readlink(name) // one that has just gone leads nowhere

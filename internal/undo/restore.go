@@ -274,7 +274,27 @@ func (s *Step) put(staged string) error {
 	if err := os.MkdirAll(dir(s.Path), 0o777); err != nil {
 		return err
 	}
+	if s.Now.IsFile() && s.Now.Linked && s.Then.Linked && s.Now.Inode == s.Then.Inode && s.MovedFrom() == "" && s.Now.Mode&0o200 != 0 {
+		return s.writeThrough(staged)
+	}
 	return os.Rename(staged, s.Path)
+}
+
+// writeThrough puts the staged content into the file that is there, since its other names were overwritten with it.
+func (s *Step) writeThrough(staged string) error {
+	from, err := openRegular(staged)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	err = create(s.Path, os.O_TRUNC|openPlainly, true, func(file *os.File) error {
+		_, err := file.ReadFrom(from)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.Then.applyTo(s.Path)
 }
 
 // applyTo gives a path the node's owner if that is permitted, and its mode and time.

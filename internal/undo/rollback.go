@@ -183,6 +183,9 @@ func (p *planner) undoChange(change *Change, e *Entry) {
 			return
 		}
 	case p.now.same(now, before):
+		if before.IsFile() && !before.readable() { // it has been moved back, and there is no other copy
+			before = now
+		}
 	case before.IsFile() && !before.readable():
 		if !change.Disposable {
 			p.left[name] = "no copy was kept: " + before.Unkept
