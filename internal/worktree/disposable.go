@@ -42,6 +42,12 @@ func IsCacheFolder(folder string) bool {
 		strings.HasPrefix(smallFile(filepath.Join(folder, "CACHEDIR.TAG")), "Signature: 8a477f597d28d172789f06886806bc55")
 }
 
+// isVirtualEnv reports whether a folder is a Python environment. The name counts too, since one can be made in a folder
+// that also holds work.
+func isVirtualEnv(folder string) bool {
+	return slices.Contains([]string{".venv", "venv", "env"}, filepath.Base(folder)) && smallFile(filepath.Join(folder, "pyvenv.cfg")) != ""
+}
+
 // IsOutputName reports whether a folder's name is one that mostly means build output.
 func IsOutputName(base string) bool {
 	return slices.Contains(outputFolders, base) || filepath.Ext(base) == ".egg-info"

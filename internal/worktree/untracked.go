@@ -68,7 +68,7 @@ func (s *scan) meet(t *tree, folder string, room int) {
 	switch {
 	case isCheckout(folder):
 		t.nested = append(t.nested, folder)
-	case IsCacheFolder(folder):
+	case IsCacheFolder(folder), isVirtualEnv(folder):
 	case s.checkout != nil && MayBeOutput(filepath.Base(folder)):
 		t.outputs = append(t.outputs, folder)
 	default:

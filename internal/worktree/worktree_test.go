@@ -145,6 +145,13 @@ func TestCommitted(t *testing.T) {
 	}
 }
 
+func TestScanLeavesOutAVirtualEnvWithNoGit(t *testing.T) {
+	root := folder(t, "mkdir .venv env app; touch .venv/x env/mine; echo 'home = /usr/bin' | tee .venv/pyvenv.cfg >app/pyvenv.cfg")
+	if got, want := summary(t, root, Limits{Files: 100}), "app app/pyvenv.cfg env env/mine"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestDisposable(t *testing.T) {
 	root := folder(t, committed+"mkdir build dist node_modules; touch build/o dist/o")
 	for name, want := range map[string]bool{"build": true, "node_modules": true, "dist": false, "src": false} {
