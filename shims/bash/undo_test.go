@@ -18,7 +18,7 @@ func TestUndoBringsBackADeletedFile(t *testing.T) {
 			t.Fatalf("the delete was not silent, or did not run:\n%s", shown)
 		}
 		s.contains(s.run("rein undo --diff"), "now: absent", "+precious")
-		s.contains(s.run("rein undo"), "before: rm file", "Restored 1 file")
+		s.contains(s.run("rein undo --yes"), "before: rm file", "Restored 1 file")
 		s.contains(s.read("victim/file"), "precious")
 		s.contains(s.run("rein undo"), "nothing to undo")
 		s.contains(s.run("rein undo list"), "restored", "victim/file")

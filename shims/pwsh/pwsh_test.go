@@ -149,7 +149,7 @@ func TestYesRunsTheLineAndDenyDoesNot(t *testing.T) {
 	s.Await(prompt)
 	s.sync()
 	s.exists("victim", false)
-	s.Type("rein undo\r")
+	s.Type("rein undo --yes\r")
 	s.sync()
 	s.exists("victim/work", true)
 	s.recorded("ri victim -r", "human-allow")
