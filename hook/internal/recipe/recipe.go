@@ -1,0 +1,53 @@
+// Package recipe is the contract between the driver and the readers of Makefiles, package.json files and justfiles.
+//
+// A reader works out which shell text a call such as `make test` would run, and hands each piece to its Host, in order.
+// It runs nothing, and learns of the disk only through the Host, so that the call can be replayed.
+package recipe
+
+import (
+	"rein/hook/model"
+	"rein/rules"
+)
+
+// Reader follows one call of a task runner.
+type Reader func(call *Call, host Host)
+
+// Call is a task runner's command. Its words may hold holes.
+type Call struct {
+	*rules.Call
+	// Dir is the working folder, after any option that the rules' syntax lists under chdir. It is absolute and known.
+	Dir string
+}
+
+// Host is the machine that a call runs on. Its paths are absolute.
+type Host interface {
+	// ReadFile returns a file's text, without a byte order mark. It is false if the file is absent or cannot be read as
+	// text; in the second case the Host has been told, as by Unread. Text that the line adds to the file may be a hole.
+	ReadFile(path string) (string, bool)
+	Kind(path string) model.FileKind
+	// Glob returns what a shell pattern matches. It is false if that cannot be told.
+	Glob(pattern string) ([]string, bool)
+	// Var returns a variable of the call's environment, and whether it is set. The value is a hole if it is not known.
+	Var(name string) (string, bool)
+	// Run judges one piece of shell text, and returns what it would print, with holes.
+	Run(step Step) string
+	// Unread says that the call may run something from a file which the reader could not follow.
+	Unread(path, why string)
+	// Spend charges for some steps of work and bytes of text made. Once it is false, the reader must return.
+	Spend(steps, bytes int) bool
+}
+
+// Step is one piece of shell text that a call would run.
+type Step struct {
+	// File and Line say where it is written.
+	File string
+	Line int
+	Dir  string
+	// Env holds the NAME=value variables that the runner adds to the call's own.
+	Env []string
+	// Language is that of Script: "bash" or empty for any POSIX shell, "pwsh", "python", "node".
+	Language string
+	Script   string
+	// Params is $0, $1 and so on.
+	Params []string
+}
