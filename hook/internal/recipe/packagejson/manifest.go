@@ -1,0 +1,151 @@
+package packagejson
+
+import (
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"rein/hook/model"
+)
+
+// manifest is one package.json.
+type manifest struct {
+	path, dir string
+	// fields holds the top-level values that a call can depend on, as JSON.
+	fields  map[string]json.RawMessage
+	scripts map[string]script
+	// order lists the scripts' names as written.
+	order []string
+}
+
+type script struct {
+	text string
+	line int
+}
+
+// load returns the manifest in a folder, or nil if there is none that can be read.
+func (r *reader) load(dir string) *manifest {
+	if m, ok := r.loaded[dir]; ok {
+		return m
+	}
+	r.loaded[dir] = nil
+	m := &manifest{path: filepath.Join(dir, "package.json"), dir: dir, fields: map[string]json.RawMessage{}, scripts: map[string]script{}}
+	text, ok := r.host.ReadFile(m.path)
+	if !ok || !r.host.Spend(1, 0) {
+		return nil
+	}
+	if err := m.parse(text); err != nil {
+		r.host.Unread(m.path, "it is not valid JSON: "+err.Error())
+		return nil
+	}
+	r.loaded[dir] = m
+	return m
+}
+
+// nearest returns the manifest in dir or the closest folder above it.
+func (r *reader) nearest(dir string) *manifest {
+	for {
+		if r.load(dir) != nil || r.host.Kind(filepath.Join(dir, "package.json")) == model.File {
+			return r.load(dir)
+		}
+		if dir == filepath.Dir(dir) {
+			return nil
+		}
+		dir = filepath.Dir(dir)
+	}
+}
+
+func (m *manifest) parse(text string) error {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	line, counted := 1, 0
+	return members(decoder, func(key string) error {
+		var value json.RawMessage
+		if err := decoder.Decode(&value); err != nil {
+			return err
+		}
+		m.fields[key] = value
+		if key != "scripts" || value[0] != '{' {
+			return nil
+		}
+		clear(m.scripts)
+		m.order = nil
+		start := int(decoder.InputOffset()) - len(value)
+		inner := json.NewDecoder(strings.NewReader(string(value)))
+		return members(inner, func(name string) error {
+			at := start + int(inner.InputOffset())
+			line, counted = line+strings.Count(text[counted:at], "\n"), at
+			var body json.RawMessage
+			if err := inner.Decode(&body); err != nil {
+				return err
+			}
+			if _, seen := m.scripts[name]; !seen {
+				m.order = append(m.order, name)
+			}
+			m.scripts[name] = script{scalar(body), line}
+			return nil
+		})
+	})
+}
+
+// members calls visit with each key of an object. visit must read the value.
+func members(decoder *json.Decoder, visit func(key string) error) error {
+	if open, err := decoder.Token(); err != nil || open != json.Delim('{') {
+		return errors.New("it does not start with {")
+	}
+	for decoder.More() {
+		token, err := decoder.Token()
+		if err != nil {
+			return err
+		}
+		key, _ := token.(string)
+		if err := visit(key); err != nil {
+			return err
+		}
+	}
+	_, err := decoder.Token()
+	return err
+}
+
+// scalar returns the text of a JSON string, or "" for any other value.
+func scalar(value json.RawMessage) string {
+	var text string
+	if len(value) == 0 || json.Unmarshal(value, &text) != nil {
+		return ""
+	}
+	return text
+}
+
+func (m *manifest) field(key string) string { return scalar(m.fields[key]) }
+
+func (m *manifest) has(name string) bool { return m.scripts[name].text != "" }
+
+// variables returns what a manager sets for every script of the package.
+func (m *manifest) variables() []string {
+	env := []string{"npm_package_json=" + m.path}
+	for _, key := range []string{"name", "version"} {
+		if value := m.field(key); value != "" {
+			env = append(env, "npm_package_"+key+"="+value)
+		}
+	}
+	return flatten(env, "npm_package_config", m.fields["config"], 0)
+}
+
+func flatten(env []string, name string, value json.RawMessage, depth int) []string {
+	switch {
+	case len(value) == 0 || depth > 8 || value[0] == '[':
+	case value[0] == '{':
+		decoder := json.NewDecoder(strings.NewReader(string(value)))
+		_ = members(decoder, func(key string) error { // the value has been decoded once already
+			var inner json.RawMessage
+			err := decoder.Decode(&inner)
+			env = flatten(env, name+"_"+key, inner, depth+1)
+			return err
+		})
+	case value[0] == '"' || value[0] == 'n' || value[0] == 'f':
+		env = append(env, name+"="+scalar(value))
+	default:
+		env = append(env, name+"="+string(value))
+	}
+	return env
+}
