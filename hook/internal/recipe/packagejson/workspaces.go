@@ -133,7 +133,9 @@ func (r *reader) filter(m *manifest, include, exclude []string) []*manifest {
 		if member == nil {
 			continue
 		}
-		names := func(selector string) bool { return selects(selector, member, r.call.Dir) || selects(selector, member, root.dir) }
+		names := func(selector string) bool {
+			return selects(selector, member, r.call.Dir) || selects(selector, member, root.dir)
+		}
 		// A selector that depends on git or on the graph of dependencies may stand for any package.
 		mayName := func(selector string) bool {
 			return !model.Known(selector) || strings.Contains(selector, "...") || strings.Contains(selector, "[") || names(selector)
