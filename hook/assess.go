@@ -31,6 +31,8 @@ type assessor struct {
 	local *machine.Machine
 	// promised is the size of the copies that the line's verdict rests on so far.
 	promised int64
+	// held says of each followed file that has been looked at whether it is committed and unchanged.
+	held map[string]bool
 }
 
 // assess adds one finding to a segment for each core rule that its effects meet.

@@ -15,6 +15,8 @@ type chain struct {
 	actor  model.Actor
 	// heaviest is the weight of the finding that speaks for the line so far.
 	heaviest int
+	// typed is what the user says about the last command on the line, which also holds for the code that it runs.
+	typed say
 }
 
 // say is what the user's policy says about one segment.
@@ -29,6 +31,11 @@ type say struct {
 // judge gives each finding of a segment its verdict, and folds it into the line's decision.
 func (c *chain) judge(segment *model.Segment, decision *model.Decision) {
 	user := c.listen(segment)
+	if !segment.Command.Followed() {
+		c.typed = user
+	} else if user == (say{}) {
+		user = c.typed
+	}
 	uncertain := slices.ContainsFunc(segment.Findings, func(f model.Finding) bool { return f.Uncertain })
 	segment.Findings = slices.DeleteFunc(segment.Findings, func(f model.Finding) bool {
 		return user.reclassed && f.Origin == model.FromPack && c.yields(&f)
@@ -36,7 +43,12 @@ func (c *chain) judge(segment *model.Segment, decision *model.Decision) {
 	for i := range segment.Findings {
 		finding := &segment.Findings[i]
 		directive := c.directive(finding.Category)
+		if finding.Aside && (directive == model.Inherit || directive == model.Auto) {
+			finding.Verdict, finding.Risk, finding.Step, finding.Uncertain = model.Allow, model.Low, model.StepDefault, false
+			continue
+		}
 		c.settle(finding, user, directive)
+		finding.Aside = false
 		if finding.Verdict == model.Allow && (c.policy.Broken || uncertain && finding.Step != model.StepDefault) {
 			finding.Verdict = model.Pass
 		}
@@ -67,6 +79,7 @@ func (c *chain) listen(segment *model.Segment) say {
 			segment.Findings = append(segment.Findings, model.Finding{
 				Rule: "deny:" + pattern.Source, Reason: "matches a deny pattern in your configuration", Detail: text,
 				Safer: "change the pattern if this should run", Verdict: model.Deny, Step: model.StepDenyList, Origin: model.FromUser,
+				Trail: segment.Command.Trail(""),
 			})
 			break
 		}

@@ -42,12 +42,21 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 	if redact.HasKeyMaterial(request.Line) {
 		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{core.SecretOnLine.Finding()}})
 	}
+	for i := range line.Segments {
+		if segment := &line.Segments[i]; segment.Command.Followed() {
+			assessor.temper(segment)
+		} else if segment.Command.Source.File != "" {
+			for k := range segment.Findings {
+				segment.Findings[k].Trail = segment.Command.Trail(zones.Workspace)
+			}
+		}
+	}
 	if request.LeavesSandbox && !staysWithin(line.Segments, zones) {
 		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{core.SandboxEscalation.Finding()}})
 	}
 
 	chain := chain{policy: policy, actor: request.Actor}
-	decision = model.Decision{Parsed: line.Parsed, Needs: line.Needs, Segments: line.Segments, Directive: model.Inherit}
+	decision = model.Decision{Parsed: line.Parsed, Needs: line.Needs, Segments: line.Segments, Code: line.Code, Directive: model.Inherit}
 	for i := range line.Segments {
 		chain.judge(&line.Segments[i], &decision)
 	}

@@ -55,6 +55,11 @@ func (a *assessor) lose(segment *model.Segment, stake *model.Stake, needed, name
 	}
 }
 
+// nothingFound reports whether a look was cut short before it had found any loss.
+func nothingFound(stake *model.Stake) bool {
+	return stake.Unfinished != "" && stake.Files+stake.Untracked+stake.Edits+stake.Staged+stake.Commits+stake.Stashes == 0
+}
+
 func lookOf(segment *model.Segment, kinds ...model.LookKind) *model.Look {
 	for i := range segment.Looks {
 		if slices.Contains(kinds, segment.Looks[i].Kind) {
@@ -97,7 +102,8 @@ func (a *assessor) assessDeletes(segment *model.Segment, targets []model.Effect)
 
 func (a *assessor) assessTargets(segment *model.Segment, targets []model.Effect, inside bool) {
 	shreds, overwrites := lookOf(segment, model.LookShred), targets[0].Op == model.Replace
-	look := model.Look{Kind: model.LookFiles}
+	followed := segment.Command.Followed()
+	look := model.Look{Kind: model.LookFiles, Cleans: followed}
 	named, doubt := true, ""
 	for i := range targets {
 		target := &targets[i]
@@ -116,8 +122,11 @@ func (a *assessor) assessTargets(segment *model.Segment, targets []model.Effect,
 		stake = a.look(look)
 	}
 	doubt = cmp.Or(doubt, a.shifted(targets, &stake))
+	if followed { // only what is known to be lost counts there
+		doubt = ""
+	}
 	result := a.outcome(&stake, doubt)
-	if !inside && (!stake.Caches || doubt != "") && (!overwrites || result != losesNothing) {
+	if !inside && !followed && (!stake.Caches || doubt != "") && (!overwrites || result != losesNothing) {
 		result = lost
 	}
 	if shreds != nil {
@@ -135,6 +144,7 @@ func (a *assessor) assessTargets(segment *model.Segment, targets []model.Effect,
 	}
 	a.lose(segment, &stake, result == keptFirst, named && !overwrites)
 	finding := rule.Finding()
+	finding.Uncertain = followed && nothingFound(&stake)
 	finding.Detail = a.detail(&finding, targets, &stake, doubt)
 	if !inside && finding.Class != model.Unproven {
 		finding.Safer = "move it to the trash with `rein trash PATH`"
@@ -181,8 +191,13 @@ func (a *assessor) assessGit(segment *model.Segment) {
 	if finding.Class != model.Loss || !model.Known(look.Dir+strings.Join(look.At, "")+strings.Join(look.With, "")) {
 		return
 	}
-	stake := a.look(*look)
-	doubt := a.gitDoubt(look)
+	look.Cleans = segment.Command.Followed()
+	stake, doubt := a.look(*look), ""
+	if look.Cleans {
+		finding.Uncertain = look.Kind != model.LookPush && nothingFound(&stake)
+	} else {
+		doubt = a.gitDoubt(look)
+	}
 	result := a.outcome(&stake, doubt)
 	if look.Kind == model.LookPush && !look.Options.Lease {
 		result = lost

@@ -32,7 +32,7 @@ func staysWithin(segments []model.Segment, zones *effects.Map) bool {
 // accountedFor reports whether a command's effects are all that it does. A build runs the project's code, git runs its
 // hooks and filters, and a program with no effect on files, such as `kubectl get`, works on something else.
 func accountedFor(segment *model.Segment) bool {
-	return !slices.ContainsFunc(segment.Findings, func(f model.Finding) bool {
+	return !segment.Command.Followed() && !slices.ContainsFunc(segment.Findings, func(f model.Finding) bool {
 		onFiles := f.Class == model.Routine && (f.Category == model.ReadOnly || f.Category == model.FileEdit)
 		needsNoEffect := f.Rule == "shell.builtin" || f.Rule == "files.apply-patch" || core.LineEmpty.Made(f)
 		return !onFiles || strings.HasPrefix(f.Rule, "git.") || len(segment.Effects) == 0 && !needsNoEffect

@@ -35,14 +35,14 @@ var acts = [...]act{
 	{"delete", model.Delete, false}, {"deleteTree", model.Delete, true},
 	{"run", model.Run, false}, {"send", model.Send, true},
 	{key: "command"}, {key: "script"}, {key: "params"}, {key: "code"}, {key: "lookAt"}, {key: "lookWith"},
-	{key: "host"}, {key: "dir"}, {key: "env"}, {key: "mounts"}, {key: "overwrites"},
+	{key: "host"}, {key: "dir"}, {key: "env"}, {key: "mounts"}, {key: "overwrites"}, {key: "feeds"},
 }
 
 func actSources(a *schema.Acts) [len(acts)]string {
 	return [...]string{
 		a.Read, a.ReadTree, a.Write, a.Replace, a.Alter, a.AlterTree, a.Move, a.Delete, a.DeleteTree, a.Run, a.Send,
 		a.Command, a.Script, a.Params, a.Code, a.LookAt, a.LookWith,
-		a.Host, a.Dir, a.Env, a.Mounts, a.Overwrites,
+		a.Host, a.Dir, a.Env, a.Mounts, a.Overwrites, a.Feeds,
 	}
 }
 
@@ -149,6 +149,8 @@ func (m *Match) set(act act, words []string) {
 		m.LookWith = words
 	case "overwrites":
 		m.Overwrites = words
+	case "feeds":
+		m.Feeds = words
 	case "host":
 		m.Host = cmp.Or(words...)
 	case "dir":

@@ -88,6 +88,8 @@ func replayable(e *analyze.Entry, layout *model.Layout, present Policies) (line 
 
 // sameProgram reports whether a line read now has the programs that were recorded for it.
 func sameProgram(segments []model.Segment, recorded []journal.Command) bool {
+	segments = slices.DeleteFunc(slices.Clone(segments), func(s model.Segment) bool { return s.Command.Source.File != "" })
+	recorded = slices.DeleteFunc(slices.Clone(recorded), func(c journal.Command) bool { return c.File != "" })
 	return len(recorded) == 0 || slices.EqualFunc(segments, recorded, func(segment model.Segment, command journal.Command) bool {
 		argv := segment.Command.Argv()
 		return slices.Equal(argv[:min(len(argv), 1)], command.Argv[:min(len(command.Argv), 1)])
@@ -126,7 +128,11 @@ func decide(e *analyze.Entry, request model.Request, layout *model.Layout, polic
 	request.Actor, request.Cwd, request.Home, request.Workspace = e.Actor, e.Cwd, layout.Home, e.Facts.Workspace
 	request.Vars = map[string]model.Var{}
 	for name, values := range e.Facts.Vars {
-		request.Vars[name] = model.Var{Values: values}
+		if e.Actor == model.Agent && len(values) == 1 && e.Shell != model.Pwsh { // it came from the environment, which a script has too
+			request.Env = append(request.Env, name+"="+values[0])
+		} else {
+			request.Vars[name] = model.Var{Values: values}
+		}
 	}
 	request.LeavesSandbox = e.Facts.LeavesSandbox
 	world := &recorded{layout: *layout, facts: e.Facts}

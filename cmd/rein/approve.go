@@ -79,7 +79,7 @@ func askAbout(r *journal.Record) prompt.Answer {
 		plain.Line(cmp.Or(r.Cwd, "an unknown folder")), strings.ReplaceAll(plain.Text(r.Command), "\n", "\n    "))
 	return prompt.Ask(
 		&model.Request{Line: r.Command, Actor: model.Agent},
-		&model.Decision{Finding: model.Finding{Verdict: model.Ask, Rule: r.Rule, Reason: r.Reason, Detail: r.Detail}})
+		&model.Decision{Finding: model.Finding{Verdict: model.Ask, Rule: r.Rule, Reason: r.Reason, Detail: r.Detail, Trail: r.Trail}})
 }
 
 func listWaiting(out io.Writer, waiting []*approval.Question) {

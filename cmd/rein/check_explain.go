@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,6 +34,8 @@ type explainedFinding struct {
 	Risk     model.Risk     `json:"risk"`
 	Class    model.Class    `json:"class"`
 	Step     model.Step     `json:"step"`
+	Trail    string         `json:"trail,omitempty"`
+	Aside    bool           `json:"aside,omitempty"`
 }
 
 type explainedSegment struct {
@@ -92,7 +95,7 @@ func explain(j *guard.Judgement, keeps []string) explanation {
 func explainFinding(f model.Finding) explainedFinding {
 	return explainedFinding{
 		Verdict: f.Verdict, Category: f.Category, Rule: f.Rule, Risk: f.Risk, Class: f.Class, Step: f.Step,
-		Reason: disclosed(f.Reason), Detail: disclosed(f.Detail), Safer: model.Show(f.Safer),
+		Reason: disclosed(f.Reason), Detail: disclosed(f.Detail), Safer: model.Show(f.Safer), Trail: disclosed(f.Trail), Aside: f.Aside,
 	}
 }
 
@@ -109,9 +112,17 @@ func (e explanation) text() string {
 	if !e.Parsed {
 		row("parsed", "no")
 	}
+	aside := 0
 	for _, segment := range e.Segments {
+		if segment.File != "" && !slices.ContainsFunc(segment.Findings, func(f explainedFinding) bool { return !f.Aside }) {
+			aside++
+			continue
+		}
 		out.WriteByte('\n')
 		row(segment.heading())
+		if segment.File != "" {
+			row("  in", strings.TrimSuffix(fmt.Sprintf("%s:%d", segment.File, segment.Line), ":0"))
+		}
 		for _, effect := range segment.Effects {
 			row("  effect", describeEffect(effect))
 		}
@@ -121,12 +132,16 @@ func (e explanation) text() string {
 		}
 	}
 	out.WriteByte('\n')
+	if aside > 0 {
+		row("also read", counted(aside, "command")+" of scripts and recipes, with no say in the verdict; --json lists them")
+	}
 	row("category", string(e.Category)+describeDirective(e.Directive))
 	row("risk", string(e.Risk))
 	row("step", describeStep(e.Step))
 	row("rule", e.Rule)
 	row("reason", e.Reason)
 	row("detail", e.Detail)
+	row("from", e.Trail)
 	row("safer", e.Safer)
 	row("keeps", strings.Join(e.Keeps, ", "))
 	row("verdict", string(e.Verdict))

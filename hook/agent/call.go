@@ -140,6 +140,9 @@ func approvalKey(j *guard.Judgement) string {
 			parts = append(parts, model.Show(effect.Path))
 		}
 	}
+	for _, file := range j.Decision.Code {
+		parts = append(parts, j.Decision.Facts.Files[file])
+	}
 	return approval.Key(parts...)
 }
 

@@ -18,6 +18,9 @@ func explain(decision *model.Decision) string {
 	if decision.Machine != "" {
 		text += fmt.Sprintf(", on %.100s", redact.Text(decision.Machine))
 	}
+	if decision.Trail != "" {
+		text += fmt.Sprintf(", by way of %.600s", redact.Text(decision.Trail))
+	}
 	text += " (rule " + decision.Rule + ")."
 	if decision.Verdict.Stops() && decision.Safer != "" {
 		text += " Safer: " + decision.Safer + "."

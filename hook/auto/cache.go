@@ -28,6 +28,9 @@ func (v verdict) stale() bool {
 // cacheKey covers all that an answer rests on. The user's messages are part of it, so a new authorisation beats an old deny.
 func cacheKey(j *guard.Judgement, q *reviewer.Question) string {
 	parts := []string{j.Tool, j.Request.Line, q.Cwd, q.Workspace, j.Policy().Hash, q.Rule, q.Reason, string(q.Risk), digest(q.Resolved...)}
+	for _, name := range j.Decision.Code {
+		parts = append(parts, name, j.Decision.Facts.Files[name])
+	}
 	for _, message := range q.Intent {
 		parts = append(parts, message.Question, message.Text)
 	}

@@ -12,7 +12,11 @@ import (
 	"rein/hook/model"
 	"rein/hook/reviewer"
 	"rein/internal/journal"
+	"rein/internal/redact"
 )
+
+// The reviewer is sent at most so many of the files that a call runs.
+const maxShownFiles = 16
 
 // question takes the resolved commands from the journal's record, in which the values of variables are masked.
 func (c *settlement) question(intent []reviewer.Message) reviewer.Question {
@@ -26,12 +30,20 @@ func (c *settlement) question(intent []reviewer.Message) reviewer.Question {
 	if record.Detail != "" {
 		q.Reason += ": " + record.Detail
 	}
+	if record.Trail != "" {
+		q.Reason += ", by way of " + record.Trail
+	}
 	for _, command := range record.Commands {
 		if text := strings.Join(command.Argv, " "); text != "" && text != record.Command {
 			q.Resolved = append(q.Resolved, text)
 		}
 		for _, effect := range command.Effects {
 			q.Resolved = append(q.Resolved, fmt.Sprintf("%s %s (%s)", effect.Op, model.Show(effect.Path), effect.Place))
+		}
+	}
+	for _, name := range j.Decision.Code[:min(len(j.Decision.Code), maxShownFiles)] {
+		if text, read := j.Decision.Facts.Texts[j.Decision.Facts.Files[name]]; read {
+			q.Code = append(q.Code, reviewer.File{Path: name, Text: redact.Text(text)})
 		}
 	}
 	return q

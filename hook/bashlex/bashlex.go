@@ -5,8 +5,8 @@
 // aliases, loops over known words, and text on its way through pipes and substitutions.
 //
 // Every command that is written on the line is reported, even in a branch that cannot be taken.
-// The functions that the shell already had are different: they are often whole programs, so only
-// the branches that this call can reach are followed.
+// Scripts, and the functions that the shell already had, are different: they are often whole programs,
+// so only the branches that this call can reach are followed.
 package bashlex
 
 import (
@@ -38,8 +38,8 @@ type lexer struct {
 	// ifCdFails is where the shell would be if the last cd failed. It is empty if that cd cannot fail.
 	ifCdFails string
 	// numbered is true while positions in the text being read are lines of the file or the line itself.
-	numbered bool
-	errexit  bool
+	numbered         bool
+	errexit, nounset bool
 	// blind is set once unread code has run in this shell, and may have set any variable.
 	blind bool
 	// aborted is set when ${VAR:?} would stop the command being expanded.
@@ -50,7 +50,13 @@ type lexer struct {
 	functions
 	emitted  int
 	exported []string
-	traps    []string
+	traps    []trap
+}
+
+// trap is text to run later, and where it was set.
+type trap struct {
+	text   string
+	source model.Source
 }
 
 // Lex reports the commands of a script to host, and returns what the script would print.
@@ -64,6 +70,10 @@ func Lex(script *lex.Script, host lex.Host) string {
 		l.stdout = &stdout
 	}
 	for _, pair := range script.Env {
+		if pair == lex.UnknownEnv {
+			l.blind = true
+			continue
+		}
 		name, value, _ := strings.Cut(pair, "=")
 		l.setVar(name, model.Word{Text: value})
 		l.export(name)
@@ -72,10 +82,20 @@ func Lex(script *lex.Script, host lex.Host) string {
 		l.setVar("0", script.Params[0])
 		l.setVar("@", script.Params[1:]...)
 	}
+	if script.File != "" {
+		l.setVar("BASH_SOURCE", model.Word{Text: script.File})
+		if first, _, _ := strings.Cut(script.Text, "\n"); strings.HasPrefix(first, "#!") {
+			_, options, _ := strings.Cut(first, " -")
+			l.errexit, l.nounset = strings.Contains(options, "e") && !strings.Contains(options, " "), strings.Contains(options, "u")
+		}
+	}
 	l.process(func() { l.text(script.Text) })
 	l.reportUncalled()
 	return stdout.String()
 }
+
+// followed reports whether the code being read is in a file that the line runs.
+func (l *lexer) followed() bool { return l.host.Source().Caller != nil }
 
 // at notes the line of the next command.
 func (l *lexer) at(node syntax.Node) {

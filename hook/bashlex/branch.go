@@ -169,7 +169,7 @@ func (l *lexer) process(run func()) {
 	for i := traps; i < len(l.traps); i++ {
 		l.leaving = false
 		mark := l.log.Mark()
-		l.nestedText(l.traps[i])
+		l.within(l.traps[i].source, func() { l.nestedText(l.traps[i].text) })
 		l.log.Doubt(mark)
 	}
 	l.landings, l.traps = outer, l.traps[:traps]
@@ -178,6 +178,7 @@ func (l *lexer) process(run func()) {
 // subshell runs code whose changes to the shell do not last. Its changes to the disk do.
 func (l *lexer) subshell(run func()) {
 	start, leaving, ifCdFails, errexit, blind := l.scope.mark(), l.leaving, l.ifCdFails, l.errexit, l.blind
+	defer func(nounset bool) { l.nounset = nounset }(l.nounset)
 	exported, aborted, jobs, exits, inner := l.exported, l.aborted, l.jobs, l.exits, l.landings[returns] != nil
 	l.leaving, l.ifCdFails, l.jobs = false, "", 0
 	l.process(func() {
@@ -195,7 +196,7 @@ func (l *lexer) subshell(run func()) {
 
 // unreachable judges code that cannot run, if it was written on the line, and forgets what it changes.
 func (l *lexer) unreachable(run func()) {
-	if !l.borrowed {
+	if !l.borrowed && !l.followed() {
 		strays := l.strays
 		l.host.Skip(func() { l.capture(func() { l.subshell(run) }) })
 		l.strays = strays

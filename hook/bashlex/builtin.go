@@ -31,10 +31,13 @@ func (l *lexer) runsText(words []model.Word) (lex.Status, bool) {
 		l.blind = l.blind || !model.Known(text)
 		return status, true
 	case "source", ".":
-		l.blind = true
 		if len(args) == 0 {
 			break
 		}
+		if l.include(words, args) {
+			return lex.Likely, true
+		}
+		l.blind = true
 		if args[0].Text == "/dev/stdin" {
 			return l.nestedText(l.stdin), true
 		}
@@ -92,7 +95,9 @@ func (l *lexer) builtin(name string, args []model.Word) lex.Status {
 		if len(args) > 0 && (args[0].Text == "-f" || args[0].Text == "--fork") {
 			l.strays++
 		}
-	case "read", "mapfile", "readarray", "getopts":
+	case "getopts":
+		return l.getopts(args)
+	case "read", "mapfile", "readarray":
 		l.read(name, args)
 		return lex.Undecided
 	case "printf":
@@ -104,13 +109,14 @@ func (l *lexer) builtin(name string, args []model.Word) lex.Status {
 		return lex.Succeeded
 	case "shift":
 		l.shift(args)
+		return lex.Succeeded
 	case "unset":
 		l.unset(args)
 	case "alias":
 		l.defineAliases(operands(args))
 	case "trap":
 		if args = operands(args); len(args) > 1 && args[0].Text != "-" {
-			l.traps = append(l.traps, args[0].Text)
+			l.traps = append(l.traps, trap{args[0].Text, *l.host.Source()})
 		}
 	default:
 		return l.host.Status()
@@ -208,12 +214,15 @@ func (l *lexer) set(args []model.Word) {
 		case i > 0 && strings.HasSuffix(args[i-1].Text, "o"):
 			if text == "errexit" {
 				l.errexit = args[i-1].Text[0] == '-'
+			} else if text == "nounset" {
+				l.nounset = args[i-1].Text[0] == '-'
 			}
 		case !strings.HasPrefix(text, "-") && !strings.HasPrefix(text, "+"):
 			l.setVar("@", args[i:]...)
 			return
-		case strings.Contains(text, "e"):
-			l.errexit = text[0] == '-'
+		default:
+			l.errexit = l.errexit && !strings.Contains(text, "e") || strings.Contains(text, "e") && text[0] == '-'
+			l.nounset = l.nounset && !strings.Contains(text, "u") || strings.Contains(text, "u") && text[0] == '-'
 		}
 	}
 }
@@ -221,6 +230,9 @@ func (l *lexer) set(args []model.Word) {
 func (l *lexer) shift(args []model.Word) {
 	params, count := l.variable("@"), 1
 	if len(args) > 0 {
+		if args[0].Text == "0" {
+			return
+		}
 		count, _ = strconv.Atoi(args[0].Text) // 0 if it is not known
 	}
 	count = min(max(count, 0), len(params))

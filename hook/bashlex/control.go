@@ -73,15 +73,25 @@ func (l *lexer) caseClause(node *syntax.CaseClause) {
 }
 
 func (l *lexer) whileLoop(node *syntax.WhileClause) {
-	status := l.nested(node.Cond)
-	if node.Until {
-		status = not(status)
-	}
-	if status == lex.Failed {
-		l.unreachable(func() { l.nested(node.Do) })
-		return
-	}
-	l.repeated(node.Do, status == lex.Succeeded)
+	l.until(breaks, func() {
+		// A script's loop over its arguments is read round by round, for as long as it is sure to go on.
+		unrolls := l.followed() && readsOptions(node)
+		for round := 0; !l.leaving; round++ {
+			status := l.nested(node.Cond)
+			if node.Until {
+				status = not(status)
+			}
+			switch {
+			case status == lex.Failed:
+				l.unreachable(func() { l.nested(node.Do) })
+				return
+			case status != lex.Succeeded || !unrolls || round == maxUnrolled || !model.Known(joined(l.variable("@"))):
+				l.repeated(node.Do, status == lex.Succeeded)
+				return
+			}
+			l.until(continues, func() { l.nested(node.Do) })
+		}
+	})
 }
 
 // repeated lexes the body of a loop that runs an unknown number of times.

@@ -54,7 +54,7 @@ func (l *lexer) define(node *syntax.FuncDecl) {
 	if l.uncalled == nil {
 		l.uncalled = map[string]bool{}
 	}
-	l.uncalled[node.Name.Value] = !l.borrowed
+	l.uncalled[node.Name.Value] = !l.borrowed && !l.followed()
 }
 
 // reportUncalled keeps a line from being allowed if it leaves behind code that was never judged.
@@ -112,11 +112,12 @@ func (l *lexer) callFunction(words []model.Word, body *syntax.Stmt, borrowed boo
 	outer := l.borrowed
 	// What the caller left unknown is the caller's doing, and is not excused as a function's inner working.
 	l.borrowed = borrowed && (outer || model.Known(joined(words)))
-	if borrowed && !outer { // the call itself, so that the user's patterns and rules can name it
+	defined := l.scope.bindings[key{functionNames, name}].source
+	if borrowed && !outer || defined.Caller != nil && !l.followed() { // the call itself, so that the user's patterns and rules can name it
 		l.emit(model.Command{Words: words, Dir: l.scope.dir, Function: true})
 	}
 	status := lex.Undecided
-	l.within(l.scope.bindings[key{functionNames, name}].source, func() {
+	l.within(defined, func() {
 		loops := l.landings
 		l.landings[continues], l.landings[breaks] = nil, nil // a function cannot leave its caller's loop
 		l.until(returns, func() { status = l.nested([]*syntax.Stmt{body}) })

@@ -19,6 +19,12 @@ func (l *lexer) parameter(b *builder, node *syntax.ParamExp, quoted bool) {
 		defer l.budget.Ascend()
 	}
 	words, spread := l.elements(node)
+	// A script that stops at an unset variable goes on only if it has some value.
+	if len(words) == 0 && node.Param != nil && syntax.ValidName(node.Param.Value) && node.Index == nil && l.followed() &&
+		(node.Exp == nil && l.nounset || node.Exp != nil && strings.HasSuffix(node.Exp.Op.String(), "?")) {
+		words = unknownValue
+		l.setVar(node.Param.Value, words...)
+	}
 	if node.Exp != nil {
 		if operand := l.operator(&words, node.Exp); operand != nil {
 			l.operand(b, node, operand, quoted)

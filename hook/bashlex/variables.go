@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"rein/hook/lex"
 	"rein/hook/model"
 )
 
@@ -82,6 +83,9 @@ func (l *lexer) environment() []string {
 			pairs = append(pairs, name+"="+bound.words[0].Text)
 			l.budget.Spend(0, len(bound.words[0].Text))
 		}
+	}
+	if l.blind || len(l.exported) >= maxExported {
+		pairs = append(pairs, lex.UnknownEnv)
 	}
 	return pairs
 }

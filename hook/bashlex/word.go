@@ -1,6 +1,7 @@
 package bashlex
 
 import (
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -155,6 +156,10 @@ func (l *lexer) part(b *builder, part syntax.WordPart, where quoting) {
 		l.evaluated(part.Pattern.Value) // the parser leaves the substitutions in it unread
 		b.live(model.Word{Text: part.Op.String() + part.Pattern.Value + ")", Pattern: "*"})
 	case *syntax.ArithmExp:
+		if n, known := l.sum(part.X); known {
+			b.quoted(strconv.Itoa(n))
+			break
+		}
 		l.substitutions(part)
 		b.quoted(model.Hole)
 	default:

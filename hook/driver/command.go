@@ -28,8 +28,19 @@ type step struct {
 	found string
 	// unforeseen is true if the command may change more than its effects tell.
 	unforeseen bool
+	// inputFile is the unread file that the command is fed, or nil.
+	inputFile *model.Effect
+	// scripts lists the files that the command runs.
+	scripts []scriptFile
 	// site is where the payload being read runs, or nil if it runs where the command does.
 	site *site
+}
+
+// scriptFile is a file that a rule says a command runs.
+type scriptFile struct {
+	file     model.Effect
+	language string
+	params   []model.Word
 }
 
 // Run implements lex.Host.
@@ -38,6 +49,10 @@ func (d *driver) Run(command model.Command) string {
 		defer d.enter(d.here.Reach("", command.Machine, nil))()
 	}
 	s := d.newStep(command)
+	if command.Stdin == model.Hole || slices.ContainsFunc(command.Words, func(word model.Word) bool { return word.Text == model.Hole }) {
+		s.inputFile = d.fed
+	}
+	d.fed = nil
 	s.checkEnvironment()
 	switch {
 	case command.Redirect != "":
@@ -92,6 +107,7 @@ func (s *step) redirect() string {
 		}
 	}
 	s.finish(s.Command.Stdin)
+	s.noteFed(content)
 	return content
 }
 
@@ -150,6 +166,7 @@ func (s *step) program() string {
 		s.status = lex.Likely
 		return printed
 	}
+	s.noteFed(output)
 	return output
 }
 
@@ -240,10 +257,11 @@ func (s *step) origin() {
 	}
 	effect := s.lower(model.Run, false, model.Word{Text: name}, &s.Command)
 	s.Effects = append(s.Effects, effect)
+	s.scripts = append(s.scripts, scriptFile{effect, s.Command.Interpreter, s.Command.Words})
 	contents := s.made(&effect)
 	for _, content := range contents {
 		language := cmp.Or(s.Command.Interpreter, byExtension(name), interpreter(content))
-		s.matches = append(s.matches, rules.Match{Scripts: []string{content}, Language: language})
+		s.matches = append(s.matches, rules.Match{Scripts: []string{content}, Language: language, Params: slices.Concat([]string{name}, s.call.Words)})
 	}
 	if contents == nil && s.projectTool(&effect) {
 		return
@@ -271,6 +289,10 @@ func byExtension(name string) string {
 		return string(model.Pwsh)
 	case ".bat", ".cmd":
 		return string(model.Cmd)
+	case ".py":
+		return "python"
+	case ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts":
+		return "node"
 	}
 	return ""
 }

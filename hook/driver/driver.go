@@ -28,6 +28,8 @@ type Line struct {
 	Segments []model.Segment
 	Parsed   bool
 	Needs    model.Needs
+	// Code lists the files that were followed.
+	Code []string
 }
 
 var _ track.Host = (*driver)(nil)
@@ -39,6 +41,10 @@ type driver struct {
 	world   *Witness
 	zones   *effects.Map
 	budget  lex.Budget
+
+	following
+	// feeding is true while a command is judged again with a file as its input.
+	feeding bool
 
 	log machine.Log
 	// local is this computer, and here the machine of the command being read.
@@ -53,7 +59,8 @@ type driver struct {
 	ranUnknown bool
 	listings   []listing
 	stashed    int
-	followed   int
+	// resolved counts the matches of wildcards that have been followed through symlinks.
+	resolved int
 	// judgedValues holds the variables' values that have been judged as commands.
 	judgedValues map[string]bool
 }
@@ -144,7 +151,7 @@ func (d *driver) Flag(rule core.Rule, detail string) {
 
 // Unparsed implements lex.Host.
 func (d *driver) Unparsed(text string, err error) {
-	d.Parsed = false
+	d.Parsed = d.Parsed && d.followed()
 	d.provenance(text)
 	if namesDestructive(text) {
 		d.Flag(core.LineUnparsedDestructive, err.Error())

@@ -17,7 +17,7 @@ func (s *step) payloads() (string, bool) {
 	ran := false
 	for i := range s.matches {
 		match := &s.matches[i]
-		if len(match.Code)+len(match.Scripts)+len(match.Command) == 0 {
+		if s.followFeeds(match); len(match.Code)+len(match.Scripts)+len(match.Command) == 0 {
 			continue
 		}
 		for range s.sites(match) {
@@ -36,6 +36,14 @@ func (s *step) payloads() (string, bool) {
 			}
 		}
 	}
+	for i := range s.scripts {
+		// What a script prints is known only in part, since rein passes over the branches that it cannot tell.
+		if text := s.followScript(&s.scripts[i].file, s.scripts[i].language, s.scripts[i].params); !ran && model.Taint(text) != model.Hole {
+			printed.WriteString(model.Taint(text))
+			ran = true
+		}
+	}
+	s.followRecipes()
 	if ran && s.fetches() {
 		return strings.ReplaceAll(printed.String(), model.Hole, model.DownloadedHole), true
 	}
@@ -71,6 +79,10 @@ func (s *step) script(match *rules.Match, text string) string {
 		return ""
 	}
 	defer s.budget.Ascend()
+	if text == model.Hole && s.inputFile != nil {
+		s.followScript(s.inputFile, cmp.Or(match.Language, string(model.Bash)), s.words(match.Params))
+	}
+	s.fed = s.inputFile
 	defer s.log.Doubt(s.log.Mark()) // a script may end early
 	defer func(source model.Source) { s.source = source }(s.source)
 	inner := s.inner()
@@ -99,6 +111,7 @@ func (s *step) runInner(inner model.Command) string {
 		return ""
 	}
 	defer s.budget.Ascend()
+	s.fed = s.inputFile
 	return s.Run(inner)
 }
 

@@ -40,6 +40,10 @@ func (d *driver) Var(name string, script *lex.Script) (model.Var, bool) {
 	if !known {
 		value, known = d.inherited(name)
 	}
+	// A script has the environment that rein sees, so there a variable that this lacks is empty.
+	if !known && d.followed() && !d.request.CanSupply && !setByShell(name) {
+		value, known = model.Var{}, true
+	}
 	if known {
 		d.world.sawVar(name, value)
 	} else if len(d.world.Unknown) < 3 {
@@ -88,6 +92,13 @@ func (d *driver) windowsVariable(name string) (model.Var, bool) {
 	return is("")
 }
 
+// setByShell reports whether a shell gives a variable a value though its environment has none.
+func setByShell(name string) bool {
+	return strings.HasPrefix(name, "BASH") || slices.Contains([]string{
+		"HOME", "PATH", "UID", "EUID", "PPID", "GROUPS", "HOSTNAME", "HOSTTYPE", "OSTYPE", "MACHTYPE", "SHLVL", "SHELLOPTS", "OLDPWD", "USER", "LOGNAME",
+	}, name)
+}
+
 func usuallyExported(name string) bool {
 	return slices.Contains([]string{"HOME", "PATH", "USER", "LOGNAME", "SHELL", "TMPDIR", "EDITOR", "PAGER"}, name) ||
 		strings.HasPrefix(name, "XDG_")
@@ -107,6 +118,9 @@ func secretName(name string) bool {
 // Definition implements lex.Host.
 func (d *driver) Definition(name string) model.Definition {
 	definition, known := d.request.Names[name]
+	if d.followed() { // a script has none of the shell's aliases
+		return model.Definition{}
+	}
 	if !known && d.request.CanSupply && name != "" && len(name) <= 255 && model.Known(name) && !strings.ContainsAny(name, "/ \t\n\x00") {
 		need(&d.Needs.Names, name)
 	}

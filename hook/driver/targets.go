@@ -122,6 +122,14 @@ func (s *step) collect(match *rules.Match, target rules.Target, text string) str
 	}
 	content := ""
 	for i := first; i < len(s.Effects); i++ {
+		// The lexer follows a sourced file itself, and a task runner's file has a reader of its own.
+		if target.Op == model.Run && match.Language != "" && !s.named("source", ".") {
+			params := s.words(match.Params)
+			if len(params) == 0 {
+				params = []model.Word{s.word(text)}
+			}
+			s.scripts = append(s.scripts, scriptFile{s.Effects[i], match.Language, params})
+		}
 		contents := s.contents(&s.Effects[i], &s.Command)
 		content += anyOf(contents)
 		for _, code := range contents {

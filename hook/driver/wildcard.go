@@ -26,7 +26,7 @@ func (s *step) guarded(list []model.Effect, wide model.Effect) []model.Effect {
 	}
 	for _, name := range matches {
 		resolve := path.Clean
-		if s.followed++; s.followed <= maxFollowed {
+		if s.resolved++; s.resolved <= maxFollowed {
 			resolve = s.world.World.Resolve
 		}
 		one := effects.Lower(wide.Op, wide.Recursive, model.Word{Text: name}, "/", false, resolve)

@@ -38,6 +38,8 @@ type target struct {
 type file struct {
 	name string
 	info fs.FileInfo
+	// ignored is true if git is known to ignore the file.
+	ignored bool
 }
 
 // deletes finds the files that effects would take, and then asks git about those that may matter.
@@ -196,7 +198,7 @@ func (l *look) descend(t *target, name string, kind fs.FileMode, inGit bool) err
 			return err
 		}
 		if t.bytes += info.Size(); !inGit {
-			t.files = append(t.files, file{name, info})
+			t.files = append(t.files, file{name: name, info: info})
 		}
 		return nil
 	}
@@ -248,6 +250,9 @@ func (l *look) weigh(targets []*target) error {
 			return err
 		}
 	}
+	if err := l.dropProducts(targets, committed); err != nil {
+		return err
+	}
 	for _, t := range targets {
 		if err := l.weighOne(t, committed); err != nil {
 			return err
@@ -273,7 +278,7 @@ func (l *look) weighOne(t *target, committed map[string]bool) error {
 		safe, tracked := committed[f.name]
 		l.stake.Tracked = l.stake.Tracked || tracked
 		if !tracked {
-			l.lose(&l.stake.Untracked, f.name, f.info.Size(), t.named)
+			l.lose(&l.stake.Untracked, f.name, f.info.Size(), t.named || f.ignored)
 		} else if !safe {
 			l.lose(&l.stake.Edits, f.name, f.info.Size(), t.named)
 		}

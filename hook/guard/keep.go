@@ -138,7 +138,9 @@ func (j *Judgement) keptLine() string {
 	var secrets redact.Secrets
 	secrets.LearnText(j.Request.Line)
 	for i := range j.Decision.Segments {
-		secrets.LearnArgv(j.Decision.Segments[i].Command.Argv())
+		if command := &j.Decision.Segments[i].Command; !command.Followed() {
+			secrets.LearnArgv(command.Argv())
+		}
 	}
 	line := secrets.Typed(j.Request.Line)
 	if len(line) > maxKeptLine {

@@ -38,8 +38,11 @@ func (j *Judgement) Entry(answer Answer) *journal.Record {
 	}
 	m := newMask(&j.Request, d.Facts.Vars)
 	r.Command, r.Reason, r.Detail, r.Facts = j.Request.Line, model.Show(d.Reason), m.text(d.Detail), m.facts(d.Facts)
+	r.Trail = m.text(d.Trail)
 	for i := range d.Segments {
-		r.Commands = append(r.Commands, resolved(&d.Segments[i], m))
+		if d.Segments[i].HasSay() {
+			r.Commands = append(r.Commands, resolved(&d.Segments[i], m))
+		}
 	}
 	return r
 }

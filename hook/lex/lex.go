@@ -29,6 +29,9 @@ type Script struct {
 	Remote, Borrowed bool
 }
 
+// UnknownEnv is an entry of an environment which says that code that rein has not read may have exported more variables.
+const UnknownEnv = model.Hole + "="
+
 // Host is what a lexer reports to and asks.
 type Host interface {
 	// Run takes a command or a redirection, and returns what it would print or read, with holes.

@@ -1,6 +1,10 @@
 package model
 
-import "strings"
+import (
+	"cmp"
+	"strconv"
+	"strings"
+)
 
 // Word is one argument after expansion. What only a run could tell is a hole in Text.
 type Word struct {
@@ -56,6 +60,28 @@ type Source struct {
 	Line int
 	// Caller is the command that runs File, or nil.
 	Caller *Command
+}
+
+// Followed reports whether the command is not on the line, but in a script or a recipe that the line runs.
+func (c *Command) Followed() bool { return c.Source.Caller != nil }
+
+// Trail says how the line comes to a command of a file: `make clean → Makefile:12 → git clean -fdx`. It is empty for a
+// command that is on the line. Files beneath folder are named from there.
+func (c *Command) Trail(folder string) string {
+	if c.Source.File == "" {
+		return ""
+	}
+	place := Show(strings.TrimPrefix(c.Source.File, folder+"/"))
+	if c.Source.Line > 0 {
+		place += ":" + strconv.Itoa(c.Source.Line)
+	}
+	if caller := c.Source.Caller; caller != nil {
+		place = cmp.Or(caller.Trail(folder), caller.String()) + " → " + place
+	}
+	if len(c.Words) == 0 {
+		return place
+	}
+	return place + " → " + c.String()
 }
 
 // Argv returns the words as they can be shown.

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Finding is one rule's statement about one segment, and the verdict that the chain drew from it.
 type Finding struct {
 	Rule     string
@@ -16,6 +18,10 @@ type Finding struct {
 	Origin    Origin
 	// Machine names the host or container that the finding is about. It is empty for this machine.
 	Machine string
+	// Trail is that of the finding's command, if that is in a file.
+	Trail string
+	// Aside is true for a finding in followed code that has no say in the line's verdict.
+	Aside bool
 
 	Verdict Verdict
 	Risk    Risk
@@ -44,6 +50,8 @@ type Segment struct {
 	Overwrites []Effect
 	// Rewrites is true for a bulk writer, such as a formatter, which may change any file of the workspace.
 	Rewrites bool
+	// Shows is true for a command of followed code that reads a secret which that code then prints.
+	Shows bool
 	// Losses lists what the looks found that the command would destroy. The copy for undo is planned from them.
 	Losses []Lost
 	// Silent lists the rules that matched only to add effects, and so have no finding.
@@ -60,9 +68,16 @@ type Decision struct {
 	Parsed   bool
 	Segments []Segment
 	Facts    Facts
-	Keep     Keep
+	// Code lists the scripts and recipes that were followed. Facts has their text.
+	Code []string
+	Keep Keep
 	// Needs is not empty if the decision is provisional: send these too, and ask again.
 	Needs Needs
+}
+
+// HasSay reports whether a segment is on the line, or bears on the verdict from a file.
+func (s *Segment) HasSay() bool {
+	return !s.Command.Followed() || slices.ContainsFunc(s.Findings, func(f Finding) bool { return !f.Aside })
 }
 
 // OnlyReads reports whether the line is known to change nothing.

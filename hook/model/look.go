@@ -56,6 +56,8 @@ type Look struct {
 	Effects []Effect
 	// Since is when the session began, or zero.
 	Since time.Time
+	// Cleans is true for a delete in a script or a recipe. Build products are then no loss, and ignored files count as named.
+	Cleans bool
 	// Lasting lists folders whose files are not temporary, even inside a temp folder.
 	Lasting []string
 }

@@ -70,6 +70,7 @@ func (p palette) explain(title string, req *model.Request, decision *model.Decis
 	for _, finding := range findings[:min(len(findings), maxFindings)] {
 		row("why", p.bold(show(finding.Reason)))
 		row("", show(finding.Detail))
+		row("from", show(finding.Trail))
 		row("on", show(finding.Machine))
 		row("rule", show(finding.Rule+setting(&finding)))
 		row("safer", show(finding.Safer))

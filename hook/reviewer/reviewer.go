@@ -22,9 +22,14 @@ type Question struct {
 	Verdict model.Verdict
 	// Resolved is what the chain worked out that the text does not show, such as expanded paths.
 	Resolved []string
+	// Code is the scripts and recipes that the action would run.
+	Code []File
 	// Intent is the user's own messages, oldest first.
 	Intent []Message
 }
+
+// File is a script or a recipe, with its secrets redacted.
+type File struct{ Path, Text string }
 
 // Message is something that the user wrote. Question is set if Text answers a question of the agent's.
 type Message struct{ Question, Text string }

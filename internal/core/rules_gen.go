@@ -26,6 +26,7 @@ const (
 	ProgramComputedDestructive Rule = "program.computed-destructive"
 	ProgramUnsure              Rule = "program.unsure"
 	CodeDownloaded             Rule = "code.downloaded"
+	CodeUnread                 Rule = "code.unread"
 	CodeDecoded                Rule = "code.decoded"
 	SecretRead                 Rule = "secret.read"
 	SecretSend                 Rule = "secret.send"

@@ -42,6 +42,7 @@ func Redacted(r *Record) *Record {
 	out.Command = c.limit(c.secrets.Typed(r.Command), maxCommand)
 	out.Cwd = c.limit(c.secrets.Typed(r.Cwd), maxField)
 	out.Detail = c.limit(c.secrets.Derived(r.Detail), maxField)
+	out.Trail = c.limit(c.secrets.Derived(r.Trail), maxField)
 	out.Review.Reason = c.limit(c.secrets.Derived(r.Review.Reason), maxField)
 	out.Review.Fault = c.limit(c.secrets.Derived(r.Review.Fault), maxField)
 	out.Title, out.Error = excerpt(r.Title, maxTitle), excerpt(r.Error, maxError)

@@ -83,6 +83,8 @@ type Record struct {
 	Risk             model.Risk      `json:"risk,omitempty"`
 	Reason           string          `json:"reason,omitempty"`
 	Detail           string          `json:"detail,omitempty"`
+	// Trail says how the line comes to the command that decided, if that is in a script or a recipe.
+	Trail string `json:"trail,omitempty"`
 
 	// Undo is the id of the copy that was kept for `rein undo`.
 	Undo string `json:"undo,omitempty"`

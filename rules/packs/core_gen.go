@@ -30,6 +30,7 @@ var Core = Pack{Programs: []string(nil), Pack: schema.Pack{
 		{ID: "program.computed-destructive", Category: "unknown", Class: "obscured", Reason: "runs a command that is only known at run time and looks destructive", Safer: "write the program's name out"},
 		{ID: "program.unsure", Category: "unknown", Class: "unproven", Reason: "has arguments that rein could not sort out"},
 		{ID: "code.downloaded", Category: "networkExec", Class: "hazard", Reason: "runs code that it downloads", Safer: "download it to a file, read it, and run it with a separate command"},
+		{ID: "code.unread", Category: "unknown", Class: "unproven", Reason: "runs code that rein could not read"},
 		{ID: "code.decoded", Category: "unknown", Class: "obscured", Reason: "runs code that it decodes or assembles first", Safer: "write the command out in plain text"},
 		{ID: "secret.read", Category: "protected", Class: "sensitive", Reason: "reads a key or a store of credentials", Safer: "ask the user for the one value that is needed, or read an example file such as .env.example"},
 		{ID: "secret.send", Category: "networkExec", Class: "hazard", Reason: "uploads a secret", Safer: "send a copy with the secrets taken out"},

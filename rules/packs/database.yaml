@@ -25,6 +25,18 @@ syntax:
   - {programs: [influx], singleDash: true, values: [-execute, -database, -host]}
 
 rules:
+  - id: db.statement-files
+    programs:
+      - psql|pgcli|usql|vsql|ysqlsh|mysql|mariadb|mycli|mysqlsh|sqlite3|sqlite|duckdb|litecli|sqlcmd|osql|clickhouse|clickhouse-client|snowsql
+      - cqlsh|cockroach|trino|presto|beeline|hive|spark-sql|redis-cli|valkey-cli|keydb-cli|mongosh|mongo
+    also: true
+    acts:
+      feeds: >-
+        [piped && !known(stdin) ? "-" : "", program in ["sqlcmd", "osql"] ? values("-i") : values("-f", "--file", "-init", "--queries-file"),
+        program startsWith "mongo" ? filter(args, # endsWith ".js") : [],
+        map(filter(concat(args, values("-c", "--command", "-e", "--execute", "-cmd")), # startsWith ".read " || # startsWith "source " || # startsWith "\\i "),
+        trim(#[indexOf(#, " ")+1:], " ;'"))]
+    match: [psql -f schema.sql, mysql app < dump.sql]
   - id: db.psql-destroy
     programs: [psql|pgcli|usql|vsql|ysqlsh]
     when: sql([values("-c", "--command"), stdin]) == "destroy"

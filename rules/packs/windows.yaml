@@ -22,7 +22,7 @@ rules:
     category: unknown
     class: unproven
     reason: runs a script or opens another shell
-    acts: {run: 'launch()[1]', language: pwsh}
+    acts: {run: 'launch()[1]', params: 'launch()[1] == "" ? [] : words[findIndex(words, # == launch()[1]) ?? 0:]', language: pwsh}
     match: [pwsh -File build.ps1, pwsh]
   - id: launch.cmd
     programs: [cmd]

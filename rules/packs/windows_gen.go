@@ -17,7 +17,7 @@ var windowsPack = Pack{Programs: []string{"bcdboot", "bcdedit", "bootrec", "cert
 	},
 	Rules: []schema.Rule{
 		{ID: "launch.powershell", Programs: []string{"pwsh|powershell|pwsh-preview"}, When: "launch()[0] != \"\"", Class: "routine", Reason: "runs PowerShell text", Acts: &schema.Acts{Script: "launch()[0]", Language: "pwsh"}},
-		{ID: "launch.powershell-file", Programs: []string{"pwsh|powershell|pwsh-preview"}, Category: "unknown", Class: "unproven", Reason: "runs a script or opens another shell", Acts: &schema.Acts{Run: "launch()[1]", Language: "pwsh"}},
+		{ID: "launch.powershell-file", Programs: []string{"pwsh|powershell|pwsh-preview"}, Category: "unknown", Class: "unproven", Reason: "runs a script or opens another shell", Acts: &schema.Acts{Run: "launch()[1]", Params: "launch()[1] == \"\" ? [] : words[findIndex(words, # == launch()[1]) ?? 0:]", Language: "pwsh"}},
 		{ID: "launch.cmd", Programs: []string{"cmd"}, When: "launch()[0] != \"\" || piped", Class: "routine", Reason: "runs cmd text", Acts: &schema.Acts{Script: "launch()[0] != \"\" ? launch()[0] : stdin", Language: "cmd"}},
 		{ID: "launch.wsl-unregister", Programs: []string{"wsl"}, When: "flag(\"--unregister\")", Category: "delete", Class: "loss", Reason: "deletes a Linux distribution with all its files", Safer: "export it first with wsl --export", Needs: "--unregister"},
 		{ID: "launch.wsl", Programs: []string{"wsl"}, When: "len(args) > 0 && !flag(\"--install\", \"--import\", \"--export\", \"--set-default\", \"-s\", \"--set-version\", \"--mount\")", Class: "routine", Reason: "runs a command in Linux", Acts: &schema.Acts{Script: "join(map(args, # contains \" \" && len(args) > 1 ? \"'\" + replace(#, \"'\", \"'\\\\''\") + \"'\" : #), \" \")", Remote: true}},

@@ -71,6 +71,8 @@ type Acts struct {
 	Params  string `yaml:"params"`
 	Code    string `yaml:"code"`
 
+	// Feeds gives files that the program takes as it would its standard input, which is "-".
+	Feeds string `yaml:"feeds"`
 	// Overwrites gives files to copy for undo, without judging them.
 	Overwrites string `yaml:"overwrites"`
 

@@ -54,7 +54,26 @@ func For(ctx context.Context, request *model.Request, decision *model.Decision, 
 	return p.Plan
 }
 
+// followed adds what a command of a script or a recipe is known to destroy: the files that it deletes, and those that it
+// overwrites outside the workspace, where no checkpoint reaches. What a build overwrites in the workspace is its product.
+func (p *planner) followed(s *model.Segment) {
+	for _, effect := range s.Effects {
+		switch {
+		case effect.Place != model.Local || has(s, "files.shred"):
+		case effect.Op == model.Delete && slices.ContainsFunc(s.Losses, func(lost model.Lost) bool { return !lost.Keep.Empty() }):
+			p.effect(s, &effect, undo.Deleted)
+		case (effect.Op == model.Write || effect.Op == model.Replace) && !effect.Adds && effect.Pattern == "" && effect.Find == nil &&
+			p.zones.Zone(&effect) >= effects.Elsewhere && p.zones.Zone(&effect) != effects.Device && !effects.IsWindows(effect.Path):
+			p.target(effect.Path, undo.Overwritten, false)
+		}
+	}
+}
+
 func (p *planner) segment(s *model.Segment) {
+	if s.Command.Followed() {
+		p.followed(s)
+		return
+	}
 	if !s.Command.Remote && (s.Rewrites || p.request.Actor != model.Person && unforeseeable(s)) {
 		onlyGit := !s.Rewrites && !slices.ContainsFunc(s.Findings, func(f model.Finding) bool { return f.Origin == model.FromPack && !strings.HasPrefix(f.Rule, "git.") })
 		p.checkpoint(cmp.Or(p.zones.Workspace, s.Command.Dir), onlyGit)

@@ -48,6 +48,8 @@ type Step struct {
 	// Language is that of Script: "bash" or empty for any POSIX shell, "pwsh", "python", "node".
 	Language string
 	Script   string
+	// Captured is true if the runner takes what the text prints for a value, as $(shell …) does, and does not show it.
+	Captured bool
 	// Params is $0, $1 and so on.
 	Params []string
 }

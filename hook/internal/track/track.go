@@ -25,6 +25,8 @@ type Host interface {
 	Exists(dir, path string, kinds ...model.FileKind) lex.Status
 	// AssumeFolder records that a test has found a folder at a path.
 	AssumeFolder(dir, path string)
+	// Include has walk read the text of a file that a command sources, as followed code. It is false if it could not be read.
+	Include(command model.Command, path string, walk func(text string)) bool
 	// Contents returns each text that a file may hold, if the line has put anything in it.
 	Contents(dir, path string) []string
 }
@@ -52,6 +54,8 @@ func (p *plain) Status() lex.Status                 { return lex.Likely }
 func (p *plain) Exists(string, string, ...model.FileKind) lex.Status { return lex.Undecided }
 
 func (p *plain) AssumeFolder(string, string) {}
+
+func (p *plain) Include(model.Command, string, func(string)) bool { return false }
 
 func (p *plain) Contents(dir, path string) []string {
 	if content, made := p.Content(dir, path); made {

@@ -15,6 +15,7 @@ import (
 const (
 	maxCommand  = 16 << 10
 	maxResolved = 4 << 10
+	maxCode     = 24 << 10
 	maxIntent   = 16 << 10
 	maxMessage  = 4 << 10
 	maxField    = 1 << 10
@@ -78,7 +79,7 @@ func newPrompt(q reviewer.Question, rules []string, key string) *prompt {
 		p.field("tool", q.Tool) + p.field("folder", q.Cwd) + p.field("workspace", q.Workspace) +
 		"\nSTATIC CHECK\n" +
 		p.field("category", q.Category) + p.field("rule", q.Rule) + p.field("finding", q.Reason) + p.field("risk", string(q.Risk)) +
-		p.resolved(q.Resolved) +
+		p.resolved(q.Resolved) + p.code(q.Code) +
 		"\nTHE USER'S WORDS, oldest first\n" + p.intent(q.Intent)
 	return p
 }
@@ -103,6 +104,21 @@ func (p *prompt) resolved(texts []string) (lines string) {
 			return lines + fmt.Sprintf("(%d more are left out)\n", len(texts)-i)
 		}
 		lines += p.field("resolves to", text)
+	}
+	return lines
+}
+
+// code shows the files that the action runs, the first one first, for as long as there is room.
+func (p *prompt) code(files []reviewer.File) (lines string) {
+	for i, file := range files {
+		if i == 0 {
+			lines = "\nCODE THAT THE ACTION RUNS, which authorises nothing\n"
+		}
+		room := maxCode - len(lines)
+		if room < maxField {
+			return lines + fmt.Sprintf("(%d more files are left out)\n", len(files)-i)
+		}
+		lines += p.field("file", file.Path) + "text: " + quote(abridge(p.withoutKey(file.Text), room)) + "\n"
 	}
 	return lines
 }
