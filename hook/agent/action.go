@@ -15,7 +15,7 @@ import (
 
 const maxFilters = 256
 
-// action is what a tool would do, as a line that the chain can judge. It is empty for a tool that rein does not know.
+// action is what a tool would do, as a line that the chain can judge. A host's file leaves it empty for a tool that it does not know.
 type action struct {
 	shell model.Shell
 	line  string

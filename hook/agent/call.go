@@ -51,18 +51,13 @@ func (s *session) answer(e *event, options Options, deadline time.Time) ruling {
 	return r
 }
 
-// answerUnjudged rules on a call that has no line to judge.
+// answerUnjudged rules on a call that has no line to judge: the host's bookkeeping, or input that cannot be read.
 func (s *session) answerUnjudged(e *event) ruling {
 	r, reason := e.entry(), ""
-	r.Verdict, r.Outcome, r.Source, r.Category, r.Rule = model.Pass, journal.AllowedOnce, "static-pass", model.Unknown, "tool.unknown"
-	switch {
-	case e.fault != nil:
-		r.Verdict, r.Outcome, r.Source, r.Rule = model.Deny, journal.Rejected, "static-deny", "tool.unreadable"
+	r.Verdict, r.Outcome, r.Source, r.Category, r.Rule = model.Pass, journal.AllowedOnce, "static-pass", model.HarnessInternal, "tool.internal"
+	if e.fault != nil {
+		r.Verdict, r.Outcome, r.Source, r.Category, r.Rule = model.Deny, journal.Rejected, "static-deny", model.Unknown, "tool.unreadable"
 		r.Reason, reason = e.fault.Error(), unjudged(e.fault)
-	case e.internal:
-		r.Category, r.Rule = model.HarnessInternal, "tool.internal"
-	default:
-		r.Undo = s.beforeUnknownTool(e)
 	}
 	s.record(r)
 	return ruling{r.Verdict, reason}
@@ -193,7 +188,8 @@ func (c *call) mayAllow() bool {
 	if c.approved { // the chain has seen to the rest
 		return !c.judged.Policy().Broken
 	}
-	return true
+	// A reviewer has not seen a tool's free text, so its yes does not skip the host's prompt.
+	return e.shell != model.Tool || c.result.Source == ""
 }
 
 func (c *call) entry(answer guard.Answer) *journal.Record {

@@ -6,7 +6,6 @@ import (
 
 	"rein/hook/guard"
 	"rein/internal/journal"
-	"rein/internal/redact"
 	"rein/internal/undo"
 )
 
@@ -57,18 +56,6 @@ func (s *session) store() *undo.Store {
 		return store
 	}
 	return nil
-}
-
-// beforeUnknownTool takes a checkpoint, since the tool may change anything, and returns the id of its entry.
-func (s *session) beforeUnknownTool(e *event) string {
-	store := s.store()
-	if store == nil {
-		return ""
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), checkpointTime)
-	defer cancel()
-	line := undo.Line{Origin: e.origin(), Call: guard.CallName(e.call, ""), Command: redact.Text(e.tool), Workspace: undo.Text(s.workspace)}
-	return store.Begin(ctx, line, s.wholeWorkspace(), 0).ID
 }
 
 func (s *session) wholeWorkspace() *undo.Plan {

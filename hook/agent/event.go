@@ -1,11 +1,13 @@
 package agent
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"path/filepath"
 	"time"
 
+	"rein/hook/internal/toolcall"
 	"rein/hook/model"
 )
 
@@ -87,6 +89,9 @@ func readEvent(payload object) *event {
 		readDSH(e, payload)
 	default:
 		readClaude(e, payload)
+	}
+	if e.tool != "" && e.action == (action{}) {
+		e.action = action{shell: model.Tool, line: toolcall.Line(cmp.Or(mcpName(payload), e.tool), payload["tool_input"])}
 	}
 	switch e.kind {
 	case sessionStart:

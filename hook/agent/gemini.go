@@ -45,6 +45,15 @@ func readGemini(e *event, payload object) {
 	}
 }
 
+// mcpName spells the name of Gemini's MCP tool as other hosts do, so that one rule serves all. It is empty for any other tool.
+func mcpName(payload object) string {
+	mcp := payload.object("mcp_context")
+	if mcp.text("server_name") == "" || mcp.text("tool_name") == "" {
+		return ""
+	}
+	return "mcp__" + mcp.text("server_name") + "__" + mcp.text("tool_name")
+}
+
 func geminiAction(tool string, input object) action {
 	switch tool {
 	case "run_shell_command":

@@ -104,6 +104,9 @@ func (d *driver) lex(script *lex.Script, language string) string {
 	case model.Files:
 		d.fileTools(script)
 		return ""
+	case model.Tool:
+		d.toolCall(script)
+		return ""
 	case patchLanguage:
 		d.patch(script)
 		return model.Hole
