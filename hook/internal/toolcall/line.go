@@ -107,7 +107,7 @@ func (w *writer) argument(key words, value string, depth int) {
 	}
 	address := among(last, "url urls uri uris")
 	if parsed, err := url.Parse(value); err == nil && parsed.Scheme == "file" && parsed.Path != "" && (address || isPathKey(key)) {
-		value, address = parsed.Path, false
+		value = parsed.Path
 		if len(value) > 2 && value[2] == ':' { // file:///C:/x
 			value = value[1:]
 		}
