@@ -100,6 +100,7 @@ func (r *reader) apply(name string, uses []use, local *scope) {
 			name, stem, normal = model.Hole, model.Hole, []string{model.Hole}
 		}
 	}
+	wasFailed := r.failed
 	r.scope = newScope(local)
 	r.scope.set("@", name)
 	r.scope.set("*", stem)
@@ -110,6 +111,10 @@ func (r *reader) apply(name string, uses []use, local *scope) {
 	r.scope.set("?", all)
 	r.scope.set("|", joinUnique(orderOnly))
 	r.runRecipe(u.commands)
+	// A file that exists may be up to date, and then make never meets an $(error) in its recipe.
+	if r.failed && !wasFailed && (u.guessed || !r.target(name).phony && r.exists(name)) {
+		r.failed, r.stopped = false, false
+	}
 	r.scope = nil
 }
 

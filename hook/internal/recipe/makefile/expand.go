@@ -119,7 +119,7 @@ func (r *reader) function(name string, args []string) string {
 	case "value", "origin", "flavor":
 		return r.describe(name, args[0])
 	case "error":
-		r.stopped = r.guesses == 0
+		r.failed, r.stopped = r.guesses == 0, r.guesses == 0
 	case "warning", "info":
 	case "file":
 		return r.file(trim(args[0]), args[1])

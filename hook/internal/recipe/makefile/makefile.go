@@ -51,6 +51,7 @@ type reader struct {
 	// changes holds, for each such conditional directive, the variables as they were before the current branch.
 	changes []map[string]*variable
 	stopped bool
+	failed  bool // it was $(error) that stopped it
 }
 
 // Read is a recipe.Reader.
