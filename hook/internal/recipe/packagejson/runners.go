@@ -112,7 +112,7 @@ func (r *reader) turboTasks(root *manifest) map[string]turboTask {
 		return nil
 	}
 	var config struct{ Tasks, Pipeline map[string]turboTask }
-	if plain, err := hujson.Standardize([]byte(text)); err != nil || json.Unmarshal(plain, &config) != nil {
+	if plain, err := hujson.Standardize([]byte(text + "\n")); err != nil || json.Unmarshal(plain, &config) != nil {
 		r.host.Unread(file, "its tasks cannot be read")
 	}
 	if config.Tasks == nil {
