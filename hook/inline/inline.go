@@ -2,7 +2,9 @@
 //
 // It reads tokens, not programs. A call of a well-known function with arguments that are written out, such as
 // shutil.rmtree("/srv") or system("git reset --hard"), becomes the shell command that does the same, and is judged
-// as that. Anything computed is left alone: inline code is never allowed, and what is found here can only stop it.
+// as that. Anything computed is left alone: what is found here can only stop a line, never allow it.
+//
+// Python and JavaScript files are read with the modules that they import. Only the code that can be reached counts there.
 package inline
 
 import (
@@ -17,6 +19,11 @@ import (
 type Act struct {
 	Script string
 	Words  []string
+	// File and Line tell where the call is written. File is empty for code that is given on the line.
+	File string
+	Line int
+	// Dir is the folder that it happens in, if the code chooses one. It may be relative, or a hole.
+	Dir string
 }
 
 // A call's arguments are read for at most this many tokens, so that time stays linear.
@@ -29,25 +36,56 @@ type reader struct {
 	// constants holds the variables that were given a known text.
 	constants map[string]string
 	acts      []Act
+	// depth and steps bound the work on one value.
+	depth, steps int
+	// file holds the code, and outline is its structure. Code that is given on the line has no file, and all of it counts.
+	file string
+	outline
 }
 
-// Acts returns what code is seen to do.
-func Acts(language, code string) []Act {
-	r := reader{language: language, code: code, tokens: scan(language, code), constants: map[string]string{}}
+func newReader(language, code, file string) *reader {
+	return &reader{language: language, code: code, file: file, tokens: scan(language, code), constants: map[string]string{}}
+}
+
+// token returns the token at an index. Beyond the code, it is the end of a line.
+func (r *reader) token(at int) token {
+	if at < 0 || at >= len(r.tokens) {
+		return token{kind: mark, text: ";"}
+	}
+	return r.tokens[at]
+}
+
+// after returns the tokens that follow one, as many as are read for a call.
+func (r *reader) after(at int) []token {
+	return r.tokens[min(at+1, len(r.tokens)):min(at+1+maxArgumentTokens, len(r.tokens))]
+}
+
+// read returns what the code that runs is seen to do.
+func (r *reader) read() []Act {
+	line, counted := 1, int32(0)
 	for i, t := range r.tokens {
-		rest := r.tokens[i+1 : min(i+1+maxArgumentTokens, len(r.tokens))]
+		if r.file != "" && !r.scopes[t.scope].runs {
+			continue
+		}
+		rest, before := r.after(i), len(r.acts)
 		switch {
 		case t.kind == command:
-			r.acts = append(r.acts, Act{Script: t.text})
+			r.acts = append(r.acts, Act{Script: r.filled(t)})
 		case t.kind == name && t.text == "fork" && r.forksForever(i):
 			r.acts = append(r.acts, Act{Script: "fork() { fork | fork & }; fork"})
 		case t.kind != name || len(rest) == 0:
 		case rest[0].is("=") && len(rest) > 1 && !rest[1].is("="):
-			r.constants[t.text] = r.value(statement(rest[1:]))
+			if r.file == "" {
+				r.constants[t.text] = r.value(statement(rest[1:]))
+			}
 		case rest[0].is("("):
-			r.call(i, arguments(rest[1:]))
-		case (language == "perl" || language == "ruby") && rest[0].kind != mark:
-			r.call(i, arguments(statement(rest)))
+			r.call(i, rest[1:])
+		case (r.language == "perl" || r.language == "ruby") && rest[0].kind != mark:
+			r.call(i, statement(rest))
+		}
+		for j := before; j < len(r.acts); j++ {
+			line, counted = line+strings.Count(r.code[counted:t.at], "\n"), t.at
+			r.acts[j].File, r.acts[j].Line = r.file, line
 		}
 	}
 	return r.acts
@@ -65,38 +103,56 @@ func (r *reader) forksForever(at int) bool {
 	return slices.ContainsFunc([]string{" while true", " while 1", " fork while", " loop"}, func(end string) bool { return strings.HasSuffix(text, end) })
 }
 
-// call adds the act of the function named at a token.
-func (r *reader) call(at int, args [][]token) {
+// call adds the act of the function named at a token. rest starts with its arguments.
+func (r *reader) call(at int, rest []token) {
 	function, owner := r.tokens[at].text, ""
-	if at >= 2 && r.tokens[at-1].is(".") {
-		owner = r.tokens[at-2].text
-	}
-	if path, ok := r.receiver(at); ok { // Path("x").unlink()
-		args, owner = append([][]token{path}, args...), "os"
-	}
-	if len(args) == 0 {
+	if r.token(at - 1).is(".") {
+		owner = r.token(at - 2).text
+	} else if r.file != "" && len(r.named[function]) > 0 { // the file's own function of that name
 		return
 	}
 	switch {
 	case r.evaluates(function, owner):
-		r.evaluated(slices.Concat(args...))
+		r.evaluated(slices.Concat(arguments(rest)...))
 	case r.starts(function, owner):
-		r.start(args)
-	default:
-		if words := r.fileCommand(function, owner, args); words != nil {
-			if path := r.value(args[0]); model.Known(path) && path != "" {
-				r.acts = append(r.acts, Act{Words: append(words, "--", path)})
-			}
+		r.start(arguments(rest))
+	case r.fileCommand(function, owner, [][]token{nil, {{text: "recursive"}}}) != nil:
+		args := arguments(rest)
+		if path, ok := r.receiver(at); ok { // Path("x").unlink()
+			args = append([][]token{path}, args...)
+		}
+		if len(args) == 0 {
+			return
+		}
+		words := r.fileCommand(function, owner, args)
+		if words == nil || words[0] == "cat" && r.file != "" { // a program reads its settings and keys to use them
+			return
+		}
+		if path := r.value(args[0]); model.Known(path) && path != "" {
+			r.acts = append(r.acts, Act{Words: append(words, "--", path)})
 		}
 	}
 }
 
-// receiver returns the Path(…) that a method is called on.
+// receiver returns the expression that a method of Python's Path is called on.
 func (r *reader) receiver(at int) ([]token, bool) {
-	if at < 5 || !r.tokens[at-1].is(".") || !r.tokens[at-2].is(")") || !r.tokens[at-4].is("(") || r.tokens[at-5].text != "Path" {
+	if r.language != "python" || !r.token(at-1).is(".") {
 		return nil, false
 	}
-	return r.tokens[at-3 : at-2], true
+	switch function := r.tokens[at].text; {
+	case function == "open" && r.token(at-2).is(")"), function == "unlink" && !r.token(at-2).isWord("os"):
+	case !strings.HasSuffix(function, "_text") && !strings.HasSuffix(function, "_bytes"):
+		return nil, false
+	}
+	start := at - 1
+	for depth := 0; start > max(at-maxArgumentTokens, 0); start-- {
+		t := r.tokens[start-1]
+		if depth == 0 && !t.is(".") && nesting(t) >= 0 && (t.kind != name || r.tokens[start].kind == name) {
+			break
+		}
+		depth -= nesting(t)
+	}
+	return r.tokens[start : at-1], true
 }
 
 func (r *reader) evaluates(function, owner string) bool {
@@ -129,6 +185,10 @@ func (r *reader) starts(function, owner string) bool {
 	case "run", "call":
 		return owner == "subprocess" || owner == "sp" || owner == "" && strings.Contains(r.code, "from subprocess")
 	case "exec", "spawn":
+		if r.file != "" && !slices.Contains([]string{"", "cp", "child_process", "childProcess", "shell", "pty", "pexpect"}, owner) &&
+			(owner != ")" || function == "exec") { // a regular expression has an exec too
+			return false
+		}
 		return r.language != "node" || strings.Contains(r.code, "child_process")
 	}
 	return function == "execute" && owner == "os"
@@ -149,13 +209,37 @@ func (r *reader) start(args [][]token) {
 			words = append(words, r.value(arg))
 		}
 	}
+	dir := r.folder(args)
 	switch {
 	case len(words) == 0 || model.HoleAt(words[0]) == 0:
 	case len(words) == 1 || strings.Contains(words[0], " "):
-		r.acts = append(r.acts, Act{Script: words[0]})
+		r.acts = append(r.acts, Act{Script: words[0], Dir: dir})
 	default:
-		r.acts = append(r.acts, Act{Words: words})
+		r.acts = append(r.acts, Act{Words: words, Dir: dir})
 	}
+}
+
+// folder returns the cwd among the arguments of a call in a file. Options that are not written out may hold one.
+func (r *reader) folder(args [][]token) string {
+	if r.file == "" || len(args) < 2 {
+		return ""
+	}
+	options := args[1:]
+	if last := args[len(args)-1]; len(last) > 0 && last[0].is("{") {
+		options = arguments(last[1:])
+	} else if r.language == "node" && len(last) == 1 && last[0].kind == name {
+		return model.Hole
+	}
+	for _, option := range options {
+		switch {
+		case len(option) == 0:
+		case option[0].text == "cwd" && len(option) > 2:
+			return r.value(option[2:])
+		case option[0].text == "cwd" || option[0].is("*") || option[0].is("."):
+			return model.Hole
+		}
+	}
+	return ""
 }
 
 // fileCommand returns the command that does to a file what a function does, without the file.
