@@ -141,6 +141,7 @@ func (s *step) program() string {
 	if !s.Command.Function {
 		s.matchEveryWay()
 	}
+	expansions := s.gitExpansions()
 	if s.call.Preview {
 		s.matches = append(s.matches[:0], rules.Match{Finding: core.ProgramPreview.Finding(), Decides: true})
 	} else if s.onlyHelps() {
@@ -162,6 +163,10 @@ func (s *step) program() string {
 	s.collectLooks()
 	output := s.output()
 	s.finish(output)
+	s.followModule()
+	for _, expand := range expansions {
+		output = expand()
+	}
 	if printed, ran := s.payloads(); ran {
 		s.status = lex.Likely
 		return printed

@@ -35,7 +35,7 @@ type gitCall struct {
 // gitExpansions returns the judging of what the configuration makes of a git command, to be called once it has finished.
 // For an alias it also decides the command itself, which then does nothing of its own.
 func (s *step) gitExpansions() (expansions []func() string) {
-	if s.call.Program != "git" || s.here.Remote() || len(s.call.Operands) == 0 {
+	if s.call.Program != "git" || s.Command.Function || s.here.Remote() || len(s.call.Operands) == 0 {
 		return nil
 	}
 	sub := s.call.Operands[0]

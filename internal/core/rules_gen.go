@@ -20,6 +20,7 @@ const (
 	ShellEnvironment           Rule = "shell.environment"
 	ProgramUnknown             Rule = "program.unknown"
 	ProgramHelp                Rule = "program.help"
+	GitAlias                   Rule = "git.alias"
 	ProgramPreview             Rule = "program.preview"
 	ProgramScript              Rule = "program.script"
 	ProgramComputed            Rule = "program.computed"

@@ -38,6 +38,8 @@ rules:
      match: [frobnicate --all], skip: [ls]}
   - {id: program.help, category: readOnly, class: routine, reason: prints help or a version,
      match: [shred --help, tar --version], skip: [frobnicate --help, rm -rf src --help]}
+  - {id: git.alias, category: readOnly, class: routine, reason: is an alias in git's configuration,
+     match: [git -c alias.st=status st], skip: [git -c alias.status=log status]}
   - {id: program.preview, category: readOnly, class: routine, reason: only says what it would do, shell: pwsh,
      match: ['Remove-Item / -Recurse -WhatIf', 'gci | ri -wi'], skip: ['Remove-Item src -WhatIf:$false']}
   - {id: program.script, category: unknown, class: unproven, reason: runs a script or a program from an unusual place,

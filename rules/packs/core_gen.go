@@ -24,6 +24,7 @@ var Core = Pack{Programs: []string(nil), Pack: schema.Pack{
 		{ID: "shell.environment", Category: "unknown", Class: "unproven", Reason: "sets a variable that changes which code runs"},
 		{ID: "program.unknown", Category: "unknown", Class: "unproven", Reason: "runs a program that rein has no rule for"},
 		{ID: "program.help", Category: "readOnly", Class: "routine", Reason: "prints help or a version"},
+		{ID: "git.alias", Category: "readOnly", Class: "routine", Reason: "is an alias in git's configuration"},
 		{ID: "program.preview", Category: "readOnly", Class: "routine", Reason: "only says what it would do"},
 		{ID: "program.script", Category: "unknown", Class: "unproven", Reason: "runs a script or a program from an unusual place"},
 		{ID: "program.computed", Category: "unknown", Class: "unproven", Reason: "runs a command that is only known at run time"},
