@@ -107,6 +107,7 @@ var echoing = []struct{ name, args, text string }{
 	{"later recipe", "", "a: ; echo 1\na: ; echo 2"},
 	{"patterns", "", "all: a.o src/b.o p.s run-x\n%.o: %.none ; echo no\n%.o: %.c ; echo $@ $< $*\np.s: %.s: %.t ; echo $* $<\np.t: ; echo t\nrun-%: ; echo $*"},
 	{"suffix rule", "a.o", ".c.o: ; echo $< $@"},
+	{"single suffix", "a .setup", ".c: ; echo $< $@\n.setup: ; echo [$<]"},
 	{"second expansion", "", ".SECONDEXPANSION:\na_needs = b\na: $$($$@_needs) ; echo $^\nb: ; echo b"},
 	{"one shell", "", ".ONESHELL:\nall:\n>@x=1\n>@echo $$x"},
 	{"continuations", "", "A = a \\\n   b \\#\n# c \\\nA = no\nall:\n>echo '$A' \\\n>c # d\n\n# e\n>echo f"},

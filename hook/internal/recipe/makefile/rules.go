@@ -18,6 +18,7 @@ type command struct {
 type rule struct {
 	pattern       string // the target's pattern, in a pattern rule or a static one
 	prerequisites string
+	suffix        string // that of the source, if this may be a suffix rule
 	commands      []command
 	double        bool // written with ::
 	guessed       bool
@@ -85,10 +86,14 @@ func (r *reader) addRule(names []string, added *rule) {
 			if r.global(".DEFAULT_GOAL").text == "" {
 				r.setGlobal(".DEFAULT_GOAL", &variable{text: name, origin: fromFile, simple: true})
 			}
+		case len(names) == 1 && trim(added.prerequisites) == "" && strings.Count(name, ".") == 1 && name != strings.ToUpper(name):
+			// The suffix rule .c is %: %.c. Special targets are in capitals.
+			added.suffix = name
+			r.patterns = append(r.patterns, patternRule{"%", added})
 		case strings.Count(name, ".") == 2 && len(names) == 1 && trim(added.prerequisites) == "":
 			// The suffix rule .c.o is %.o: %.c.
 			dot := strings.LastIndexByte(name, '.')
-			added.prerequisites = "%" + name[:dot]
+			added.suffix = name[:dot]
 			r.patterns = append(r.patterns, patternRule{"%" + name[dot:], added})
 		}
 	}
@@ -103,6 +108,9 @@ type patternRule struct {
 // prerequisitesOf returns the normal and the order-only prerequisites of a rule for one target.
 func (r *reader) prerequisitesOf(name string, u use) (normal, orderOnly []string) {
 	text := u.prerequisites
+	if u.stem != "" && u.suffix != "" {
+		text = "%" + u.suffix
+	}
 	if strings.Contains(text, "$") && r.targets[".SECONDEXPANSION"] != nil {
 		local := newScope(r.scope)
 		local.set("@", name)
@@ -139,7 +147,9 @@ func (r *reader) findPattern(name string, chain []*rule) (use, bool) {
 			continue
 		}
 		u := use{p.rule, folder, stem}
-		if !slices.ContainsFunc(matching, func(later use) bool { return later.stem == stem && later.prerequisites == u.prerequisites }) {
+		if !slices.ContainsFunc(matching, func(later use) bool {
+			return later.stem == stem && later.prerequisites == u.prerequisites && later.suffix == u.suffix
+		}) {
 			matching = append(matching, u)
 		}
 	}
