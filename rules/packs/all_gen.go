@@ -16,6 +16,7 @@ var All = []*Pack{
 	&gitPack,
 	&hostingPack,
 	&infraPack,
+	&javascriptPack,
 	&kubernetesPack,
 	&migrationPack,
 	&networkPack,
