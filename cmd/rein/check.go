@@ -18,7 +18,7 @@ func init() {
 			`With --batch, each line of standard input is {"command": "..."} with an optional "shell", and gets one line of JSON.`,
 		Flags: []cli.Flag{
 			actorFlag(),
-			&cli.StringFlag{Name: "shell", Value: "bash", Usage: "read the line as `SHELL` does: bash or pwsh"},
+			&cli.StringFlag{Name: "shell", Value: "bash", Usage: "read the line as `SHELL` does: bash or pwsh, or tool for a call of an MCP tool as the journal has it"},
 			&cli.BoolFlag{Name: "leaves-sandbox", Usage: "judge the line as an agent's request to run it outside its sandbox"},
 			&cli.BoolFlag{Name: "json", Usage: "print the explanation as JSON"},
 			&cli.BoolFlag{Name: "batch", Usage: "judge JSON lines from standard input"},
@@ -28,7 +28,7 @@ func init() {
 }
 
 func runCheck(c *cli.Context) error {
-	shell, err := shellNamed(c.String("shell"))
+	shell, err := languageNamed(c.String("shell"))
 	if err != nil {
 		return err
 	}

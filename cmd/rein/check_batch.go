@@ -67,7 +67,7 @@ func parseBatchLine(line []byte, shell model.Shell) (string, model.Shell, error)
 		return "", "", errors.New(`the line needs a "command", and that and any "shell" must be text` + hint)
 	}
 	if request.Shell != "" {
-		shell, err = shellNamed(request.Shell)
+		shell, err = languageNamed(request.Shell)
 	}
 	return *request.Command, shell, err
 }

@@ -52,6 +52,14 @@ func (d *dryJudge) judge(line string, shell model.Shell) *guard.Judgement {
 	return judgement
 }
 
+// languageNamed is shellNamed for a line to check, which may also be an agent's call of a tool.
+func languageNamed(name string) (model.Shell, error) {
+	if language := model.Shell(strings.ToLower(name)); language == model.Tool || language == model.Files {
+		return language, nil
+	}
+	return shellNamed(name)
+}
+
 func shellNamed(name string) (model.Shell, error) {
 	switch strings.ToLower(name) {
 	case "", "bash":

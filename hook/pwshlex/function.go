@@ -11,7 +11,7 @@ import (
 
 // leave notes code that the line defines. Unless it is run, and so judged, the line is not allowed.
 func (l *lexer) leave(code *syntax.Node) {
-	if l.borrowed {
+	if l.borrowed || l.followed() {
 		return
 	}
 	if l.uncalled == nil {
@@ -33,7 +33,7 @@ func (l *lexer) run(block *syntax.Node, args []argument, input value) value {
 	}
 	l.bind(parameters(block.Kids), args)
 	printed := l.nested(block.Kids)
-	l.input = outer
+	l.input, l.left = outer, false
 	return printed
 }
 
@@ -70,6 +70,9 @@ func (l *lexer) bind(params []*syntax.Node, args []argument) {
 	given := sorted(args, switches...)
 	for _, param := range params {
 		to, named := given.get(param.Text)
+		if named && to.empty() && slices.Contains(switches, param.Text) {
+			to = one("True")
+		}
 		if !named && !slices.Contains(switches, param.Text) {
 			if to = given.take(); to.empty() {
 				to = l.unbound(param)

@@ -14,6 +14,7 @@ package pwshlex
 
 import (
 	"errors"
+	"path"
 	"strings"
 
 	"rein/hook/internal/track"
@@ -42,6 +43,9 @@ type lexer struct {
 	uncalled map[*syntax.Node]bool
 	// jobs counts the processes that have been started and not waited for, and exits the ways out of a loop.
 	jobs, exits int
+	// params is the arguments of a script file. left is true after a certain exit, return or throw in one.
+	params []argument
+	left   bool
 	// narrowed is set while a later stage of the pipeline drops some of its objects.
 	narrowed bool
 }
@@ -53,6 +57,11 @@ func Lex(script *lex.Script, host lex.Host) string {
 	for _, pair := range script.Env {
 		name, text, _ := strings.Cut(pair, "=")
 		l.assign("env:"+name, one(text))
+	}
+	if script.File != "" {
+		l.assign("pscommandpath", one(script.File))
+		l.assign("psscriptroot", one(path.Dir(script.File)))
+		l.params = scriptArguments(script.Params)
 	}
 	printed := l.text(script.Text)
 	if len(l.uncalled) > 0 {
@@ -70,6 +79,9 @@ func (l *lexer) text(source string) value {
 		return value{}
 	case err != nil:
 		l.host.Unparsed(source, err)
+	}
+	if l.numbered && l.script.File != "" {
+		l.bind(parameters(tree.Kids), l.params)
 	}
 	return l.statements(tree.Kids)
 }

@@ -144,6 +144,7 @@ func (l *lexer) perhaps(run func() value) value {
 	defer l.host.Log().Doubt(l.host.Log().Mark())
 	mark, dir := len(l.trail), l.dir
 	result := run()
+	l.left = false
 	for _, made := range l.trail[mark:] {
 		if now := l.bindings[made.name]; now.block == nil && !strings.HasPrefix(made.name, "alias:") {
 			l.bindings[made.name] = now.derived()

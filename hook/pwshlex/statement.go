@@ -16,7 +16,7 @@ func (l *lexer) statements(nodes []*syntax.Node) value {
 	var printed value
 	exits := l.exits
 	for _, node := range nodes {
-		if !l.budget.Spend(0, 1) {
+		if l.left || !l.budget.Spend(0, 1) {
 			break
 		}
 		if l.numbered && !l.borrowed {
@@ -66,10 +66,15 @@ func (l *lexer) pipeline(stages []*syntax.Node) value {
 }
 
 func (l *lexer) control(node *syntax.Node) value {
+	if node.Text == "if" && l.followed() {
+		return l.reachable(node.Kids, l.decide)
+	}
 	switch node.Text {
 	case "return", "throw", "exit", "break":
 		l.exits++
-		return l.statements(node.Kids)
+		printed := l.statements(node.Kids)
+		l.left = l.followed() && node.Text != "break"
+		return printed
 	case "try", "begin", "process", "end", "attributed":
 		if len(node.Kids) == 0 {
 			return value{}
@@ -77,7 +82,9 @@ func (l *lexer) control(node *syntax.Node) value {
 		if node.Text == "try" { // an error may end it anywhere
 			defer l.host.Log().Doubt(l.host.Log().Mark())
 		}
-		return l.eval(node.Kids[0]).plus(l.branches(node.Kids[1:], node.Text == "attributed"))
+		printed := l.eval(node.Kids[0])
+		l.left = l.left && node.Text != "try"
+		return printed.plus(l.branches(node.Kids[1:], node.Text == "attributed"))
 	case "if":
 		return l.ifStatement(node.Kids)
 	case "class":
@@ -92,7 +99,11 @@ func (l *lexer) control(node *syntax.Node) value {
 		return printed
 	case "switch":
 		return l.child(func() value {
-			l.assign("_", unknown)
+			if l.assign("_", unknown); l.followed() {
+				if printed, plain := l.reachableCases(node); plain {
+					return printed
+				}
+			}
 			return l.branches(node.Kids, false)
 		})
 	}
