@@ -37,34 +37,37 @@ type followedCall struct{ file, command string }
 // followed reports whether the command being read is in followed code.
 func (d *driver) followed() bool { return d.source.Caller != nil }
 
-// follow judges what walk reads as the code that the command runs from a file, starting at a line. It returns whether
-// all of it was read.
+// follow judges what walk reads as the code that the command runs from a file, starting at a line. A task runner has
+// no file until its reader finds one. It returns whether all of the code was read.
 func (s *step) follow(file string, line int, walk func()) bool {
 	outer, outermost := s.source, len(s.stack) == 0
 	s.source = model.Source{File: file, Line: line, Caller: &s.Command}
 	defer func() { s.source = outer }()
-	if !slices.Contains(s.Code, file) {
+	if file != "" && !slices.Contains(s.Code, file) {
 		s.Code = append(s.Code, file)
 	}
 	call := followedCall{file, s.Command.Dir + "\x00" + s.Command.String()}
 	switch {
-	case s.spent.Overdrawn != "" && outermost || s.budget.Overdrawn != "":
-		s.Flag(core.CodeUnread, "there is more code than rein will follow")
+	case slices.Contains(s.stack, call): // it is being read already
 		return false
-	case len(s.stack) >= maxFollowDepth || slices.Contains(s.stack, call):
-		s.Flag(core.CodeUnread, "its files lead in a circle, or too deep")
+	case s.spent.Overdrawn != "" && outermost || len(s.stack) >= maxFollowDepth:
+		s.source.File = cmp.Or(outer.File, file)
+		s.Flag(core.CodeUnread, "there is more code than rein will follow")
 		return false
 	}
 	if outermost {
 		s.budget, s.spent = s.spent, s.budget
 	}
+	known := len(s.Code)
 	s.stack = append(s.stack, call)
 	walk()
 	s.stack = s.stack[:len(s.stack)-1]
 	whole := s.budget.Overdrawn == ""
 	if outermost {
 		if s.budget, s.spent = s.spent, s.budget; !whole {
-			s.source.File, s.source.Line = file, 0
+			if s.source.File, s.source.Line = file, 0; file == "" && len(s.Code) > known {
+				s.source.File = s.Code[known]
+			}
 			s.Flag(core.CodeUnread, "there is more code than rein will follow")
 		}
 	}

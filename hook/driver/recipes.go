@@ -37,12 +37,12 @@ func recipeReader(call *rules.Call) recipe.Reader {
 // followRecipes judges what a task runner would run.
 func (s *step) followRecipes() {
 	read := recipeReader(s.call)
-	if read == nil || s.call.Help || s.here.Remote() || !path.IsAbs(s.Command.Dir) {
+	if read == nil || s.call.Help || s.here.Remote() {
 		return
 	}
 	host, start := &recipeHost{step: s}, s.log.Mark()
-	s.follow(s.Command.Dir, 0, func() {
-		if s.Code = slices.DeleteFunc(s.Code, func(name string) bool { return name == s.Command.Dir }); !model.Known(s.Command.Dir) {
+	s.follow("", 0, func() {
+		if !model.Known(s.Command.Dir) || !path.IsAbs(s.Command.Dir) {
 			s.Flag(core.CodeUnread, "its folder is not known")
 			return
 		}

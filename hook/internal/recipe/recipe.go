@@ -12,7 +12,7 @@ import (
 // Reader follows one call of a task runner.
 type Reader func(call *Call, host Host)
 
-// Call is a task runner's command. Its words may hold holes.
+// Call is a task runner's command. Its Words start after the program, and may hold holes.
 type Call struct {
 	*rules.Call
 	// Dir is the working folder, after any option that the rules' syntax lists under chdir. It is absolute and known.

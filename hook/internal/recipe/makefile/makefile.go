@@ -66,7 +66,7 @@ func Read(call *recipe.Call, host recipe.Host) {
 		}
 	}
 	r.goals = nil
-	r.parseWords(call.Words[1:])
+	r.parseWords(call.Words)
 	if r.onlyHelp {
 		return
 	}

@@ -75,7 +75,7 @@ func (h *fakeHost) Spend(steps, bytes int) bool {
 }
 
 func (h *fakeHost) read(args ...string) *fakeHost {
-	Read(&recipe.Call{Call: &rules.Call{Words: append([]string{"make"}, args...)}, Dir: h.dir}, h)
+	Read(&recipe.Call{Call: &rules.Call{Words: args}, Dir: h.dir}, h)
 	return h
 }
 
