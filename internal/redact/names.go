@@ -49,7 +49,7 @@ func isSecretWord(word []byte) bool {
 	}
 	switch string(word) {
 	case "apikey", "accesskey", "secretkey", "privatekey", "authkey", "sshpass", "storepass", "keypass",
-		"requirepass", "rootpw", "bindpw", "jwt", "bearer", "psk":
+		"smtppass", "requirepass", "rootpw", "bindpw", "jwt", "bearer", "psk":
 		return true
 	}
 	return false
