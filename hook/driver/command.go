@@ -232,6 +232,7 @@ func (s *step) collectFindings() {
 		s.raise(core.ProgramUnknown).Origin = model.FromPack
 		s.unforeseen = true
 	}
+	s.readVerbs()
 	if s.unsure() {
 		s.raise(core.ProgramUnsure).Uncertain = true
 	}

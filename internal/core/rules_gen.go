@@ -25,6 +25,7 @@ const (
 	ProgramScript              Rule = "program.script"
 	ProgramComputed            Rule = "program.computed"
 	ProgramComputedDestructive Rule = "program.computed-destructive"
+	ProgramDeletes             Rule = "program.deletes"
 	ProgramUnsure              Rule = "program.unsure"
 	ToolUnknown                Rule = "tool.unknown"
 	ToolDestroys               Rule = "tool.destroys"

@@ -81,7 +81,7 @@ func (p *parser) fullName(written string) string {
 // slashes reads the words of a Windows program: /x, /name:value and /s/q are options. All names are in lower case.
 func (p *parser) slashes() {
 	for len(p.rest) > 0 {
-		word := p.take()
+		word := SingleSlash(p.take())
 		lower := strings.ToLower(word)
 		name, _, attached := strings.Cut(lower, ":")
 		switch {
@@ -104,4 +104,13 @@ func (p *parser) slashes() {
 func isUnixPath(word string) bool {
 	parts := strings.Split(word[1:], "/")
 	return len(parts) > 1 && slices.ContainsFunc(parts, func(part string) bool { return len(part) != 1 })
+}
+
+// SingleSlash returns /name for //name, which is how Git Bash passes an option to a Windows program. //server/share stays as it is.
+func SingleSlash(word string) string {
+	name, _, _ := strings.Cut(word, ":")
+	if len(name) > 2 && strings.HasPrefix(name, "//") && !strings.ContainsAny(name[2:], `/\.`) {
+		return word[1:]
+	}
+	return word
 }

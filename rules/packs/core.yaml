@@ -49,6 +49,10 @@ rules:
   - {id: program.computed-destructive, category: unknown, class: obscured,
      reason: runs a command that is only known at run time and looks destructive, safer: write the program's name out,
      match: ["$PREFIX rm -r old", "$TOOL -rf src", "/bin/r? old"], skip: ["$TOOL status"]}
+  - {id: program.deletes, category: delete, class: disruptive, reason: "says that it deletes something, and rein has no rule that tells what",
+     safer: "list what it would delete, and let the user run it",
+     match: [qm destroy 204, hdfs dfs -rm /shop, newtool delete-bucket logs, newtool db:drop, newtool deleteAll, newtool --purge, newtool -y vm rm 7, newremove x],
+     skip: [newtool help delete, newtool delete --help, newtool delete x --dry-run, newtool --name delete, newtool delete.txt, ack delete]}
   - {id: program.unsure, category: unknown, class: unproven, reason: has arguments that rein could not sort out,
      match: ['touch "$UNSET"'], skip: ['echo "$UNSET"']}
 

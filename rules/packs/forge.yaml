@@ -32,7 +32,7 @@ rules:
     programs: [gh|glab api]
     when: >-
       upper(value("-X", "--method")) == "DELETE"
-      || arg(0) == "graphql" && any(concat(words, [stdin]), # matches `(?s)mutation\b.*\b((delete|remove)[A-Z]\w*|\w+(Delete|Destroy))\s*\(`)
+      || arg(0) == "graphql" && any(concat(words, [stdin]), # matches `(?s)\bmutation\b[^{]*\{(.*[\s{}:]|\\n)?((delete|destroy|remove|purge|drop|wipe|erase)\w*|\w+(Delete|Destroy|Remove|Purge|Drop|Wipe|_delete|_destroy)([A-Z_]\w*)?)\s*[({]`)
     category: delete
     class: loss
     reason: deletes something on the forge

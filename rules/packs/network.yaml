@@ -56,16 +56,23 @@ syntax:
 rules:
   # HTTP clients.
   - id: http.delete
-    programs: [curl|wget|http|https|xh]
+    programs: [curl|curlie|wget|http|https|xh|xhs]
     also: true
     when: >-
-      (flag("-X", "--request", "--method") ? upper(value("-X", "--request", "--method")) : arg(0)) == "DELETE" && !any(args, loopback(#))
+      (upper(flag("-X", "--request", "--method") ? value("-X", "--request", "--method") : arg(0)) == "DELETE"
+      || any(words, # contains "mutation" && # matches `(?s)\bmutation\b[^{]*\{(.*[\s{}:]|\\n)?((delete|destroy|remove|purge|drop|wipe|erase)\w*|\w+(Delete|Destroy|Remove|Purge|Drop|Wipe|_delete|_destroy)([A-Z_]\w*)?)\s*[({]`)
+      || stdin contains "mutation" && stdin matches `(?s)\bmutation\b[^{]*\{(.*[\s{}:]|\\n)?((delete|destroy|remove|purge|drop|wipe|erase)\w*|\w+(Delete|Destroy|Remove|Purge|Drop|Wipe|_delete|_destroy)([A-Z_]\w*)?)\s*[({]`)
+      && (any(concat(args, values("--url")), # matches `^https?://` && !loopback(#))
+      || !any(concat(args, values("--url")), loopback(#) || # matches `^:(\d|/|$)`))
     category: networkExec
     class: disruptive
     reason: asks a server to delete something
     safer: fetch the same URL first to see what it is, and let the user send the delete
-    match: [curl -X DELETE https://api.example.com/items/1, http DELETE example.com/items/1]
-    skip: [curl -XDELETE localhost:3000/items/1, curl https://example.com/DELETE]
+    match: [curl -X DELETE https://api.example.com/items/1, http DELETE example.com/items/1, xh delete example.com/items/1,
+      "curl https://example.com/graphql -d 'mutation { deleteUser(id: 1) { id } }'"]
+    skip: [curl -XDELETE localhost:3000/items/1, curl https://example.com/DELETE, "http DELETE :3000/items/1",
+      "curl localhost:4000/graphql -d 'mutation { deleteUser(id: 1) { id } }'",
+      "curl https://example.com/graphql -d 'mutation { addUser(name: 1) { deletedAt } }'"]
   - id: curl.send
     programs: [curl]
     also: true

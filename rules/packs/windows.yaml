@@ -168,7 +168,7 @@ rules:
     class: disruptive
     reason: stops programs or services, or changes access to the machine
     safer: show the user the command and let them run it
-    match: [taskkill /F /IM node.exe, net stop spooler, sc.exe delete a]
+    match: [taskkill //F //IM java.exe, taskkill /F /IM node.exe, net stop spooler, sc.exe delete a]
     skip: [taskkill /PID 12, net user]
   - id: windows.fetch
     programs: [certutil]

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"rein/hook/model"
+	"rein/rules/options"
 )
 
 // PowerShell reads the command line of pwsh or powershell. It returns the script that is given as text, which is
@@ -71,7 +72,7 @@ func Cmd(words []string) string {
 			if strings.ContainsAny(arg, " \t") {
 				arg = `"` + arg + `"`
 			}
-			parts = append(parts, arg)
+			parts = append(parts, options.SingleSlash(arg))
 		}
 		line := strings.TrimSpace(strings.Join(parts, " "))
 		if last := strings.LastIndexByte(line, '"'); last > 0 && line[0] == '"' {
