@@ -127,7 +127,8 @@ func (s *step) configuredPushes() (expansions []func() string) {
 	if git.at >= len(s.Command.Words) {
 		return nil
 	}
-	words, remote := s.Command.Words[git.at:], ""
+	words := s.Command.Words[git.at:]
+	var remote string
 	if len(operands) > 0 {
 		remote, operands = operands[0], operands[1:]
 	} else {
