@@ -43,8 +43,8 @@ type driver struct {
 	budget  lex.Budget
 
 	following
-	// feeding is true while a command is judged again with a file as its input.
-	feeding bool
+	// rephrased is true while a command is judged again in another form, whose files have been followed already.
+	rephrased bool
 
 	log machine.Log
 	// local is this computer, and here the machine of the command being read.

@@ -139,7 +139,7 @@ func (s *step) printsSecret(printed string, first int) {
 
 // followFeeds judges the command once more for each file of statements that it is given, with that as its input.
 func (s *step) followFeeds(match *rules.Match) {
-	if s.feeding {
+	if s.rephrased {
 		return
 	}
 	for _, text := range match.Feeds {
@@ -153,9 +153,9 @@ func (s *step) followFeeds(match *rules.Match) {
 		for name, statements := range s.onDisk(file) {
 			s.follow(name, 0, func() {
 				again := s.Command
-				again.Stdin, s.feeding = statements, true
+				again.Stdin, s.rephrased = statements, true
 				s.runInner(again)
-				s.feeding = false
+				s.rephrased = false
 			})
 		}
 	}

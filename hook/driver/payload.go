@@ -103,6 +103,10 @@ func (s *step) wrapped(words []model.Word, match *rules.Match) string {
 		inner.Env, words = append(slices.Clip(inner.Env), words[0].Text), words[1:]
 	}
 	inner.Words = words
+	if len(words) > 0 && s.named(words[0].Text) && recipeReader(s.call) != nil { // as `yarn workspace web build` is judged as `yarn build`
+		defer func(outer bool) { s.rephrased = outer }(s.rephrased)
+		s.rephrased = true
+	}
 	return s.runInner(inner)
 }
 

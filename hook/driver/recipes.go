@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -37,7 +38,7 @@ func recipeReader(call *rules.Call) recipe.Reader {
 // followRecipes judges what a task runner would run.
 func (s *step) followRecipes() {
 	read := recipeReader(s.call)
-	if read == nil || s.call.Help || s.here.Remote() {
+	if read == nil || s.rephrased || s.call.Help || s.here.Remote() {
 		return
 	}
 	host, start := &recipeHost{step: s}, s.log.Mark()
@@ -52,7 +53,11 @@ func (s *step) followRecipes() {
 }
 
 // recipeHost implements recipe.Host for one command.
-type recipeHost struct{ step *step }
+type recipeHost struct {
+	step *step
+	// first is the first file that was read.
+	first string
+}
 
 func (h *recipeHost) ReadFile(name string) (string, bool) {
 	s := h.step
@@ -69,6 +74,7 @@ func (h *recipeHost) ReadFile(name string) (string, bool) {
 	if (!ok || len(versions) > 1) && !s.zones.Secret(&model.Effect{Op: model.Read, Place: model.Local, Path: name}) {
 		h.Unread(name, "it is too large, is no text, or may have changed")
 	}
+	h.first = cmp.Or(h.first, name)
 	if ok && !slices.Contains(s.Code, name) {
 		s.Code = append(s.Code, name)
 	}
@@ -123,6 +129,9 @@ func (h *recipeHost) Run(piece recipe.Step) string {
 
 func (h *recipeHost) Unread(name, why string) {
 	defer func(source model.Source) { h.step.source = source }(h.step.source)
+	if h.first != "" && h.Kind(name) == model.Absent { // the recipe makes it
+		name = h.first
+	}
 	h.step.source.File, h.step.source.Line = name, 0
 	h.step.Flag(core.CodeUnread, why)
 }

@@ -156,12 +156,12 @@ func (r *reader) runRecipe(commands []command) {
 			if oneShell {
 				script, anyForced = append(script, line), anyForced || forced || plus
 			} else if !r.dryRun || forced || plus {
-				r.run(c.place, line, env)
+				r.run(c.place, line, env, false)
 			}
 		}
 	}
 	if !r.dryRun || anyForced {
-		r.run(commands[0].place, strings.Join(script, "\n"), env)
+		r.run(commands[0].place, strings.Join(script, "\n"), env, false)
 	}
 }
 
@@ -172,7 +172,7 @@ func stripPrefixes(line string) (string, bool) {
 }
 
 // run hands a script to the Host, and returns what it would print.
-func (r *reader) run(at place, script string, env []string) string {
+func (r *reader) run(at place, script string, env []string, captured bool) string {
 	if trim(script) == "" {
 		return ""
 	}
@@ -183,7 +183,7 @@ func (r *reader) run(at place, script string, env []string) string {
 	if !r.spend(1, 0) {
 		return model.Hole
 	}
-	return r.host.Run(recipe.Step{File: at.file, Line: at.line, Dir: r.dir, Env: env, Language: language, Script: script})
+	return r.host.Run(recipe.Step{File: at.file, Line: at.line, Dir: r.dir, Env: env, Language: language, Script: script, Captured: captured})
 }
 
 // languageOf returns the Step.Language for a value of SHELL, and whether it names a known interpreter.

@@ -256,7 +256,7 @@ func (r *reader) call(args []string) string {
 
 // shell is $(shell script).
 func (r *reader) shell(script string) string {
-	printed := r.run(r.at, script, nil)
+	printed := r.run(r.at, script, nil, true)
 	return strings.ReplaceAll(strings.TrimRight(printed, "\n"), "\n", " ")
 }
 
@@ -265,7 +265,7 @@ func (r *reader) file(operation, text string) string {
 	name := strings.TrimLeft(operation, "<>")
 	if strings.HasPrefix(operation, ">") {
 		quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-		r.run(r.at, `printf '%s\n' `+quote(text)+" "+operation[:len(operation)-len(name)]+quote(trim(name)), nil)
+		r.run(r.at, `printf '%s\n' `+quote(text)+" "+operation[:len(operation)-len(name)]+quote(trim(name)), nil, true)
 		return ""
 	}
 	if !model.Known(name) {
