@@ -22,6 +22,8 @@ BEGIN {
 	row("a checkpoint of 50,000 files, over git status", "LargeCheckout", "checkpoint/status", 1.5)
 	row("the look for git reset --hard there, over git status", "LargeCheckout", "look/status", 1.5)
 	row("a checkpoint of 100 files, ms", "SmallCheckout", "checkpoint-ms", "")
+	row("npm test or make test, ms more for the reading", "Follow/recipe", "added-ms", 1)
+	row("a script of 2,000 lines, ms more", "Follow/script", "added-ms", 10)
 	row("a line ten times as long, times the time", "TenTimesAsLong/", "long/short", 12)
 }
 

@@ -127,3 +127,20 @@ func TestWhichRecordsAreJudged(t *testing.T) {
 		}
 	}
 }
+
+func TestReplayAfterTheCodeIsGone(t *testing.T) {
+	dirs := scratch(t)
+	project := filepath.Join(dirs.Home, "project")
+	must(t, os.Mkdir(project, 0o700))
+	must(t, os.WriteFile(filepath.Join(project, "Makefile"), []byte("ship:\n\tsh ship.sh\n"), 0o600))
+	must(t, os.WriteFile(filepath.Join(project, "ship.sh"), []byte("npm publish\n"), 0o600))
+	g := guard.New(dirs)
+	judged := g.Judge(guard.Call{Request: model.Request{Line: "make ship", Actor: model.Agent, Cwd: project}})
+	must(t, g.Record(judged, guard.NotAsked))
+	must(t, os.RemoveAll(project))
+	for next, want := range map[string]string{"": "1 judged, 0 not", "deny: ['^npm publish']": "1 judged, 0 not; 1× make ship: ask to deny"} {
+		if got := replayed(t, dirs, next); got != want {
+			t.Errorf("with %q: got %s, want %s", next, got, want)
+		}
+	}
+}

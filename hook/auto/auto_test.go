@@ -258,3 +258,24 @@ func TestLogsAreBounded(t *testing.T) {
 		}
 	}
 }
+
+func TestReviewerSeesFollowedCode(t *testing.T) {
+	s := newSite(t, patient, says(reviewer.Allow))
+	write := func(name, text string) { s.must(os.WriteFile(s.workspace+"/"+name, []byte(text), 0o600)) }
+	const line, script = "sh ship.sh", "python3 stamp.py\nnpm publish\n"
+	write("ship.sh", script)
+	write("stamp.py", "import version\n")
+	write("version.py", "NUMBER = 1\n")
+	s.want(line, model.Allow, "llm-allow")
+	s.want(line, model.Allow, "llm-allow")
+	s.wantReviews(1)
+	if sent := s.model.Requests(); !strings.Contains(sent[len(sent)-1].User, "NUMBER = 1") {
+		t.Error("the reviewer did not get the code")
+	}
+	write("ship.sh", "echo shipping\n"+script)
+	s.want(line, model.Allow, "llm-allow")
+	s.wantReviews(2)
+	write("version.py", "NUMBER = 2\n")
+	s.want(line, model.Allow, "llm-allow")
+	s.wantReviews(3)
+}

@@ -64,7 +64,12 @@ func (d *driver) ownModule(name string) (string, bool) {
 	if !d.ownsModule(name) {
 		return "", false
 	}
-	return d.readCode(d.local.Resolve(name))
+	name = d.local.Resolve(name)
+	text, ok := d.readCode(name)
+	if ok {
+		d.noteCode(name)
+	}
+	return text, ok
 }
 
 func (d *driver) ownsModule(name string) bool {

@@ -43,9 +43,7 @@ func (s *step) follow(file string, line int, walk func()) bool {
 	outer, outermost := s.source, len(s.stack) == 0
 	s.source = model.Source{File: file, Line: line, Caller: &s.Command}
 	defer func() { s.source = outer }()
-	if file != "" && !slices.Contains(s.Code, file) {
-		s.Code = append(s.Code, file)
-	}
+	s.noteCode(file)
 	call := followedCall{file, s.Command.Dir + "\x00" + s.Command.String()}
 	switch {
 	case slices.Contains(s.stack, call): // it is being read already
@@ -72,6 +70,13 @@ func (s *step) follow(file string, line int, walk func()) bool {
 		}
 	}
 	return whole
+}
+
+// noteCode lists a file among those whose change voids an answer about the line.
+func (d *driver) noteCode(file string) {
+	if file != "" && !slices.Contains(d.Code, file) {
+		d.Code = append(d.Code, file)
+	}
 }
 
 // readCode returns the text of a file of this computer, as it is on the disk. A secret is never read.

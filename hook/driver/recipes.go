@@ -75,8 +75,8 @@ func (h *recipeHost) ReadFile(name string) (string, bool) {
 		h.Unread(name, "it is too large, is no text, or may have changed")
 	}
 	h.first = cmp.Or(h.first, name)
-	if ok && !slices.Contains(s.Code, name) {
-		s.Code = append(s.Code, name)
+	if ok {
+		s.noteCode(name)
 	}
 	return text + versions[0].Text, ok
 }

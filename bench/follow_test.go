@@ -1,0 +1,66 @@
+package bench
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+const (
+	typicalManifest = `{"name": "app", "version": "1.0.0", "scripts": {
+  "build": "rimraf dist && tsc -p .", "lint": "eslint src", "pretest": "npm run lint", "test": "NODE_ENV=test jest --coverage"
+}, "devDependencies": {"eslint": "^9.0.0", "jest": "^29.0.0", "rimraf": "^6.0.0", "typescript": "^5.0.0"}}`
+	typicalMakefile = `GO ?= go
+PACKAGES := ./...
+FLAGS = -race -count=1
+.PHONY: all build vet test clean
+all: build test
+build:
+	$(GO) build -o bin/app ./cmd/app
+vet:
+	$(GO) vet $(PACKAGES)
+test: vet
+	@echo testing
+	$(GO) test $(FLAGS) $(PACKAGES)
+clean:
+	rm -rf bin
+`
+)
+
+// longScript has 2,000 lines, all of which run.
+func longScript() string {
+	var text strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&text, `# Step %d.
+name="part%[1]d"
+if [ -f "src/$name.c" ]; then
+	echo "building $name"
+	cc -c "src/$name.c" -o "build/$name.o"
+else
+	echo "no $name" >&2
+fi
+count=$((count + 1))
+
+`, i)
+	}
+	return text.String()
+}
+
+// BenchmarkFollow times an agent's call in a project that has the file, and in one where the file runs nothing.
+func BenchmarkFollow(b *testing.B) {
+	for _, c := range []struct{ name, line, file, text, empty string }{
+		{"recipe/npm", "npm test", "package.json", typicalManifest, "{}"},
+		{"recipe/make", "make test", "Makefile", typicalMakefile, ""},
+		{"script", "bash build.sh", "build.sh", longScript(), ""},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			with := func(text string) contender {
+				home := b.TempDir()
+				writeFile(b, home+"/project/"+c.file, text)
+				return call(b, home, c.line, "", hookProgram(b), "agent")
+			}
+			took := inTurn(b, with(c.empty), with(c.text))
+			b.ReportMetric((took[1]-took[0])/1000, "added-ms")
+		})
+	}
+}
