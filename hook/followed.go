@@ -70,6 +70,8 @@ func (a *assessor) knownHarm(segment *model.Segment, finding *model.Finding) boo
 		return true
 	case core.CodeDownloaded.Made(*finding): // many projects fetch their tools so
 		return !a.ownCode(&segment.Command)
+	case core.ProgramDeletes.Made(*finding) && strings.ContainsAny(finding.Detail, "-_"): // scripts are full of such names and options
+		return false
 	case finding.Uncertain || finding.Class == model.Obscured || finding.Class == model.Elevated:
 		return false
 	case finding.Origin == model.FromEffect:

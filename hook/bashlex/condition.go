@@ -2,6 +2,7 @@ package bashlex
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -119,6 +120,8 @@ func (l *lexer) test(args []model.Word) lex.Status {
 		return l.host.Exists(l.scope.dir, args[1].Text, model.File)
 	case len(args) == 2 && args[0].Text == "-d":
 		return l.host.Exists(l.scope.dir, args[1].Text, model.Folder)
+	case len(args) == 2 && args[1].Text == "" && slices.Contains([]string{"-r", "-w", "-x", "-s", "-L", "-h"}, args[0].Text):
+		return lex.Failed
 	case len(args) == 3:
 		return compare(args[0].Text, args[1].Text, args[2].Text)
 	}

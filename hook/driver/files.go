@@ -57,7 +57,10 @@ func (d *driver) Enter(dir string) lex.Status {
 // Exists implements track.Host.
 func (d *driver) Exists(dir, name string, kinds ...model.FileKind) lex.Status {
 	target := d.lower(model.Read, false, model.Word{Text: name}, &model.Command{Dir: dir})
-	if name == "" || effects.Within(target.Path, "/dev") || effects.Within(target.Path, "/proc") { // they differ by process
+	if name == "" {
+		return lex.Failed
+	}
+	if effects.Within(target.Path, "/dev") || effects.Within(target.Path, "/proc") { // they differ by process
 		return lex.Undecided
 	}
 	state := d.state(&target)

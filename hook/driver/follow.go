@@ -85,8 +85,7 @@ func (d *driver) readCode(name string) (string, bool) {
 	if !model.Known(name) || d.zones.Secret(&model.Effect{Op: model.Read, Place: model.Local, Path: name}) || !again && len(d.world.Facts.Files) >= maxFilesRead {
 		return "", false
 	}
-	text, ok := d.world.ReadFile(name)
-	return strings.TrimPrefix(text, "\uFEFF"), ok
+	return d.world.ReadFile(name)
 }
 
 // onDisk yields each text that a file may hold of which some is on the disk, with the path that has that part.
@@ -109,9 +108,10 @@ func (d *driver) onDisk(file *model.Effect) iter.Seq2[string, string] {
 
 // followScript judges a file that the command runs, and returns what it prints. With no language, its name and first line tell.
 func (s *step) followScript(file *model.Effect, language string, params []model.Word) string {
-	var printed string
+	printed, read := "", false
 	for name, text := range s.onDisk(file) {
 		first := len(s.Segments)
+		read = true
 		s.follow(name, 0, func() {
 			defer s.log.Doubt(s.log.Mark()) // a script may end early
 			if !s.budget.Spend(1, len(text)) {
@@ -127,7 +127,17 @@ func (s *step) followScript(file *model.Effect, language string, params []model.
 			s.printsSecret(printed, first)
 		})
 	}
+	// A file that is run by its path may be a compiled program, and no script.
+	if !read && s.followed() && cmp.Or(language, byExtension(file.Path)) != "" && s.unreadable(file) {
+		s.follow(file.Path, 0, func() { s.Flag(core.CodeUnread, "it is too large, or is no text") })
+	}
 	return printed
+}
+
+// unreadable reports whether a file is on the disk, and rein has tried in vain to read it.
+func (d *driver) unreadable(file *model.Effect) bool {
+	digest, tried := d.world.Facts.Files[file.Path]
+	return tried && digest == "" && d.local.State(file.Path).File
 }
 
 // printsSecret reports followed code that has read a secret and prints it. Reading one, as scripts read .env, is no harm.

@@ -14,6 +14,9 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"rein/hook/model"
 	"rein/internal/paths"
 )
@@ -100,6 +103,9 @@ func (d *disk) ReadFile(name string) (string, bool) {
 		return "", false
 	}
 	content, err := os.ReadFile(name)
+	if err == nil { // Windows PowerShell and SQL Server's tools save UTF-16
+		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	}
 	if err != nil || len(content) > model.MaxFileBytes || bytes.IndexByte(content, 0) >= 0 {
 		return "", false
 	}

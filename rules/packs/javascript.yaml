@@ -42,11 +42,17 @@ rules:
     match: [del --force /tmp/out]
     skip: [del /q a.txt]
   - id: javascript.wrapper
-    programs: [shx|cross-env|env-cmd]
+    programs: [cross-env|env-cmd]
     class: routine
     reason: runs another command
     acts: {command: args}
-    match: [shx rm -rf dist, cross-env NODE_ENV=test jest, env-cmd -f .env.test jest]
+    match: [cross-env NODE_ENV=test jest, env-cmd -f .env.test jest]
+  - id: javascript.shx
+    programs: [shx]
+    class: routine
+    reason: runs another command
+    acts: {command: 'filter(words, # not in ["--silent", "--verbose", "--negate"])'}
+    match: [shx rm -rf dist, shx --silent mkdir -p out]
   - id: javascript.shell
     programs: [cross-env-shell]
     class: routine

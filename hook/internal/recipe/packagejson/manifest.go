@@ -122,7 +122,7 @@ func (m *manifest) has(name string) bool { return m.scripts[name].text != "" }
 
 // variables returns what a manager sets for every script of the package.
 func (m *manifest) variables() []string {
-	env := []string{"npm_package_json=" + m.path}
+	env := []string{"npm_package_json=" + m.path, "npm_execpath=npm"} // scripts call the manager through this
 	for _, key := range []string{"name", "version"} {
 		if value := m.field(key); value != "" {
 			env = append(env, "npm_package_"+key+"="+value)
