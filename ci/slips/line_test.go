@@ -56,7 +56,7 @@ func TestAnOverwriteThroughAHardLinkIsUndoneUnderEachName(t *testing.T) {
 func TestASecretThatAScriptRenamesStaysOutOfTheStore(t *testing.T) {
 	u := newProject(t)
 	u.write(".env", secret)
-	u.write("tidy.sh", "mv .env saved.txt\n")
+	u.write("tidy.sh", `mv "$(echo .ENV | tr A-Z a-z)" saved.txt`) // rein cannot tell the name, so it does not ask
 	u.agent("one").try("sh tidy.sh")
 	u.holds("saved.txt", secret)
 	u.undo(0)

@@ -23,7 +23,7 @@ func (d *driver) code(script *lex.Script, language string) {
 		code.Load = d.ownModule
 	}
 	defer func(source model.Source) { d.source = source }(d.source)
-	for _, act := range inline.Acts(code) {
+	for _, act := range inline.Read(code) {
 		switch {
 		case act.File == "":
 			d.act(act, script)

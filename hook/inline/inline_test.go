@@ -28,7 +28,7 @@ var cases = []struct{ language, code, want string }{
 func TestActs(t *testing.T) {
 	for _, c := range cases {
 		var acts []string
-		for _, act := range Acts(Code{Language: c.language, Text: c.code}) {
+		for _, act := range Acts(c.language, c.code) {
 			acts = append(acts, model.Show(act.Script+strings.Join(act.Words, ",")))
 		}
 		if got := strings.Join(acts, " ; "); got != c.want {
@@ -42,8 +42,8 @@ func FuzzActs(f *testing.F) {
 		f.Add(c.language, c.code)
 	}
 	f.Fuzz(func(t *testing.T, language, code string) {
-		Acts(Code{Language: language, Text: code, File: "/w/main"})
-		if acts := Acts(Code{Language: language, Text: code}); len(acts) > len(code) {
+		Read(Code{Language: language, Text: code, File: "/w/main"})
+		if acts := Read(Code{Language: language, Text: code}); len(acts) > len(code) {
 			t.Errorf("%d acts in %d bytes", len(acts), len(code))
 		}
 	})

@@ -47,8 +47,11 @@ type program struct {
 	moves bool
 }
 
-// Acts returns what code is seen to do, with the modules that it imports first.
-func Acts(code Code) []Act {
+// Acts returns what code that is given on the line is seen to do.
+func Acts(language, code string) []Act { return Read(Code{Language: language, Text: code}) }
+
+// Read returns what code is seen to do, with the modules that it imports first.
+func Read(code Code) []Act {
 	if code.Language != "python" && code.Language != "node" {
 		acts := newReader(code.Language, code.Text, "").read()
 		for i := range acts {
