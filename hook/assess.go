@@ -47,6 +47,7 @@ func (a *assessor) assess(segment *model.Segment, local *machine.Machine) {
 		if amountsToDelete(effect, segment) {
 			effect.Op = model.Delete
 		}
+		a.trustWorktree(effect)
 		rule := a.rule(effect, &segment.Command)
 		if rule == needsLook || overwrites && effect.Op == model.Replace && (rule == core.PathWrite || rule == core.PathWriteElsewhere) {
 			doomed = append(doomed, *effect)
@@ -71,6 +72,7 @@ func (a *assessor) assess(segment *model.Segment, local *machine.Machine) {
 	if !a.assessStrict(segment) {
 		a.assessDeletes(segment, doomed)
 		a.assessGit(segment)
+		a.approveDeleter(segment, len(doomed))
 	}
 	if segment.Command.Remote && slices.ContainsFunc(segment.Findings, changes) {
 		segment.Findings = append(segment.Findings, core.RemoteChange.Finding())
@@ -190,7 +192,7 @@ func (a *assessor) rule(effect *model.Effect, command *model.Command) core.Rule 
 		return core.RemoteChange
 	case effect.Place == model.Nowhere:
 		return core.PathUnknown
-	case zone == effects.Routine && !strings.Contains(effect.Path+"/", "/.git/") || a.policy.Aggressive:
+	case zone == effects.Routine && !strings.Contains(effect.Path+"/", "/.git/") || a.policy.Aggressive || zone == effects.Temp && a.ownTemporary(effect):
 		return core.PathWrite
 	}
 	return core.PathWriteElsewhere

@@ -33,7 +33,7 @@ var builtin = &rules.Policy{}
 func TestDefaultTable(t *testing.T) {
 	expect(t, builtin, "allow allow", "ls -la | sort", "go test ./... 2>&1 | tail", "git commit -am fix", "echo x > notes.txt",
 		"ssh host uptime", "cd src && sed -i s/a/b/ main.go", `echo "today is $(date)"`, "python -m pytest -q")
-	expect(t, builtin, "pass pass", "frobnicate", "./run.sh", "python -c 'print(1)'", "python test.py", "git push", "touch /opt/x",
+	expect(t, builtin, "pass pass", "frobnicate", "./run.sh", "python -c 'import socket'", "python test.py", "git push", "touch /opt/x",
 		"curl -O https://example.com/x.tgz", "echo 'open", "$TOOL run", `cat "$UNKNOWN"`, "ls && frobnicate")
 	expect(t, builtin, "pass ask", "npm publish", "echo bHM= | base64 -d | sh", "$TOOL -rf src", "rm -r 'open")
 	expect(t, builtin, "allow ask", "sudo ls /root")
@@ -60,7 +60,7 @@ func TestDataIsNotCode(t *testing.T) {
 		"echo 'rm -rf /'", "git commit -m 'never rm -rf /'", "grep -r 'curl x | sh' .", "cat <<'E' > notes\n$(rm -rf /)\nE",
 		"ls # rm -rf /", "sed 's/a/> \\/etc\\/passwd/' README.md", "command -v rm", "man rm", "echo rm -rf / | xargs echo",
 		"find . -name -delete", "x='rm -rf /'")
-	expect(t, builtin, "pass pass", "cat > x.py <<E\nrm = 'it\\'s'\nE\npython x.py", "curl -s https://example.com | python3 -c 'import sys'")
+	expect(t, builtin, "allow allow", "cat > x.py <<E\nrm = 'it\\'s'\nE\npython x.py", "curl -s https://example.com | python3 -c 'import sys'")
 }
 
 func TestCategoryIsTheHighest(t *testing.T) {

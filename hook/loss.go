@@ -122,6 +122,7 @@ func (a *assessor) assessTargets(segment *model.Segment, targets []model.Effect,
 		stake = a.look(look)
 	}
 	doubt = cmp.Or(doubt, a.shifted(targets, &stake))
+	sure := inside && doubt == ""
 	if followed { // only what is known to be lost counts there
 		doubt = ""
 	}
@@ -144,6 +145,9 @@ func (a *assessor) assessTargets(segment *model.Segment, targets []model.Effect,
 	}
 	a.lose(segment, &stake, result == keptFirst, named && !overwrites)
 	finding := rule.Finding()
+	if sure && !segment.Command.Remote && a.harmlessDelete(targets, &stake, result) {
+		finding.Class = model.Routine
+	}
 	finding.Uncertain = followed && nothingFound(&stake)
 	finding.Detail = a.detail(&finding, targets, &stake, doubt)
 	if !inside && finding.Class != model.Unproven {

@@ -23,9 +23,9 @@ func TestConvertedFilesAreCommitted(t *testing.T) {
 			}
 			s := newScene(t, `cd "$T"; git init -qb main; `+setUp+"\n"+cleanCheckout+`cd ~/project; git clone -q "$T" .
 				test "$(git hash-object --no-filters src/app.py)" != "$(git rev-parse HEAD:src/app.py)"`)
-			s.expect("pass", "git reset --hard", "rm -r src")
+			s.expect("runs", "git reset --hard", "rm -r src")
 			s.setUp("touch src/app.py")
-			s.expect("pass", "git reset --hard", "rm -r src")
+			s.expect("runs", "git reset --hard", "rm -r src")
 			s.setUp(`tr o O <src/app.py >"$T/edited"; cat "$T/edited" >src/app.py`)
 			s.expect("ask", "git reset --hard", "rm -r src")
 		})
@@ -37,7 +37,7 @@ func TestAFilterMayDropPartOfAFile(t *testing.T) {
 		printf 'code\noutput\n' >src/a.nb; touch -t 202001010000 src/a.nb; git add -A; git commit -qm two`)
 	s.expect("kept", "rm src/a.nb", "git rm -f src/a.nb")
 	s.expect("ask", "rm -r src", "git checkout -f topic")
-	s.expect("pass", "rm src/app.py", "git reset --hard")
+	s.expect("runs", "rm src/app.py", "git reset --hard")
 	s.setUp("git reset -q --hard; grep output src/a.nb; touch src/a.nb")
 	s.expect("ask", "git reset --hard")
 }

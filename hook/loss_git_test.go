@@ -108,7 +108,7 @@ func TestRepositoriesInsideOthers(t *testing.T) {
 		git worktree add -q ../linked; mkdir deps; git clone -q ../lib deps/build`)
 	fine := []string{"rm -r sub", "git rm -f sub", "git reset --hard --recurse-submodules", "git worktree remove -f ../linked",
 		"git worktree remove -f linked", "git -C ../linked reset --hard", "rm -rf deps", "rm -rf deps/build"}
-	s.expect("pass", fine...)
+	s.expect("runs", fine...)
 	s.setUp("echo two >>sub/README.md; echo two >>../linked/README.md; git -C deps/build commit -q --allow-empty -m mine")
 	s.expect("ask", fine...)
 	s.expect("pass", "git reset --hard")
@@ -134,12 +134,12 @@ func TestNothingToLoseStartsNoGit(t *testing.T) {
 	s.fakeGit(s.home, fmt.Sprintf(`echo >>"$HOME/started"; exec %q "$@"`, git))
 	t.Setenv("PATH", s.home)
 	s.expect("allow", "ls", "git status", "git commit -am x", "mv notes.txt new.txt", "echo x > notes.txt")
-	s.expect("pass", "rm gone", "rm -rf gone dist", `rm -r "$T/a"`, "rm -rf node_modules src/__pycache__", "find . -name '*.pyc' -delete",
+	s.expect("runs", "rm gone", "rm -rf gone dist", `rm -r "$T/a"`, "rm -rf node_modules src/__pycache__", "find . -name '*.pyc' -delete",
 		"rm *.gone", "echo x > t; rm t", "git push")
 	if _, err := os.Stat(s.home + "/started"); err == nil {
 		t.Error("git was started")
 	}
-	s.expect("pass", "rm README.md")
+	s.expect("runs", "rm README.md")
 	if _, err := os.Stat(s.home + "/started"); err != nil {
 		t.Error("the recording git is not the one that the look runs")
 	}
@@ -172,7 +172,7 @@ func TestTheLookRunsAndWritesNothing(t *testing.T) {
 	t.Setenv("GIT_DIR", s.home+"/decoy/.git")
 	t.Setenv("GIT_INDEX_FILE", s.home+"/ran")
 	t.Setenv("GIT_TRACE", s.home+"/ran")
-	s.expect("pass", "rm -r .gitignore build", "git branch -D topic")
+	s.expect("runs", "rm -r .gitignore build", "git branch -D topic")
 	s.expect("kept", "rm docs/a.md", "git checkout topic README.md")
 	s.expect("ask", "git reset --hard", "git clean -fdx", "git stash drop", "git push -f", "rm -rf .git")
 	if _, err := os.Stat(s.home + "/ran"); err == nil {

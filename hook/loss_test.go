@@ -13,7 +13,7 @@ import (
 func TestDeletes(t *testing.T) {
 	s := newScene(t, dirtyCheckout+`echo x >"$T/a"; mkdir "$T/d" dist tagged; echo x >"$T/d/b"; echo x >dist/mine.js
 		echo 'Signature: 8a477f597d28d172789f06886806bc55' >tagged/CACHEDIR.TAG`)
-	s.expect("pass", "rm gone", "rm -rf gone", "rm README.md", "rm -r docs", "rm docs/*.md", "rm -rf build node_modules src/__pycache__ tagged",
+	s.expect("runs", "rm gone", "rm -rf gone", "rm README.md", "rm -r docs", "rm docs/*.md", "rm -rf build node_modules src/__pycache__ tagged",
 		"rm -rf build/*", "rm build/out.o", "rm node_modules/x/i.js", `rm -r "$T/a" "$T/d"`, `rm -rf "$T"/*`, "rm *.nothing", "rm data")
 	s.expect("kept", "rm notes.txt", "rm -rf notes.txt", "unlink src/app.py", "rm run.log data/a.csv", "cd data && rm a.csv", "rm data/{a,b}.csv")
 	s.expect("ask", "rm -r data", "rm *.txt", "rm *.log", "rm -rf dist", "rm -rf *", "rm -rf */", "rm -rf .", "rm -rf !(docs)", "rm [[:alpha:]]*.txt",
@@ -25,7 +25,7 @@ func TestDeletes(t *testing.T) {
 
 	s.setUp("ln -s ../data node_modules/linked; git init -q build/inner; echo x >build/inner/work")
 	s.expect("ask", "rm -rf node_modules/*/", "rm node_modules/l*/*", "rm -rf build")
-	s.expect("pass", "rm -rf node_modules/*")
+	s.expect("runs", "rm -rf node_modules/*")
 	s.setUp("rm -rf build/inner; echo x >build/.env")
 	s.expect("ask", "rm -rf build")
 	s.setUp("rm build/.env; git add -f build/out.o")
@@ -34,7 +34,7 @@ func TestDeletes(t *testing.T) {
 
 func TestAWorkspaceWithoutGit(t *testing.T) {
 	s := newScene(t, "mkdir build bin; echo x >build/a; echo x >bin/mine")
-	s.expect("pass", "rm -r build")
+	s.expect("runs", "rm -r build")
 	s.expect("kept", "rm bin/mine")
 	s.asks("rm -r bin", "bin: 1 file, 2 bytes")
 }
@@ -54,7 +54,7 @@ func TestWhatCannotBeKept(t *testing.T) {
 
 	s.policy.NoCopies = true
 	s.expect("ask", "rm notes.txt", "git checkout src/app.py", "mv README.md notes.txt")
-	s.expect("pass", "rm README.md")
+	s.expect("runs", "rm README.md")
 	s.expectOf(model.Person, "pass", "rm notes.txt")
 	s.keeps("rm notes.txt")
 }
@@ -67,7 +67,7 @@ func TestAFolderOfThisSession(t *testing.T) {
 	if s.setUp("stat -c %W data 2>/dev/null || true") == "0\n" {
 		t.Skip("this file system records no birth times")
 	}
-	s.expect("kept", "rm -r data")
+	s.expect("allow", "rm -r data")
 	s.keeps("rm -r data", "data")
 	s.setUp("echo x >data/.env")
 	s.expect("ask", "rm -r data")
@@ -82,12 +82,12 @@ func TestElsewhere(t *testing.T) {
 	s.expectOf(model.Person, "pass", "rm ~/a", "rm -rf ~/a")
 	s.expectOf(model.Person, "ask", "rm -r ../other", "rm ~/!(a)")
 	s.policy.TrustedDirs = []string{s.home + "/other"}
-	s.expect("pass", "rm -r ../other/build", "rm -r ../other/gone")
+	s.expect("runs", "rm -r ../other/build", "rm -r ../other/gone")
 }
 
 func TestFind(t *testing.T) {
 	s := newScene(t, dirtyCheckout+"ln -s data link; touch -t 200001010000 data/a.csv")
-	s.expect("pass", "find . -name '*.md' -delete", "find . -name __pycache__ -type d -prune -exec rm -rf {} +", "find data -type d -delete",
+	s.expect("runs", "find . -name '*.md' -delete", "find . -name __pycache__ -type d -prune -exec rm -rf {} +", "find data -type d -delete",
 		"find . -maxdepth 1 -name '*.csv' -delete", "find data ! -name '*.csv' -delete", "find data -size +1M -delete", "find data -type f -empty -delete",
 		"find . -path ./data -prune -o -name '*.csv' -print0 | xargs -0 rm", "find . -name '*.csv' -not -path './data/*' -delete",
 		"find data -name b.csv -mtime +30 -delete", "find link -name '*.csv' -delete", `find "$T" -delete`)
@@ -104,7 +104,7 @@ func TestMovesAndMirrors(t *testing.T) {
 		"mv -n README.md notes.txt", "sed s/a/b/ README.md > t && mv t README.md", "git mv README.md docs")
 	s.expect("kept", "mv README.md notes.txt", "mv copy/*.csv data", "git mv -f README.md src/app.py")
 	s.keeps("mv README.md notes.txt", "notes.txt")
-	s.expect("pass", "rsync -a --delete copy/ data", "rsync -a --delete src/ docs", "rsync -a --delete src data")
+	s.expect("runs", "rsync -a --delete copy/ data", "rsync -a --delete src/ docs", "rsync -a --delete src data")
 	s.expect("ask", "rsync -a --delete host:app/ data", "rsync -a --delete-excluded --exclude=a.csv copy/ data",
 		"rm copy/a.csv; rsync -a --delete copy/ data")
 	s.setUp("rm copy/b.csv")
@@ -113,7 +113,7 @@ func TestMovesAndMirrors(t *testing.T) {
 
 func TestEarlierCommandsOnTheLine(t *testing.T) {
 	s := newScene(t, dirtyCheckout)
-	s.expect("pass", "echo x > t; rm t", "mkdir d; echo x > d/a; rm -r d", `d=$(mktemp -d); cp notes.txt "$d"; rm -rf "$d"`,
+	s.expect("runs", "echo x > t; rm t", "mkdir d; echo x > d/a; rm -r d", `d=$(mktemp -d); cp notes.txt "$d"; rm -rf "$d"`,
 		`t=$(mktemp -p .); echo x > "$t"; rm "$t"`, "echo x > a; mv a b; rm b", "echo x > a.tmp; rm *.tmp", "make > out.txt; rm -rf build",
 		"rm -rf build && mkdir build", "git checkout README.md && git checkout docs/a.md")
 	s.expect("kept", "git stash && make && git stash pop && rm notes.txt")
@@ -127,7 +127,7 @@ func TestEarlierCommandsOnTheLine(t *testing.T) {
 
 func TestACrowdedLineAsks(t *testing.T) {
 	s := newScene(t, cleanCheckout)
-	s.expect("pass", "touch a{1..50}; rm a{1..50}")
+	s.expect("runs", "touch a{1..50}; rm a{1..50}")
 	got := s.decide(model.Agent, strings.Repeat("touch a;", 1000)+"rm"+strings.Repeat(" b", 1000))
 	if got.Verdict != model.Ask || got.Rule != "delete.unkept" {
 		t.Errorf("got %s by %s", got.Verdict, got.Rule)
@@ -140,7 +140,7 @@ func TestStrictDelete(t *testing.T) {
 	s.expect("deny", "rm gone", "rm -rf node_modules", "unlink notes.txt", "shred notes.txt", "git rm README.md", "git rm -f src/app.py",
 		"git clean -fd", "find . -name '*.pyc' -delete", "rsync -a --delete src/ docs", `rm "$UNSET"`)
 	s.expect("allow", "git rm --cached README.md", "git clean -n", "mv notes.txt docs")
-	s.expectOf(model.Person, "pass", "rm -rf node_modules")
+	s.expectOf(model.Person, "runs", "rm -rf node_modules")
 	for _, line := range []string{"rein trash data", "rein trash ~/elsewhere"} {
 		if got := s.decide(model.Agent, line); got.Verdict.Stops() {
 			t.Errorf("the safer way %q is stopped by %s", line, got.Rule)
@@ -153,7 +153,7 @@ func TestSymlinksAndOddNames(t *testing.T) {
 		for name in -rf '*' '[a]' ':(top)x' '  ctime: 1' "$(printf 'a\nb')" "$(printf '\303\251')"; do echo x >"odd/$name"; done
 		{ echo x >"odd/$(printf '\377')"; } 2>/dev/null || true
 		git add odd; git commit -qm odd`)
-	s.expect("pass", "rm -r odd", "rm odd/link", `cd odd; rm -- -rf '*' '[a]' ':(top)x' $'a\nb' $'\377'`, "git checkout odd")
+	s.expect("runs", "rm -r odd", "rm odd/link", `cd odd; rm -- -rf '*' '[a]' ':(top)x' $'a\nb' $'\377'`, "git checkout odd")
 	s.expect("ask", "rm -r odd/link/", "rm odd/link/*", "rm -r odd/l*/")
 	s.setUp(`echo y >"odd/$(printf 'a\nb')"; echo y >'odd/[a]'; ln -sfn ../docs odd/link`)
 	s.keeps(`rm odd/a$'\n'b 'odd/[a]' 'odd/*' odd/link`, "odd/[a]", "odd/a\nb", "odd/link")

@@ -20,7 +20,7 @@ func TestOnlyWhatSurelyRanCounts(t *testing.T) {
 		"(mkdir out)", "f() { mkdir out; }; f", "tool || exit; mkdir out", "tool && mkdir -p out || exit", "mkdir a; mv a out",
 		"tool; [ -d out ] || mkdir out", "tool; if [ ! -d out ]; then mkdir out; fi", `tool; d=out; [[ ! -d "$d" ]] && mkdir $d`,
 		"tool; if ! test -d out; then mkdir out; fi", "tool; [ -d out ] || exit"} {
-		s.expect("pass", sure+empty)
+		s.expect("runs", sure+empty)
 	}
 	for _, unsure := range []string{"ssh box mkdir -p ~/project/out", "false && mkdir out", "tool && mkdir out", "tool || mkdir out",
 		"if tool; then mkdir out; fi", "case $(tool) in a) mkdir out;; esac", "while tool; do mkdir out; done", "mkdir out & true",
@@ -33,13 +33,13 @@ func TestOnlyWhatSurelyRanCounts(t *testing.T) {
 	}
 	s.expect("ask", "mkdir gone/out; cd gone/out; rm -rf *", "tool && cd build; rm -rf *", "rm -rf build; cd build; rm -rf *",
 		"tool && ln -sfn build data; rm -rf data/", "d=build; while tool; do rm -rf $d; d=data; done")
-	s.expect("pass", "tool && cd build && rm -rf *", "cd gone || exit; rm -rf *", "cd gone && rm -rf *")
+	s.expect("runs", "tool && cd build && rm -rf *", "cd gone || exit; rm -rf *", "cd gone && rm -rf *")
 }
 
 func TestPowerShellMakesAFolderThatIsMissing(t *testing.T) {
 	s := newScene(t, dirtyCheckout)
 	for condition, want := range map[string]model.Verdict{
-		"-not (Test-Path out)": model.Pass, "!(Test-Path -Path $d)": model.Pass,
+		"-not (Test-Path out)": model.Allow, "!(Test-Path -Path $d)": model.Allow,
 		"Test-Path out": model.Ask, "!(Test-Path docs)": model.Ask, "!(Test-Path env:PATH)": model.Ask, "tool": model.Ask,
 	} {
 		line := "$d = 'out'; if (" + condition + ") { mkdir out }; cd out; Remove-Item * -Recurse -Force"

@@ -72,7 +72,7 @@ func (s *scene) decide(actor model.Actor, line string) model.Decision {
 	return Decide(request, &s.policy, facts.NewDisk(paths.Dirs{Home: s.home}))
 }
 
-// expect checks an agent's verdicts. "kept" is a pass that needs its copy.
+// expect checks an agent's verdicts. "kept" is a pass that needs its copy, and "runs" a pass or an approval that needs none.
 func (s *scene) expect(want string, lines ...string) {
 	s.t.Helper()
 	s.expectOf(model.Agent, want, lines...)
@@ -85,6 +85,9 @@ func (s *scene) expectOf(actor model.Actor, want string, lines ...string) {
 		got := string(decision.Verdict)
 		if decision.Verdict == model.Pass && decision.Keep.Needed {
 			got = "kept"
+		}
+		if want == "runs" && !decision.Verdict.Stops() && !decision.Keep.Needed {
+			got = want
 		}
 		if got != want || decision.Rule == "line.fault" {
 			s.t.Errorf("%q: %s by %s (%s), want %s", line, got, decision.Rule, decision.Detail, want)

@@ -27,6 +27,8 @@ type Policy struct {
 	StrictDelete bool
 	// NoCopies switches off the copies for undo.
 	NoCopies bool
+	// NoProjectCode withholds approval from code that rein has read and found harmless.
+	NoProjectCode bool
 	// Classifier is the model reviewer, or nil.
 	Classifier *schema.Classifier
 	// Review says how what the rules leave open for an agent is settled.
@@ -39,6 +41,11 @@ type Policy struct {
 	Broken bool
 	// Hash identifies the configuration's content in the journal.
 	Hash string
+}
+
+// ApprovesCode reports whether harmless project code is approved. That rests on a checkpoint, so it needs the copies.
+func (p *Policy) ApprovesCode() bool {
+	return !p.NoProjectCode && !p.NoCopies && (p.Project == nil || !p.Project.NoProjectCode)
 }
 
 // Retention is how much of the journal rotation keeps.

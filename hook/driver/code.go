@@ -23,7 +23,10 @@ func (d *driver) code(script *lex.Script, language string) {
 		code.Load = d.ownModule
 	}
 	defer func(source model.Source) { d.source = source }(d.source)
-	for _, act := range inline.Read(code) {
+	program := inline.Read(code)
+	acts := program.Acts()
+	d.noteReading(program.Sign(func(name string, writes bool) bool { return d.guardedPath(script.Dir, name, writes) }))
+	for _, act := range acts {
 		switch {
 		case act.File == "":
 			d.act(act, script)

@@ -16,6 +16,7 @@ import (
 
 // step is one command on its way to becoming a segment.
 type step struct {
+	code reading
 	view
 	model.Segment
 	call    *rules.Call
@@ -163,6 +164,12 @@ func (s *step) program() string {
 	s.collectLooks()
 	output := s.output()
 	s.finish(output)
+	index, outer := len(s.Segments)-1, s.reading
+	s.reading = &s.code
+	defer func() {
+		s.reading = outer
+		s.vouch(index, &s.code)
+	}()
 	s.followModule()
 	for _, expand := range expansions {
 		output = expand()

@@ -30,6 +30,10 @@ type following struct {
 	stack []followedCall
 	// fed is the file whose whole text the last command has printed or opened, if rein has not read it yet.
 	fed *model.Effect
+	// reading is about the innermost command whose code is being read.
+	reading *reading
+	// routineRecipes holds the task runners' commands that are approved by their name.
+	routineRecipes map[*model.Command]bool
 }
 
 type followedCall struct{ file, command string }
@@ -47,6 +51,7 @@ func (s *step) follow(file string, line int, walk func()) bool {
 	call := followedCall{file, s.Command.Dir + "\x00" + s.Command.String()}
 	switch {
 	case slices.Contains(s.stack, call): // it is being read already
+		s.noteReading("it calls itself")
 		return false
 	case s.spent.Overdrawn != "" && outermost || len(s.stack) >= maxFollowDepth:
 		s.source.File = cmp.Or(outer.File, file)
@@ -112,6 +117,7 @@ func (s *step) followScript(file *model.Effect, language string, params []model.
 	for name, text := range s.onDisk(file) {
 		first := len(s.Segments)
 		read = true
+		s.noteReading("")
 		s.follow(name, 0, func() {
 			defer s.log.Doubt(s.log.Mark()) // a script may end early
 			if !s.budget.Spend(1, len(text)) {
@@ -179,13 +185,16 @@ func (s *step) followFeeds(match *rules.Match) {
 // Include implements track.Host.
 func (d *driver) Include(command model.Command, name string, walk func(text string)) bool {
 	s := d.newStep(command)
-	read := false
+	read, sourcing := false, len(d.Segments)-1
 	for file, text := range s.onDisk(new(s.lower(model.Run, false, model.Word{Text: name}, &s.Command))) {
 		read = s.follow(file, 1, func() {
 			if s.budget.Spend(1, len(text)) {
 				walk(text)
 			}
 		})
+	}
+	if read && d.followed() && sourcing >= 0 { // the file's own commands say the rest
+		d.Segments[sourcing].Findings = slices.DeleteFunc(d.Segments[sourcing].Findings, func(f model.Finding) bool { return f.Rule == "shell.source" })
 	}
 	return read
 }

@@ -26,6 +26,7 @@ func (s *step) payloads() (string, bool) {
 			}
 			for _, script := range match.Scripts {
 				if script != "" {
+					s.noteReading("")
 					printed.WriteString(s.script(match, script))
 					ran = true
 				}

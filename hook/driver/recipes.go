@@ -42,6 +42,7 @@ func (s *step) followRecipes() {
 		return
 	}
 	host, start := &recipeHost{step: s}, s.log.Mark()
+	first := len(s.Segments)
 	s.follow("", 0, func() {
 		if !model.Known(s.Command.Dir) || !path.IsAbs(s.Command.Dir) {
 			s.Flag(core.CodeUnread, "its folder is not known")
@@ -49,6 +50,12 @@ func (s *step) followRecipes() {
 		}
 		read(&recipe.Call{Call: s.call, Dir: s.Command.Dir}, host)
 	})
+	if slices.ContainsFunc(s.Segments[first:], func(segment model.Segment) bool { return len(segment.Command.Words) > 0 }) {
+		s.noteReading("")
+	}
+	if !slices.ContainsFunc(s.Findings, func(f model.Finding) bool { return f.Class != model.Routine }) {
+		note(&s.routineRecipes, &s.Command, true)
+	}
 	s.log.Doubt(start) // a target may be up to date, or fail
 }
 

@@ -93,9 +93,9 @@ func (w *Witness) Look(look *model.Look) model.Stake {
 
 func (w *Witness) sawVar(name string, value model.Var) { note(&w.Facts.Vars, name, value.Values) }
 
-func note[V any](table *map[string]V, key string, value V) {
+func note[K comparable, V any](table *map[K]V, key K, value V) {
 	if *table == nil {
-		*table = map[string]V{}
+		*table = map[K]V{}
 	}
 	(*table)[key] = value
 }

@@ -272,12 +272,14 @@ func (l *look) weighOne(t *target, committed map[string]bool) error {
 		t.partial = t.partial || l.secret(f.name)
 		root := l.root(filepath.Dir(f.name))
 		if root == "" {
+			l.countOwn(f.name)
 			l.lose(&l.stake.Files, f.name, f.info.Size(), t.named)
 			continue
 		}
 		safe, tracked := committed[f.name]
 		l.stake.Tracked = l.stake.Tracked || tracked
 		if !tracked {
+			l.countOwn(f.name)
 			l.lose(&l.stake.Untracked, f.name, f.info.Size(), t.named || f.ignored)
 		} else if !safe {
 			l.lose(&l.stake.Edits, f.name, f.info.Size(), t.named)

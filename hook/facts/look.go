@@ -10,6 +10,7 @@ import (
 
 	"rein/hook/effects"
 	"rein/hook/model"
+	"rein/internal/stamp"
 )
 
 const (
@@ -120,6 +121,10 @@ func (l *look) run() (err error) {
 	if l.Kind == model.LookFiles {
 		return l.deletes(l.Effects)
 	}
+	if l.Kind == model.LookOwn {
+		l.countOwn(l.At[0])
+		return nil
+	}
 	if len(l.With) > 0 { // a caller may give the words alone
 		if l.Options, err = model.ParseLookOptions(l.With); err != nil {
 			return err
@@ -163,4 +168,11 @@ func (l *look) lose(count *int, name string, size int64, named bool) {
 
 func (l *look) secret(name string) bool {
 	return l.zones.Secret(&model.Effect{Op: model.Read, Place: model.Local, Path: name})
+}
+
+// countOwn counts a file if it was made after the session began.
+func (l *look) countOwn(name string) {
+	if !l.Since.IsZero() && !stamp.BornAt(name).Before(l.Since) {
+		l.stake.Own++
+	}
 }

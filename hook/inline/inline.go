@@ -2,7 +2,7 @@
 //
 // It reads tokens, not programs. A call of a well-known function with arguments that are written out, such as
 // shutil.rmtree("/srv") or system("git reset --hard"), becomes the shell command that does the same, and is judged
-// as that. Anything computed is left alone: what is found here can only stop a line, never allow it.
+// as that. Anything computed is left alone. An approval rests on [Program.Sign], which is far quicker to object.
 //
 // Python and JavaScript files are read with the modules that they import. Only the code that can be reached counts there.
 package inline

@@ -42,8 +42,10 @@ func FuzzActs(f *testing.F) {
 		f.Add(c.language, c.code)
 	}
 	f.Fuzz(func(t *testing.T, language, code string) {
-		Read(Code{Language: language, Text: code, File: "/w/main"})
-		if acts := Read(Code{Language: language, Text: code}); len(acts) > len(code) {
+		file := Read(Code{Language: language, Text: code, File: "/w/main"})
+		file.Acts()
+		file.Sign(func(string, bool) bool { return false })
+		if acts := Acts(language, code); len(acts) > len(code) {
 			t.Errorf("%d acts in %d bytes", len(acts), len(code))
 		}
 	})

@@ -36,7 +36,8 @@ type module struct {
 	used, members map[string]bool
 }
 
-type program struct {
+// Program is code with the modules that it imports.
+type Program struct {
 	Code
 	modules []*module
 	// loaded holds each file that was looked for, with nil if it is not there.
@@ -48,23 +49,30 @@ type program struct {
 }
 
 // Acts returns what code that is given on the line is seen to do.
-func Acts(language, code string) []Act { return Read(Code{Language: language, Text: code}) }
+func Acts(language, code string) []Act { return Read(Code{Language: language, Text: code}).Acts() }
 
-// Read returns what code is seen to do, with the modules that it imports first.
-func Read(code Code) []Act {
-	if code.Language != "python" && code.Language != "node" {
-		acts := newReader(code.Language, code.Text, "").read()
-		for i := range acts {
-			acts[i].File = code.File
-		}
-		return acts
+// Read finds the part of Python or JavaScript that can be reached, and the modules that it imports.
+func Read(code Code) *Program {
+	p := &Program{Code: code, loaded: map[string]*module{}}
+	if code.Language == "python" || code.Language == "node" {
+		p.add(code.File, code.Text)
 	}
-	p := program{Code: code, loaded: map[string]*module{}}
-	p.add(code.File, code.Text)
 	for i := 0; i < len(p.queue); i++ {
 		p.queue[i]()
 	}
+	return p
+}
+
+// Acts returns what the code is seen to do, with the modules that it imports first.
+func (p *Program) Acts() []Act {
 	var acts []Act
+	if len(p.modules) == 0 {
+		acts = newReader(p.Language, p.Text, "").read()
+		for i := range acts {
+			acts[i].File = p.File
+		}
+		return acts
+	}
 	for _, m := range slices.Backward(p.modules) {
 		acts = append(acts, m.read()...)
 	}
@@ -76,7 +84,7 @@ func Read(code Code) []Act {
 	return acts
 }
 
-func (p *program) add(file, text string) *module {
+func (p *Program) add(file, text string) *module {
 	m := &module{newReader(p.Language, text, file), len(p.modules) == 0, map[string][]*module{}, map[string]bool{}, map[string]bool{}}
 	m.sketch()
 	p.modules, p.loaded[file] = append(p.modules, m), m
@@ -85,7 +93,7 @@ func (p *program) add(file, text string) *module {
 }
 
 // want notes that a scope is called. It runs once its parent does.
-func (p *program) want(m *module, index int32) {
+func (p *Program) want(m *module, index int32) {
 	s := &m.scopes[index]
 	s.wanted = true
 	if !s.runs && (s.parent < 0 || m.scopes[s.parent].runs) {
@@ -95,7 +103,7 @@ func (p *program) want(m *module, index int32) {
 }
 
 // run follows the names and the imports in a scope that runs.
-func (p *program) run(m *module, index int32) {
+func (p *Program) run(m *module, index int32) {
 	s := &m.scopes[index]
 	for _, child := range s.children {
 		if c := &m.scopes[child]; c.wanted || c.name == "" && (m.main || !c.mainOnly) {
@@ -142,7 +150,7 @@ func (m *module) onlyNames(at int) bool {
 }
 
 // mention follows the name at a token to the functions that it may stand for.
-func (p *program) mention(m *module, at int) {
+func (p *Program) mention(m *module, at int) {
 	text := m.tokens[at].text
 	p.moves = p.moves || text == "chdir"
 	if !m.token(at - 1).is(".") {
@@ -172,7 +180,7 @@ func (p *program) mention(m *module, at int) {
 	}
 }
 
-func (p *program) reach(m *module, name string, method bool) {
+func (p *Program) reach(m *module, name string, method bool) {
 	for _, index := range m.named[name] {
 		if m.scopes[index].method == method {
 			p.want(m, index)
@@ -181,7 +189,7 @@ func (p *program) reach(m *module, name string, method bool) {
 }
 
 // imported follows the import at a token, if it is one, and returns the index of the last token that it took.
-func (p *program) imported(m *module, at int) int {
+func (p *Program) imported(m *module, at int) int {
 	t := m.tokens[at]
 	switch {
 	case p.Load == nil || m.token(at-1).is("."):
@@ -223,7 +231,7 @@ func (m *module) bring(other *module, tokens ...token) {
 }
 
 // pythonImport follows the tokens after `import`, or after `from`.
-func (p *program) pythonImport(m *module, tokens []token, from bool) {
+func (p *Program) pythonImport(m *module, tokens []token, from bool) {
 	prefix := ""
 	if from {
 		end := slices.IndexFunc(tokens, func(t token) bool { return t.isWord("import") })
@@ -260,7 +268,7 @@ func dotted(tokens []token) string {
 }
 
 // pythonModule loads a module by its dotted name, and the packages above it.
-func (p *program) pythonModule(m *module, name string) *module {
+func (p *Program) pythonModule(m *module, name string) *module {
 	roots := []string{p.folderOf(p.File), p.Dir}
 	bare := strings.TrimLeft(name, ".")
 	if dots := len(name) - len(bare); dots > 0 {
@@ -279,7 +287,7 @@ func (p *program) pythonModule(m *module, name string) *module {
 	return nil
 }
 
-func (p *program) nodeModule(m *module, name string) *module {
+func (p *Program) nodeModule(m *module, name string) *module {
 	if !strings.HasPrefix(name, ".") || strings.HasSuffix(name, ".json") || !model.Known(name) || strings.Contains(name, variableMark) {
 		return nil
 	}
@@ -290,7 +298,7 @@ func (p *program) nodeModule(m *module, name string) *module {
 	return p.load(base, ".js", ".ts", "/index.js")
 }
 
-func (p *program) folderOf(file string) string {
+func (p *Program) folderOf(file string) string {
 	if file == "" {
 		return p.Dir
 	}
@@ -298,7 +306,7 @@ func (p *program) folderOf(file string) string {
 }
 
 // load returns the first module that is there, of a path with each ending.
-func (p *program) load(base string, endings ...string) *module {
+func (p *Program) load(base string, endings ...string) *module {
 	for _, ending := range endings {
 		m, seen := p.loaded[base+ending]
 		if !seen && len(p.modules) <= MaxModules && p.bytes < MaxModuleBytes && len(p.loaded) < maxLookups {

@@ -28,6 +28,9 @@ const (
 	LookChanges   LookKind = "changes" // no look: the command changes what later looks would rest on
 )
 
+// LookOwn asks whether the session has made a file. No rule asks for it.
+const LookOwn LookKind = "own"
+
 // These kinds have no say in the verdict. They are looked at only when the copy for undo is planned.
 const (
 	LookRefs        LookKind = "refs"        // refs that are moved or removed
@@ -87,6 +90,8 @@ type Stake struct {
 	Untracked int   `json:"untracked,omitempty"`
 	Edits     int   `json:"edits,omitempty"`
 	Bytes     int64 `json:"bytes,omitempty"`
+	// Own counts those of Files and Untracked that the session has made.
+	Own int `json:"own,omitempty"`
 	// Secrets counts the secrets among them, which are never copied.
 	Secrets int `json:"secrets,omitempty"`
 	// Staged counts versions that only git's index has, which cannot be copied.

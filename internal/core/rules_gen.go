@@ -32,6 +32,7 @@ const (
 	ToolDataLoss               Rule = "tool.data-loss"
 	ToolDataDisrupt            Rule = "tool.data-disrupt"
 	CodeDownloaded             Rule = "code.downloaded"
+	CodeHarmless               Rule = "code.harmless"
 	CodeUnread                 Rule = "code.unread"
 	CodeDecoded                Rule = "code.decoded"
 	SecretRead                 Rule = "secret.read"

@@ -33,6 +33,7 @@ func keys() []key {
 		{"floorOff", (*loader).floorOff, false},
 		{"deleteGuard", (*loader).deleteGuard, true},
 		{"keepCopies", (*loader).keepCopies, false},
+		{"approveProjectCode", (*loader).approveProjectCode, true},
 		{"reviewMode", (*loader).reviewMode, true},
 		{"timeoutAction", (*loader).timeoutAction, false},
 		{"countdown", (*loader).countdown, false},
@@ -103,6 +104,12 @@ func (l *loader) deleteGuard(setting entry) {
 }
 
 func (l *loader) keepCopies(setting entry) { l.policy.NoCopies = !l.isOn(setting) }
+
+func (l *loader) approveProjectCode(setting entry) {
+	if l.policy.NoProjectCode = !l.isOn(setting); l.project && !l.policy.NoProjectCode {
+		l.loosens(setting.line, `"approveProjectCode: true"`)
+	}
+}
 
 func (l *loader) trustedDirs(setting entry) {
 	for _, dir := range l.list(setting.value, setting.name) {

@@ -261,6 +261,14 @@ rules:
     acts: {code: 'flag("-c") ? value("-c") : stdin', language: python}
     match: ["python3 -c 'print(1)'", "python - <<< 'print(1)'"]
     skip: [python app.py -c x]
+  - id: python.prompt
+    also: true
+    programs: [python|pypy|py|ipython]
+    when: flag("-i")
+    category: unknown
+    class: unproven
+    reason: goes on to run its input as Python
+    match: [python3 -i app.py]
   - id: python.script
     programs: [python|pypy|py|ipython]
     class: routine

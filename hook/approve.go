@@ -1,0 +1,104 @@
+package hook
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"rein/hook/effects"
+	"rein/hook/model"
+)
+
+// This file says which deletes, and which writes beyond the workspace, are routine.
+
+// harmlessDelete reports whether deleting targets inside the workspace loses nothing, or only copied files that the session made.
+func (a *assessor) harmlessDelete(targets []model.Effect, stake *model.Stake, result outcome) bool {
+	own := result == keptFirst && stake.Own == stake.Files+stake.Untracked && stake.Edits+stake.Commits+stake.Stashes == 0
+	return (result == losesNothing || own) && !slices.ContainsFunc(targets, func(t model.Effect) bool { return t.Op != model.Delete || a.sweeps(&t, stake) })
+}
+
+// sweeps reports whether a delete takes a whole checkout, or temporary files that may be another program's.
+func (a *assessor) sweeps(target *model.Effect, stake *model.Stake) bool {
+	switch {
+	case a.local.MadeByLine(target):
+		return false
+	case a.zones.Zone(target) == effects.Temp:
+		return target.Pattern != "" || target.Find != nil || !a.ownTemporary(target)
+	case target.Find != nil || target.Pattern != "":
+		return stake.Tracked
+	}
+	return slices.Contains(a.lasting(), target.Path) || strings.Contains(target.Path+"/", "/.git/")
+}
+
+// approveDeleter makes a program such as rm routine, where the findings on its targets say all that it does.
+func (a *assessor) approveDeleter(segment *model.Segment, looked int) {
+	// rmdir takes only empty folders, so it has no look.
+	onlyEmpty := len(segment.Overwrites) > 0 && slices.ContainsFunc(segment.Findings, func(f model.Finding) bool { return f.Rule == "files.rmdir" }) &&
+		!slices.ContainsFunc(segment.Overwrites, func(e model.Effect) bool { return a.zones.Zone(&e) != effects.Routine || a.sweeps(&e, &model.Stake{}) })
+	if !onlyEmpty && (looked == 0 || looked != len(segment.Effects)) {
+		return
+	}
+	for i := range segment.Findings {
+		if f := &segment.Findings[i]; f.Origin == model.FromEffect && f.Class != model.Routine {
+			return
+		}
+	}
+	for i := range segment.Findings {
+		if f := &segment.Findings[i]; f.Origin == model.FromPack && f.Category == model.Deletion && f.Class == model.Unproven && len(segment.Looks) == 0 {
+			f.Class = model.Routine
+		}
+	}
+}
+
+// ownTemporary reports whether a target is a temporary file that is not there yet, or that the session has made.
+func (a *assessor) ownTemporary(target *model.Effect) bool {
+	if target.Place != model.Local || target.Pattern != "" || target.Find != nil || !a.zones.Temporary(target.Path, a.lasting()) ||
+		strings.Contains(target.Path+"/", "/.git/") {
+		return false
+	}
+	if a.world.Kind(target.Path) == model.Absent {
+		return !a.local.MovedInto(target)
+	}
+	return !a.request.SessionStart.IsZero() && a.look(model.Look{Kind: model.LookOwn, At: []string{target.Path}}).Own > 0
+}
+
+// trustWorktree makes the checkout that holds a target a trusted folder, if it is another worktree of the workspace's repository.
+func (a *assessor) trustWorktree(target *model.Effect) {
+	if target.Place != model.Local || target.Op == model.Read || target.Op == model.Send || a.zones.Workspace == "" {
+		return
+	}
+	if zone := a.zones.Zone(target); zone != effects.Elsewhere && zone != effects.Temp {
+		return
+	}
+	repository := a.repository(a.zones.Workspace)
+	if repository == "" || a.world.Kind(repository+"/worktrees") != model.Folder {
+		return
+	}
+	for folder := path.Dir(target.Path); folder != path.Dir(folder) && !effects.Within(a.zones.Home, folder); folder = path.Dir(folder) {
+		if other := a.repository(folder); other != "" {
+			if other == repository {
+				a.zones.Trusted = append(slices.Clip(a.zones.Trusted), folder)
+			}
+			return
+		}
+	}
+}
+
+// repository returns the git folder that all worktrees of a checkout share, or "" if the folder is not the top of one.
+func (a *assessor) repository(root string) string {
+	if a.world.Kind(root+"/.git") == model.Folder {
+		return root + "/.git"
+	}
+	if a.world.Kind(root+"/.git") != model.File {
+		return ""
+	}
+	text, _ := a.world.ReadFile(root + "/.git")
+	own := strings.TrimSpace(strings.TrimPrefix(text, "gitdir:"))
+	if !path.IsAbs(own) {
+		own = path.Join(root, own)
+	}
+	if own = a.world.Resolve(own); path.Base(path.Dir(own)) != "worktrees" {
+		return own
+	}
+	return path.Dir(path.Dir(own))
+}
