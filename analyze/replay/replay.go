@@ -51,6 +51,9 @@ func Run(logs analyze.Logs, layout *model.Layout, present, next Policies) (Resul
 		}
 		result.Judged++
 		if to := decide(e, line, layout, next); to.Verdict != from {
+			if now := decide(e, line, layout, present); now.Verdict == to.Verdict && reapproved(e, &now, present) {
+				return nil
+			}
 			same := Change{Command: strings.Clone(e.Command), Actor: e.Clone().Actor, From: from, To: to.Verdict, Rule: to.Rule}
 			if seen[same] == nil {
 				seen[same] = new(same)
@@ -75,15 +78,31 @@ func replayable(e *analyze.Entry, layout *model.Layout, present Policies) (line 
 	if e.Review != (journal.Review{}) || e.Rule == string(core.UndoFailed) || e.Rule == string(core.UndoUnkept) {
 		return typed, now, true
 	}
-	if now == e.Verdict && sameProgram(plain.Segments, e.Commands) {
-		return typed, now, true
+	if agrees(e, &plain, present) && sameProgram(plain.Segments, e.Commands) {
+		return typed, e.Clone().Verdict, true
 	}
 	// An alias or a masked variable made more of the line than its text shows.
 	resolved := model.Request{Line: resolvedLine(e.Commands)}
-	if e.Shell != model.Pwsh && decide(e, resolved, layout, present).Verdict == e.Verdict {
+	if e.Shell != model.Pwsh && agrees(e, new(decide(e, resolved, layout, present)), present) {
 		return resolved, e.Clone().Verdict, true
 	}
 	return typed, e.Clone().Verdict, now == e.Verdict || plain.informed && present(e.Facts.Workspace).Hash != e.PolicyHash
+}
+
+func agrees(e *analyze.Entry, now *rejudged, policies Policies) bool {
+	return now.Verdict == e.Verdict || reapproved(e, now, policies)
+}
+
+// reapproved reports whether a verdict differs from the recorded one only because the built-in rules approve more,
+// or less, than those of the release that made the record. That is no change of policy.
+func reapproved(e *analyze.Entry, now *rejudged, policies Policies) bool {
+	if now.Step != model.StepDefault || !now.informed {
+		return false
+	}
+	// A trusted folder or a glob that has come or gone since is a change of policy, though the last step is a built-in one.
+	same := e.PolicyHash == policies(e.Facts.Workspace).Hash
+	return e.Verdict == model.Allow && now.Verdict == model.Pass && same ||
+		e.Verdict == model.Pass && now.Verdict == model.Allow && (same || e.Rule != string(core.PathWriteElsewhere))
 }
 
 // sameProgram reports whether a line read now has the programs that were recorded for it.

@@ -64,9 +64,9 @@ func TestReplayOfWhatTheGuardRecorded(t *testing.T) {
 		"a looser one":       {model.Request{Line: "npm publish", Actor: model.Agent}, "allow: ['npm publish']", "ask to allow"},
 		"a locked category":  {model.Request{Line: "rm -r work", Actor: model.Agent}, "allow: ['rm *']", ""},
 		"the recorded stake": {model.Request{Line: "rm -r work"}, "", ""},
-		"nothing at stake":   {model.Request{Line: "rm -r absent"}, askDeletes, "pass to ask"},
-		"a variable":         {model.Request{Line: `rm -r "$DIR"`, Env: []string{"DIR=./absent"}}, askDeletes, "pass to ask"},
-		"PowerShell":         {model.Request{Line: "Remove-Item -Recurse absent", Shell: model.Pwsh}, askDeletes, "pass to ask"},
+		"nothing at stake":   {model.Request{Line: "rm -r absent"}, askDeletes, "allow to ask"},
+		"a variable":         {model.Request{Line: `rm -r "$DIR"`, Env: []string{"DIR=./absent"}}, askDeletes, "allow to ask"},
+		"PowerShell":         {model.Request{Line: "Remove-Item -Recurse absent", Shell: model.Pwsh}, askDeletes, "allow to ask"},
 		"a wildcard":         {model.Request{Line: "cat .*", Actor: model.Agent}, askDeletes, ""},
 		"an alias with a quote": {
 			model.Request{Line: "ship", Names: map[string]model.Definition{"ship": {Alias: `git push "it's"`}}}, "categoryPolicy: {gitPush: deny}", "pass to deny",

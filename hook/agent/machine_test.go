@@ -96,7 +96,7 @@ func TestWorkingFolderIsGone(t *testing.T) {
 
 func TestGitIsMissingOrHangs(t *testing.T) {
 	h := newRealHost(t)
-	h.expect("rm -r sub", pass)
+	h.expect("rm -r sub", allow)
 	h.env = append(h.env, "PATH="+h.tools)
 	h.holds(h.expect("rm -r sub", ask), "git is not installed")
 

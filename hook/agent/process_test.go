@@ -89,9 +89,9 @@ func TestHookKilledInMidCall(t *testing.T) {
 				t.Errorf("it printed %q, and ended with %v", out, err)
 			}
 			testfault.AwaitNoProcess(t, h.dirs.Home)
-			h.expect("rm -r sub", pass)
+			h.expect("rm -r sub", allow)
 			h.expect("ls", allow)
-			h.expectJournal("static-pass/allowed-once", "static-allow/allowed-once")
+			h.expectJournal("static-allow/allowed-once", "static-allow/allowed-once")
 		})
 	}
 }
