@@ -7,6 +7,7 @@ import (
 
 	"rein/hook/effects"
 	"rein/hook/model"
+	"rein/internal/core"
 )
 
 // This file says which deletes, and which writes beyond the workspace, are routine.
@@ -39,7 +40,7 @@ func (a *assessor) approveDeleter(segment *model.Segment, looked int) {
 		return
 	}
 	for i := range segment.Findings {
-		if f := &segment.Findings[i]; f.Origin == model.FromEffect && f.Class != model.Routine {
+		if f := &segment.Findings[i]; f.Origin == model.FromEffect && f.Class != model.Routine || core.ProgramOption.Made(*f) {
 			return
 		}
 	}

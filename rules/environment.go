@@ -158,6 +158,8 @@ func (v *view) flag(names ...string) bool {
 		switch option := &v.call.Options[i]; {
 		case v.sees(option, names) && !switchedOff(option):
 			given = option.Name
+		case v.sees(option, names) && option.Name == given:
+			given = ""
 		case len(given) > 2 && strings.HasPrefix(option.Name, "--no-") && option.Name[len("--no-"):] == given[2:]:
 			given = ""
 		}
@@ -167,6 +169,9 @@ func (v *view) flag(names ...string) bool {
 
 // switchedOff reports whether an option is given as false. npm and its kin take that as a separate word too.
 func switchedOff(option *options.Option) bool {
+	if option.Name == "--dry-run" && option.HasValue {
+		return !slices.Contains([]string{"true", "client", "server"}, option.Value)
+	}
 	return option.Value == "false" || option.Name == "--dry-run" && !option.HasValue && option.Next == "false"
 }
 

@@ -173,6 +173,8 @@ func merge(into, from *schema.Syntax) {
 	join(&into.Long, from.Long)
 	join(&into.Last, from.Last)
 	join(&into.Chdir, from.Chdir)
+	join(&into.Flags, from.Flags)
+	join(&into.Risky, from.Risky)
 	join(&into.Help, from.Help)
 	into.OptionsEnd = max(into.OptionsEnd, from.OptionsEnd)
 	into.SingleDash = into.SingleDash || from.SingleDash

@@ -141,6 +141,7 @@ func (s *step) program() string {
 	s.call = rules.NewCall(&s.Command, s.request.Actor, &s.view)
 	if !s.Command.Function {
 		s.matchEveryWay()
+		s.matchWithValue()
 	}
 	expansions := s.gitExpansions()
 	if s.call.Preview {
@@ -240,6 +241,7 @@ func (s *step) collectFindings() {
 		s.unforeseen = true
 	}
 	s.readVerbs()
+	s.checkOptions()
 	if s.unsure() {
 		s.raise(core.ProgramUnsure).Uncertain = true
 	}
@@ -253,9 +255,7 @@ func (s *step) unsure() bool {
 	acts := slices.ContainsFunc(s.Findings, func(f model.Finding) bool {
 		return f.Class == model.Routine && f.Category.Rank() > model.ReadOnly.Rank()
 	})
-	return acts && slices.ContainsFunc(s.call.Operands, func(word string) bool {
-		return model.HoleAt(word) == 0 && !strings.HasPrefix(word, model.ListingOpen)
-	})
+	return acts && slices.ContainsFunc(s.call.Operands, mayBeOption)
 }
 
 // origin judges a program that is named by its path: what the rules know of `ls` does not vouch for /tmp/x/ls.

@@ -53,6 +53,7 @@ func (s *step) vouch(index int, code *reading) {
 		findings[at].Detail = sign
 		return
 	}
+	s.Segments[index].Silent = append(s.Segments[index].Silent, findings[at].Rule)
 	findings[at] = core.CodeHarmless.Finding()
 	findings[at].Origin = model.FromPack
 }

@@ -26,6 +26,7 @@ const (
 	ProgramComputed            Rule = "program.computed"
 	ProgramComputedDestructive Rule = "program.computed-destructive"
 	ProgramDeletes             Rule = "program.deletes"
+	ProgramOption              Rule = "program.option"
 	ProgramUnsure              Rule = "program.unsure"
 	ToolUnknown                Rule = "tool.unknown"
 	ToolDestroys               Rule = "tool.destroys"

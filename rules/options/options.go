@@ -51,6 +51,10 @@ type Parsed struct {
 	Preview bool
 	// Guessed is set if a word was taken for the value of an unknown option, to reach a subcommand.
 	Guessed bool
+	// Unknown is the first option that a program with a list of flags does not have, and Risky the first that is listed as such.
+	Unknown, Risky string
+	// Strict is set if the program or subcommand has a list of flags.
+	Strict bool
 }
 
 type parser struct {
@@ -93,6 +97,7 @@ func Parse(grammar *Grammar, words []string) Parsed {
 			p.cluster(word)
 		}
 	}
+	p.Strict = len(p.here.Flags) > 0
 	return p.Parsed
 }
 
@@ -157,7 +162,7 @@ func (p *parser) cluster(word string) {
 	}
 	for i := 1; i < len(word); i++ {
 		name, rest := short(word[i]), word[i+1:]
-		if rest != "" && (p.takesValue(name) || slices.Contains(p.here.Attached, name)) {
+		if rest != "" && (p.takesValue(name) || slices.Contains(p.here.Attached, name) || rest[0] == '=' && len(p.here.Flags) > 0) {
 			p.add(name, strings.TrimPrefix(rest, "="), true)
 			return
 		}
@@ -201,6 +206,25 @@ func (p *parser) add(name, value string, hasValue bool) {
 	p.Help = p.Help || !hasValue && (name == "--help" || name == "-help")
 	p.ended = p.ended || slices.Contains(p.here.Last, name)
 	p.Options = append(p.Options, option)
+	if p.Risky == "" && slices.ContainsFunc(p.levels, func(level *Grammar) bool { return slices.Contains(level.Risky, name) }) {
+		p.Risky = name
+	}
+	if p.Unknown == "" && len(p.here.Flags) > 0 && !p.knows(name) {
+		p.Unknown = name
+	}
+}
+
+// knows reports whether the grammar lists an option, or the one that it negates. -# stands for a number.
+func (p *parser) knows(name string) bool {
+	if name[1] >= '0' && name[1] <= '9' && p.knows("-#") || name == "--help" || name == "--version" || p.takesValue(name) {
+		return true
+	}
+	if rest, negated := strings.CutPrefix(name, "--no-"); negated && p.knows("--"+rest) {
+		return true
+	}
+	return slices.ContainsFunc(p.levels, func(level *Grammar) bool {
+		return slices.Contains(level.Flags, name) || slices.Contains(level.Help, name)
+	}) || slices.Contains(p.here.Long, name) || slices.Contains(p.here.Attached, name) || slices.Contains(p.here.Pairs, name)
 }
 
 func (p *parser) takesValue(name string) bool {
@@ -229,8 +253,11 @@ func (p *parser) unshorten(name string) string {
 	if len(p.here.Long) == 0 || len(name) < 3 {
 		return name
 	}
+	if slices.Contains(p.here.Flags, name) || slices.Contains(p.here.Values, name) {
+		return name
+	}
 	found := name
-	for _, list := range [...][]string{p.here.Long, p.here.Values} {
+	for _, list := range [...][]string{p.here.Long, p.here.Values, p.here.Flags} {
 		for _, full := range list {
 			switch {
 			case full == name:

@@ -22,6 +22,7 @@ var All = []*Pack{
 	&kubernetesPack,
 	&migrationPack,
 	&networkPack,
+	&optionsPack,
 	&packagesPack,
 	&permissionsPack,
 	&powershellPack,

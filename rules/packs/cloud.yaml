@@ -10,6 +10,7 @@ syntax:
     global: [--project, --account, --configuration, --format, --filter, --verbosity, --impersonate-service-account, --billing-project,
       --zone, --region, --location, --limit, --command, --ssh-key-file, --ssh-flag, --member, --role]
     help: [-h]
+  - {programs: [aws|awslocal s3 sync|rm|rb|cp|mv], long: [--delete, --recursive, --force, --dryrun]}
   - {programs: [gsutil], values: [-o, -h, -u, -i]}
   - {programs: [gsutil cp|mv|rsync], values: [-a, -x, -z, -L]}
   - {programs: [bq], global: [--project_id, --dataset_id, --location, --format]}
@@ -23,6 +24,18 @@ syntax:
 
 rules:
   # Credentials.
+  - id: cloud.may-show-secret
+    also: true
+    programs: [aws|awslocal|gcloud|az|doctl|heroku|fly|flyctl|terraform|tf|tofu|terragrunt|pulumi|helm|kubectl|k|kubecolor|oc]
+    when: >-
+      any(args[:min(len(args), 4)], # matches `^(batch-)?(get|show|list|print)-[\w-]*(token|password|credentials?|secret-value|connection-string|api-keys?)$`)
+      || join(args, " ") matches `^(state pull|create secret|get (all|values|manifest))\b` && (arg(0) != "get" || program == "helm")
+      || flag("--from-env-file", "--from-file", "--with-decryption", "--show-secrets")
+    category: readOnly
+    class: unproven
+    reason: may print a secret
+    match: [aws ecr get-authorization-token, terraform state pull, helm get values api]
+    skip: [aws ecr describe-images, terraform state list, kubectl get all]
   - id: cloud.secret
     programs: [aws secretsmanager get-secret-value|batch-get-secret-value, aws configure export-credentials, aws kms decrypt,
       aws sts get-session-token|get-federation-token, aws sso get-role-credentials, aws ec2 get-password-data,
@@ -243,7 +256,8 @@ rules:
   - id: verb.read
     programs: *tools
     when: >-
-      (find(from(program in ["aws", "gcloud", "az"] ? 1 : 0), # matches `^(deploy|call|shell|enter|console|trigger|enable|disable|scale|upload|import|rename|move|copy|mv|run)$`
+      (program not in ["kubectl", "k", "kubecolor", "oc", "helm"] || arg(0) in ["config", "repo", "plugin", "dependency", "dep"]) &&
+      (find(from(program in ["aws", "gcloud", "az"] ? 1 : 0), # matches `^(uninstall|install|upgrade|rollback|drain|cordon|kill|halt|reboot|reset|drop|prune|wipe|restore|revoke|cancel|close|merge|suspend|pause|promote|publish|sync|deploy|call|shell|enter|console|trigger|enable|disable|scale|upload|import|rename|move|copy|mv|run)$`
       || # matches `^([\w-]+:)*(batch-)?(list|ls|get|describe|show|view|info|inspect|head|lookup|retrieve|delete|destroy|remove|rm|del|purge|terminate|create|add|put|set|unset|update|edit|start|stop|restart|exec|execute|ssh|invoke|send|write|cp|push|up|apply)([-:]|$)` || program == "aws")
       ?? "") matches `^([\w-]+:)*(batch-)?(list|ls|get|describe|show|view|info|inspect|head|lookup|retrieve)([-:]|$)`
     category: readOnly
@@ -323,6 +337,7 @@ rules:
       (any(args[:min(len(args), 3)], # matches `^([\w-]+:)*(status|logs?|version|whoami|history|diff|top|stat|du|search|validate|check|wait|explain)$`)
       || len(args) == 1 && arg(0) in ["events", "ps", "members", "releases", "apps", "regions", "info", "tail"])
       && none(args, # matches `^([\w-]+:)*(create|add|put|set|update|edit|start|run|exec|ssh|invoke|send|write|enable|import|new|upload|copy|move|rename|tag|associate)([-:]|$)`)
+      && program not in ["kubectl", "k", "kubecolor", "oc", "helm"]
       && (program == "aws" ? arg(1) == "wait" : len(args) < 3 || program not in ["az", "gcloud"])
     category: readOnly
     class: routine

@@ -18,6 +18,7 @@ syntax:
       --stop-signal, --stop-timeout, --sysctl, --tmpfs, --ulimit, --user, --userns, --uts, --volume, --volumes-from, --workdir, --detach-keys]
     optionsEnd: 1
   - {programs: [docker|podman|nerdctl stop|restart, docker|podman|nerdctl container stop|restart], values: [-t, --time, --timeout, -s, --signal]}
+  - {programs: [docker|podman|nerdctl compose config, docker-compose|podman-compose config], values: [-o, --output]}
   - {programs: [crictl|ctr], values: [-n, --namespace, -a, --address, -r, --runtime-endpoint], help: [-h]}
   - {programs: [crictl exec], optionsEnd: 1}
   - {programs: [virsh], values: [-c, --connect], help: [-h]}
@@ -43,7 +44,7 @@ rules:
     category: readOnly
     class: routine
     reason: shows containers, images or their state
-    acts: {replace: 'sub endsWith "config" ? filter(values("--output"), # != "") : []'}
+    acts: {replace: 'sub endsWith "config" ? filter(values("-o", "--output"), # != "") : []'}
     match: [docker ps -a, docker volume ls, docker compose -f a.yml logs -f]
     skip: [docker rm api]
   - id: compose.preview

@@ -53,6 +53,8 @@ rules:
      safer: "list what it would delete, and let the user run it",
      match: [qm destroy 204, hdfs dfs -rm /shop, newtool delete-bucket logs, newtool db:drop, newtool deleteAll, newtool --purge, newtool -y vm rm 7, newremove x],
      skip: [newtool help delete, newtool delete --help, newtool delete x --dry-run, newtool --name delete, newtool delete.txt, ack delete]}
+  - {id: program.option, category: unknown, class: unproven, reason: "has an option that rein does not know, or that can do more than the rest shows",
+     match: [git status --frobnicate, tar -xf a.tar --recursive-unlink, 'git log "$UNSET"'], skip: [git log -5 --oneline, 'git log -- "$UNSET"', ls --frobnicate]}
   - {id: program.unsure, category: unknown, class: unproven, reason: has arguments that rein could not sort out,
      match: ['touch "$UNSET"'], skip: ['echo "$UNSET"']}
 

@@ -315,7 +315,7 @@ rules:
     match: [tar cf x.tar src --remove-files]
   - id: archive.tar-list
     programs: [tar|bsdtar|gtar]
-    when: flag("-t", "--list", "-d", "--diff", "--compare", "-O", "--to-stdout")
+    when: flag("-t", "--list", "-d", "--diff", "--compare", "-O", "--to-stdout") && !flag("-c", "--create", "-r", "--append", "-u", "--update")
     category: readOnly
     class: routine
     reason: shows what is in an archive

@@ -75,7 +75,7 @@ rules:
     match: [python setup.py sdist upload]
     skip: [python setup.py sdist]
   - id: package.unpublish
-    programs: [npm|pnpm|yarn|vsce unpublish, cargo|gem yank, nuget delete, dotnet nuget delete, pod trunk delete, mix hex.retire]
+    programs: [npm|pnpm|yarn|vsce unpublish, npm unp|unpu|unpub|unpubl|unpubli|unpublis, cargo|gem yank, nuget delete, dotnet nuget delete, pod trunk delete, mix hex.retire]
     when: '!flag("--dry-run", "--undo")'
     category: publish
     class: loss

@@ -25,6 +25,8 @@ type Syntax struct {
 	Last       []string `yaml:"last"`
 	Chdir      []string `yaml:"chdir"`
 	Help       []string `yaml:"help"`
+	Flags      []string `yaml:"flags"`
+	Risky      []string `yaml:"risky"`
 	OptionsEnd int      `yaml:"optionsEnd"`
 	SingleDash bool     `yaml:"singleDash"`
 	Bundle     bool     `yaml:"bundle"`
