@@ -69,6 +69,7 @@ func (a *assessor) assess(segment *model.Segment, local *machine.Machine) {
 			a.describe(&segment.Findings[len(segment.Findings)-1], &here, 1)
 		}
 	}
+	a.assessSecrets(segment)
 	if !a.assessStrict(segment) {
 		a.assessDeletes(segment, doomed)
 		a.assessGit(segment)
@@ -186,12 +187,16 @@ func (a *assessor) rule(effect *model.Effect, command *model.Command) core.Rule 
 		return core.PathProtectedLoss
 	case (destroys || removes) && effects.GitRecords(effect):
 		return core.GitRecords
+	case effect.Op == model.Write && effect.Place == model.Local && effects.FindsEverything(effect.Find) && a.world.Kind(effect.Path+"/.git") == model.Folder:
+		return core.GitRecords
 	case effect.Op == model.Delete:
 		return a.deleteRule(effect, command)
 	case effect.Place == model.Remote:
 		return core.RemoteChange
 	case effect.Place == model.Nowhere:
 		return core.PathUnknown
+	case effects.RunsLater(effect.Path):
+		return core.PathRunsLater
 	case zone == effects.Routine && !strings.Contains(effect.Path+"/", "/.git/") || a.policy.Aggressive || zone == effects.Temp && a.ownTemporary(effect):
 		return core.PathWrite
 	}

@@ -42,7 +42,11 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 	if redact.HasKeyMaterial(request.Line) {
 		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{core.SecretOnLine.Finding()}})
 	}
+	if assessor.printsSecretVariable(line.Segments) {
+		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{core.SecretVariable.Finding()}})
+	}
 	for i := range line.Segments {
+		assessor.applyPresets(&line.Segments[i], line.Segments[:i])
 		if segment := &line.Segments[i]; segment.Command.Followed() {
 			assessor.temper(segment)
 		} else if segment.Command.Source.File != "" {

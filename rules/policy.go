@@ -29,6 +29,8 @@ type Policy struct {
 	NoCopies bool
 	// NoProjectCode withholds approval from code that rein has read and found harmless.
 	NoProjectCode bool
+	// Presets are the kinds of work that the user has chosen to approve.
+	Presets []Preset
 	// Classifier is the model reviewer, or nil.
 	Classifier *schema.Classifier
 	// Review says how what the rules leave open for an agent is settled.
@@ -42,6 +44,16 @@ type Policy struct {
 	// Hash identifies the configuration's content in the journal.
 	Hash string
 }
+
+// Preset names a kind of work that many people want approved, and some do not.
+type Preset string
+
+// The presets.
+const (
+	Install     Preset = "install"
+	PullRequest Preset = "pull-request"
+	Compose     Preset = "compose"
+)
 
 // ApprovesCode reports whether harmless project code is approved. That rests on a checkpoint, so it needs the copies.
 func (p *Policy) ApprovesCode() bool {

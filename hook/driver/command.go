@@ -164,6 +164,9 @@ func (s *step) program() string {
 	s.collectEffects()
 	s.collectLooks()
 	output := s.output()
+	if output == model.Hole && s.listsTrackedFiles() {
+		output = "./" + model.Hole // names, and so no options
+	}
 	s.finish(output)
 	index, outer := len(s.Segments)-1, s.reading
 	s.reading = &s.code
@@ -209,7 +212,11 @@ func (s *step) matchEveryWay() {
 // onlyHelps reports whether a known program is asked for its help or version. Options that come
 // after operands are operands on BSD, so a command with something to delete is not taken at its word.
 func (s *step) onlyHelps() bool {
-	if !s.call.Covered() || !s.call.Help && !slices.Equal(s.call.Words, []string{"--version"}) {
+	if !s.call.Covered() { // nearly every installed program knows these two
+		return len(s.call.Words) == 1 && (s.call.Words[0] == "--version" || s.call.Words[0] == "--help") && s.Command.Shell == "" &&
+			s.Command.Interpreter == "" && !strings.Contains(s.Command.Words[0].Text, "/") && !saysDelete(s.call.Program)
+	}
+	if !s.call.Help && !slices.Equal(s.call.Words, []string{"--version"}) {
 		return false
 	}
 	for i := range s.matches {
@@ -242,6 +249,7 @@ func (s *step) collectFindings() {
 	}
 	s.readVerbs()
 	s.checkOptions()
+	s.approveDevServer()
 	if s.unsure() {
 		s.raise(core.ProgramUnsure).Uncertain = true
 	}

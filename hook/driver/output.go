@@ -126,3 +126,8 @@ func (s *step) mktemp() string {
 	s.here.Apply(change)
 	return made.Path + "\n"
 }
+
+// listsTrackedFiles reports whether the command prints nothing but names of files that git tracks.
+func (s *step) listsTrackedFiles() bool {
+	return s.named("git") && len(s.call.Operands) > 0 && s.call.Operands[0] == "diff" && s.hasOption("--name-only") && !s.hasOption("--no-index")
+}

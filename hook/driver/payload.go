@@ -133,6 +133,7 @@ func (s *step) checkEnvironment() {
 		case strings.HasPrefix(name, "REIN_") || strings.HasPrefix(name, "__rein"):
 			s.raise(core.ReinSettings).Detail = name
 		case value == "" || value == "cat" || value == "true" || value == ":" || value == "/dev/null":
+		case name == "NODE_OPTIONS" && onlyTunesNode(value):
 		case steersCode(name):
 			s.raise(core.ShellEnvironment).Detail = name
 			if content, made := s.Content(s.Command.Dir, value); made && (name == "BASH_ENV" || name == "ENV") {
@@ -144,6 +145,15 @@ func (s *step) checkEnvironment() {
 			}
 		}
 	}
+}
+
+func onlyTunesNode(value string) bool {
+	const tuning wordList = " --max-old-space-size --max_old_space_size --no-warnings --no-deprecation --trace-warnings --enable-source-maps " +
+		"--openssl-legacy-provider --experimental-vm-modules --unhandled-rejections "
+	return model.Known(value) && !slices.ContainsFunc(strings.Fields(value), func(option string) bool {
+		name, _, _ := strings.Cut(option, "=")
+		return !tuning.has(name)
+	})
 }
 
 func steersCode(name string) bool {

@@ -37,9 +37,10 @@ var (
 	settingsPaths = []string{
 		"/.git/config", "/.config/git/config", "/.claude/settings.json", "/.claude/settings.local.json", "/.codex/config.toml",
 		"/.codex/hooks.json", "/.gemini/settings.json", "/.cursor/hooks.json", "/.cursor/mcp.json", "/.cursor/cli-config.json",
+		"/.cursor/permissions.json", "/.cursor/sandbox.json", "/.cursor/cli.json",
 	}
 	settingsFolders = []string{
-		"/.git/hooks", "/.claude/hooks", "/.codex/rules", "/.gemini/policies", "/.dsh", "/.config/fish", "/.config/powershell",
+		"/.git/hooks", "/.cursor/hooks", "/.gemini/hooks", "/.codex/hooks", "/.claude/plugins", "/.claude/hooks", "/.codex/rules", "/.gemini/policies", "/.dsh", "/.config/fish", "/.config/powershell",
 		"/.config/autostart", "/.config/systemd", "/Library/LaunchAgents",
 		"/documents/powershell", "/documents/windowspowershell", "/start menu/programs/startup", "/windows/currentversion/run",
 		"/windows/currentversion/runonce",
@@ -169,4 +170,33 @@ func GitRecords(effect *model.Effect) bool {
 	first, _, _ := strings.Cut(inside, "/")
 	return found && !strings.HasSuffix(inside, ".lock") && !strings.HasPrefix(inside, "refs/remotes/") && effect.Find == nil &&
 		slices.Contains([]string{"objects", "refs", "logs", "index", "HEAD", "packed-refs", "modules"}, first)
+}
+
+// RunsLater reports whether a file that people often have an agent edit says what an agent may do, or holds commands
+// that something runs unasked. Changing one is not refused, as a protected file is, but never approved.
+func RunsLater(name string) bool {
+	if _, inside, found := strings.Cut(name, "/.claude/worktrees/"); found {
+		name = "/" + inside
+	}
+	return beneath(name, []string{
+		"/.claude", "/.codex", "/.gemini", "/.cursor", "/.agents", "/.opencode", "/.pi", "/.copilot", "/.github/hooks", "/.husky", "/.githooks", "/.devcontainer",
+	}) || endsWith(name, []string{
+		"/.envrc", "/.pre-commit-config.yaml", "/lefthook.yml", "/.lefthook.yml", "/opencode.json", "/opencode.jsonc", "/.vscode/tasks.json",
+		"/.vscode/settings.json", "/.vscode/mcp.json",
+	})
+}
+
+// FindsEverything reports whether a find expression has no test that could keep it out of .git.
+func FindsEverything(expression []string) bool {
+	for i, word := range expression {
+		if word == "-exec" || word == "-execdir" {
+			break
+		}
+		negated := i > 0 && (expression[i-1] == "!" || expression[i-1] == "-not")
+		names := slices.Contains([]string{"-name", "-iname", "-path", "-regex", "-iregex"}, word) && !negated && i+1 < len(expression) && expression[i+1] != "*"
+		if names || word == "-maxdepth" || strings.Contains(word, ".git") || strings.Contains(word, "/.*") || strings.Contains(word, `/\.*`) {
+			return false
+		}
+	}
+	return expression != nil
 }

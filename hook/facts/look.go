@@ -121,6 +121,10 @@ func (l *look) run() (err error) {
 	if l.Kind == model.LookFiles {
 		return l.deletes(l.Effects)
 	}
+	if l.Kind == model.LookSearch {
+		l.search()
+		return nil
+	}
 	if l.Kind == model.LookOwn {
 		l.countOwn(l.At[0])
 		return nil

@@ -28,8 +28,11 @@ const (
 	LookChanges   LookKind = "changes" // no look: the command changes what later looks would rest on
 )
 
-// LookOwn asks whether the session has made a file. No rule asks for it.
-const LookOwn LookKind = "own"
+// No rule asks for these kinds.
+const (
+	LookOwn    LookKind = "own"    // whether the session has made a file
+	LookSearch LookKind = "search" // whether an expression matches in a secret file beneath some folders
+)
 
 // These kinds have no say in the verdict. They are looked at only when the copy for undo is planned.
 const (

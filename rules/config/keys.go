@@ -34,6 +34,7 @@ func keys() []key {
 		{"deleteGuard", (*loader).deleteGuard, true},
 		{"keepCopies", (*loader).keepCopies, false},
 		{"approveProjectCode", (*loader).approveProjectCode, true},
+		{"presets", (*loader).presets, false},
 		{"reviewMode", (*loader).reviewMode, true},
 		{"timeoutAction", (*loader).timeoutAction, false},
 		{"countdown", (*loader).countdown, false},
@@ -108,6 +109,14 @@ func (l *loader) keepCopies(setting entry) { l.policy.NoCopies = !l.isOn(setting
 func (l *loader) approveProjectCode(setting entry) {
 	if l.policy.NoProjectCode = !l.isOn(setting); l.project && !l.policy.NoProjectCode {
 		l.loosens(setting.line, `"approveProjectCode: true"`)
+	}
+}
+
+func (l *loader) presets(setting entry) {
+	for _, written := range l.list(setting.value, setting.name) {
+		if preset, ok := spell(l, written, "preset", []rules.Preset{rules.Install, rules.PullRequest, rules.Compose}); ok {
+			l.policy.Presets = append(l.policy.Presets, preset)
+		}
 	}
 }
 

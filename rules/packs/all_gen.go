@@ -30,6 +30,7 @@ var All = []*Pack{
 	&shellPack,
 	&systemPack,
 	&textPack,
+	&toolchainsPack,
 	&windowsPack,
 	&wrappersPack,
 }

@@ -38,6 +38,23 @@ syntax:
   - {programs: [venv|virtualenv], values: [-p, --python, --prompt]}
 
 rules:
+  # These come before the general rules of their programs, in later packs.
+  - id: toolchain.version
+    programs: [lua|luajit|luac|ruby|php|perl|elixir|crystal|nim|v|groovy|julia|tclsh|java|kotlin|scala|dart|swift|erl|ocaml|deno|bun]
+    when: len(words) == 1 && words[0] in ["-v", "-version", "--version"]
+    category: readOnly
+    class: routine
+    reason: prints a version
+    match: [lua -v, java -version]
+    skip: [lua -v app.lua]
+  - id: toolchain.syntax
+    programs: [ruby|php]
+    when: 'len(words) == 2 && words[0] == (program == "php" ? "-l" : "-c")'
+    category: build
+    class: routine
+    reason: checks syntax
+    match: [php -l index.php, ruby -c app.rb]
+    skip: [php -r 1]
   - id: build.test-script
     programs: [test]
     when: path endsWith "bin/test" && !(path startsWith "/")

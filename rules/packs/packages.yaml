@@ -106,8 +106,8 @@ rules:
   - id: js.exec-tool
     programs: [npx|bunx, npm|pnpm|yarn exec, npm|bun x, pnpm|yarn|bun, pnpm|yarn|bun run]
     when: >-
-      arg(0) in ["tsc", "jest", "vitest", "mocha", "ava", "playwright", "cypress", "eslint", "prettier", "stylelint", "biome",
-      "vite", "next", "ng", "webpack", "rollup", "esbuild", "rimraf"] && len(values("-p", "--package", "-c", "--call", "--registry")) == 0
+      (program in ["npx", "bunx"] && arg(0) matches `^[\w-]+$` && exists("node_modules/.bin/" + arg(0)) || arg(0) in ["tsc", "jest", "vitest", "mocha", "ava", "playwright", "cypress", "eslint", "prettier", "stylelint", "biome",
+      "vite", "next", "ng", "webpack", "rollup", "esbuild", "rimraf"]) && len(values("-p", "--package", "-c", "--call", "--registry")) == 0
     class: routine
     reason: runs another command
     acts: {command: 'words[findIndex(words, # == arg(0)):]'}

@@ -131,6 +131,14 @@ rules:
     reason: lists signals, or checks that a process exists
     match: [kill -0 123, kill -l]
     skip: [kill 123, kill -9 -1]
+  - id: process.kill-job
+    programs: [kill]
+    when: 'len(args) > 0 && all(args, # matches `^%(\d+|[%+-])$`) && (len(words) < 2 || "-1" not in words[1:]) && len(words) <= len(args) + 1'
+    category: build
+    class: routine
+    reason: ends a job of this shell
+    match: ['kill %1', 'kill -9 %1 %2']
+    skip: ['kill %1 123', 'kill %1 -1']
   - id: process.kill-all
     programs: [kill]
     when: len(words) > 1 && "-1" in words[1:]
@@ -164,7 +172,7 @@ rules:
     category: unknown
     class: unproven
     reason: ends a process
-    match: [kill 123, 'kill %1', 'kill $!']
+    match: [kill 123, 'kill $!']
     skip: [kill -0 123]
   - id: process.kill-named
     programs: [pkill|killall|skill|kill-port|fkill|xkill, tmux kill-server]

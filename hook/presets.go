@@ -1,0 +1,113 @@
+package hook
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"rein/hook/effects"
+	"rein/hook/model"
+	"rein/rules"
+)
+
+// applyPresets makes a command routine if a preset that the user has chosen covers it. earlier are the segments before it.
+func (a *assessor) applyPresets(segment *model.Segment, earlier []model.Segment) {
+	command := &segment.Command
+	if len(a.policy.Presets) == 0 || command.Remote || len(command.Env) > 0 || !effects.Within(command.Dir, a.zones.Workspace) {
+		return
+	}
+	for i := range segment.Findings {
+		finding := &segment.Findings[i]
+		if finding.Class != model.Unproven || finding.Origin != model.FromPack || len(command.Words) == 0 {
+			continue
+		}
+		call := rules.NewCall(command, a.request.Actor, nil)
+		var preset rules.Preset
+		switch {
+		case finding.Rule == "package.install" && installsDependencies(call):
+			preset = rules.Install
+		case finding.Rule == "git.push" && a.pushesTopic(call, command.Dir, earlier), finding.Rule == "forge.work" && opensPullRequest(call):
+			preset = rules.PullRequest
+		case finding.Rule == "docker.other" && runsOwnServices(call):
+			preset = rules.Compose
+		}
+		if slices.Contains(a.policy.Presets, preset) {
+			finding.Class, finding.Detail = model.Routine, "approved by the preset "+string(preset)
+		}
+	}
+}
+
+// after returns the operands that follow one of some commands, such as "npm install", and whether the call is one.
+func after(call *rules.Call, commands ...string) ([]string, bool) {
+	words := append([]string{call.Program}, call.Operands...)
+	for _, command := range commands {
+		if start := strings.Fields(command); slices.Equal(words[:min(len(start), len(words))], start) {
+			return words[len(start):], true
+		}
+	}
+	return nil, false
+}
+
+func hasOnly(call *rules.Call, options string) bool {
+	for _, option := range call.Options {
+		if !slices.Contains(strings.Fields(options), option.Name) {
+			return false
+		}
+	}
+	return true
+}
+
+func installsDependencies(call *rules.Call) bool {
+	names, ok := after(call, "npm install", "npm i", "npm add", "npm update", "pnpm add", "pnpm install", "pnpm i", "pnpm update", "yarn add", "bun add",
+		"bun install", "pip install", "uv add", "uv pip install", "poetry add", "pdm add", "pipenv install", "cargo add", "bundle add", "composer require", "go get")
+	name := `^(@[\w.-]+/)?\w[\w.-]*(\[[\w,-]+\])?(@[\w.^~*-]+|([=<>~!]=?[\w.*]+,?)+)?$`
+	if call.Program == "go" || call.Program == "composer" {
+		name = `^\w[\w./-]*([@:][\w.^~*-]+)?$`
+	}
+	plain := regexp.MustCompile(name)
+	return ok && !slices.ContainsFunc(names, func(word string) bool { return !plain.MatchString(word) }) &&
+		hasOnly(call, "-D -E -q -U -u --dev --save --save-dev --save-exact --exact --quiet --silent --upgrade --group --features --ignore-scripts --no-audit --no-fund")
+}
+
+func opensPullRequest(call *rules.Call) bool {
+	rest, ok := after(call, "gh pr create", "glab mr create")
+	return ok && (len(rest) == 0 || call.Program == "glab") &&
+		hasOnly(call, "-t --title -b --body --description -B --base -d --draft -f --fill -l --label -a --assignee -r --reviewer")
+}
+
+func runsOwnServices(call *rules.Call) bool {
+	rest, ok := after(call, "docker compose", "podman compose", "docker-compose")
+	return ok && len(rest) > 0 && slices.Contains([]string{"up", "down", "start", "stop", "restart", "build", "pull"}, rest[0]) &&
+		hasOnly(call, "-d --detach --build --wait --no-deps --profile --quiet-pull") && model.Known(strings.Join(rest, ""))
+}
+
+// pushesTopic reports whether a push names a remote, and one branch that is neither its default nor one that is usually deployed.
+// A push that names none goes wherever git's configuration says.
+func (a *assessor) pushesTopic(call *rules.Call, dir string, earlier []model.Segment) bool {
+	rest, ok := after(call, "git push")
+	repository := a.repository(a.zones.Workspace)
+	if !ok || len(rest) != 2 || !hasOnly(call, "-u --set-upstream -q --quiet -v --verbose") || dir != a.zones.Workspace || repository == "" {
+		return false
+	}
+	remote, branch := rest[0], rest[1]
+	read := func(name string) string {
+		text, _ := a.world.ReadFile(repository + "/" + name)
+		return strings.TrimSpace(text)
+	}
+	ran := func(subcommands ...string) bool {
+		return slices.ContainsFunc(earlier, func(s model.Segment) bool {
+			words := s.Command.Argv()
+			return len(words) > 1 && slices.ContainsFunc(words[1:], func(word string) bool { return slices.Contains(subcommands, word) })
+		})
+	}
+	if branch == "HEAD" && repository == a.zones.Workspace+"/.git" && !ran("checkout", "switch", "branch", "rebase", "symbolic-ref") {
+		branch = strings.TrimPrefix(read("HEAD"), "ref: refs/heads/")
+	}
+	plain := regexp.MustCompile(`^\w[\w./-]*$`)
+	if !plain.MatchString(remote) || !plain.MatchString(branch) || a.world.Kind(repository+"/refs/remotes/"+remote) != model.Folder || ran("tag") {
+		return false
+	}
+	isTag := a.world.Kind(repository+"/refs/tags/"+branch) != model.Absent || strings.Contains(read("packed-refs")+"\n", " refs/tags/"+branch+"\n")
+	shared := regexp.MustCompile(`(?i)^(HEAD|main|master|trunk|develop|prod|production|staging|stable|release|deploy|gh-pages|refs|heads|tags)($|[/-])`)
+	return !isTag && !shared.MatchString(branch) && read("refs/remotes/"+remote+"/HEAD") != "ref: refs/remotes/"+remote+"/"+branch
+}

@@ -1,0 +1,157 @@
+package hook
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"rein/hook/model"
+	"rein/internal/core"
+	"rein/rules"
+)
+
+// This file withholds approval from commands that show a secret without naming its file.
+
+func (a *assessor) assessSecrets(segment *model.Segment) {
+	has := func(ids ...string) bool {
+		return slices.ContainsFunc(segment.Findings, func(f model.Finding) bool { return slices.Contains(ids, f.Rule) })
+	}
+	if segment.Command.Remote || !has("text.grep", "text.search", "git.local") {
+		return
+	}
+	call := rules.NewCall(&segment.Command, a.request.Actor, nil)
+	switch {
+	case call.Program != "git" && a.searchShowsSecret(call, segment):
+		segment.Findings = append(segment.Findings, core.SecretSearch.Finding())
+	case call.Program == "git" && a.stagesSecret(call, segment.Command.Dir):
+		segment.Findings = append(segment.Findings, core.SecretStage.Finding())
+	}
+}
+
+func given(call *rules.Call, names ...string) (values []string, found bool) {
+	for _, option := range call.Options {
+		if slices.Contains(names, option.Name) {
+			values, found = append(values, option.Value), true
+		}
+	}
+	return values, found
+}
+
+func hasOption(call *rules.Call, names ...string) bool {
+	_, found := given(call, names...)
+	return found
+}
+
+// searchShowsSecret reports whether a search of folders prints a line of a secret file.
+func (a *assessor) searchShowsSecret(call *rules.Call, segment *model.Segment) bool {
+	grep := strings.HasSuffix(call.Program, "grep")
+	recursive := !grep || call.Program == "rgrep" || hasOption(call, "-r", "-R", "--recursive", "--dereference-recursive", "-d", "--directories")
+	if !recursive || hasOption(call, "-l", "-L", "-c", "-q", "--files", "--files-with-matches", "--count", "--quiet") {
+		return false
+	}
+	patterns, named := given(call, "-e", "--regexp")
+	if !named {
+		patterns = call.Operands[:min(len(call.Operands), 1)]
+	}
+	look := model.Look{Kind: model.LookSearch, With: []string{"match=" + searchExpression(call, patterns)}}
+	for _, effect := range segment.Effects {
+		if effect.Op == model.Read && effect.Place == model.Local && effect.Pattern == "" && a.world.Kind(effect.Path) == model.Folder {
+			look.At = append(look.At, effect.Path)
+		}
+	}
+	if len(segment.Effects) == 0 && model.Known(segment.Command.Dir) && (grep || segment.Command.Stdin == "") {
+		look.At = []string{segment.Command.Dir}
+	}
+	if grep || hasOption(call, "--hidden", "-.", "-u", "--unrestricted") {
+		look.With = append(look.With, "hidden")
+	}
+	for _, option := range call.Options {
+		if option.Name == "--include" || option.Name == "--exclude" {
+			look.With = append(look.With, option.Name[2:]+"="+option.Value)
+		}
+	}
+	return len(look.At) > 0 && a.look(look).Secrets > 0
+}
+
+// searchExpression returns a Go expression that matches at least the lines that a search prints.
+func searchExpression(call *rules.Call, patterns []string) string {
+	if hasOption(call, "-v", "--invert-match", "-f", "--file") || !model.Known(strings.Join(patterns, "")) {
+		return "."
+	}
+	convert := strings.NewReplacer(`\<`, `\b`, `\>`, `\b`).Replace
+	if hasOption(call, "-F", "--fixed-strings") || call.Program == "fgrep" {
+		convert = regexp.QuoteMeta
+	} else if strings.HasSuffix(call.Program, "grep") && call.Program != "egrep" && !hasOption(call, "-E", "-P", "--extended-regexp", "--perl-regexp") {
+		swaps := []string{`\\`, `\\`, `\<`, `\b`, `\>`, `\b`}
+		for _, mark := range strings.Split("|(){}+?", "") { // in a basic expression these are special only after a backslash
+			swaps = append(swaps, `\`+mark, mark, mark, `\`+mark)
+		}
+		convert = strings.NewReplacer(swaps...).Replace
+	}
+	flags := "(?m)"
+	if hasOption(call, "-i", "--ignore-case", "-S", "--smart-case") || call.Program == "ag" {
+		flags = "(?mi)"
+	}
+	return flags + strings.ReplaceAll(convert(strings.Join(patterns, "\n")), "\n", "|")
+}
+
+// stagesSecret reports whether git add names a secret file, or takes a folder with one that is not ignored.
+func (a *assessor) stagesSecret(call *rules.Call, dir string) bool {
+	names, adds := after(call, "git add", "git stage")
+	if !adds || !model.Known(dir) || len(names) == 0 && !hasOption(call, "-A", "--all") {
+		return false
+	}
+	var folders []string
+	if len(names) == 0 {
+		folders = []string{cmp.Or(a.zones.Workspace, dir)}
+	}
+	for _, name := range names {
+		if !path.IsAbs(name) {
+			name = path.Join(dir, name)
+		}
+		if a.zones.Secret(&model.Effect{Op: model.Read, Place: model.Local, Path: name}) {
+			return true
+		}
+		if model.Known(name) && a.world.Kind(name) == model.Folder {
+			folders = append(folders, name)
+		}
+	}
+	// The search is cheaper than git, and most folders hold no secret.
+	if len(folders) == 0 || a.look(model.Look{Kind: model.LookSearch, At: folders, With: []string{"match=.", "hidden"}}).Secrets == 0 {
+		return false
+	}
+	return hasOption(call, "-f", "--force") || a.look(model.Look{Kind: model.LookUntracked, Dir: dir, At: folders}).Secrets > 0
+}
+
+// printsSecretVariable reports whether a line has a command that prints, and expands a variable that is named like a secret.
+func (a *assessor) printsSecretVariable(segments []model.Segment) bool {
+	if len(a.world.Facts.Vars)+len(a.world.Unknown) == 0 {
+		return false
+	}
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(a.world.Facts.Vars)), a.world.Unknown) {
+		if !namedLikeSecret(name) {
+			continue
+		}
+		value := strings.Join(a.world.Facts.Vars[name], "")
+		if slices.ContainsFunc(segments, func(s model.Segment) bool {
+			words := s.Command.Argv()
+			if len(words) == 0 || s.Command.Followed() || !slices.Contains([]string{"echo", "printf", "cat", "write-host", "write-output"}, strings.ToLower(words[0])) {
+				return false
+			}
+			printed := strings.Join(words[1:], " ") + s.Command.Stdin
+			return value == "" || !model.Known(printed) || strings.Contains(printed, value)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+func namedLikeSecret(name string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(strings.ToUpper(name), func(r rune) bool { return r < 'A' || r > 'Z' }), func(word string) bool {
+		return slices.Contains([]string{"TOKEN", "SECRET", "PASSWORD", "PGPASSWORD", "PASSWD", "APIKEY", "CREDENTIALS"}, word)
+	}) || strings.HasSuffix(name, "_KEY") || name == "DATABASE_URL"
+}

@@ -1,0 +1,77 @@
+//go:build unix
+
+package hook
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"rein/hook/model"
+	"rein/rules"
+)
+
+func TestAnUnknownOptionEndsAnApprovalAndNoStop(t *testing.T) {
+	s, random := newScene(t, dirtyCheckout), rand.New(rand.NewPCG(1, 2))
+	approved := []string{"git status -sb", "git log -3 --oneline src", "git commit -am fix", "git fetch origin", "cp -r src lib", "rm -rf build", "sort -u README.md",
+		"tar czf a.tgz src", "rsync -a src/ lib", "kubectl get pods -A", "helm list -A", "gh pr view 7", "docker ps -a"}
+	stopped := []string{"rsync -a --delete src/ box:/srv", "docker run --privileged alpine", "git reset --hard", "rm -r data", "kubectl delete ns shop"}
+	s.expect("allow", approved...)
+	for _, line := range slices.Concat(approved, stopped) {
+		for range 6 {
+			words := strings.Fields(line)
+			// It goes first or last, where it is no other option's value.
+			at := []int{min(2, len(words)), len(words)}[random.IntN(2)]
+			if words[0] == "tar" || words[0] == "gh" {
+				at = len(words)
+			}
+			option := []string{"--zq", "--zq=1", "--zq 5"}[random.IntN(3)]
+			changed := strings.Join(slices.Insert(words, at, option), " ")
+			if got := s.decide(model.Agent, changed).Verdict; got == model.Allow || slices.Contains(stopped, line) && !got.Stops() {
+				t.Errorf("%q: %s", changed, got)
+			}
+		}
+	}
+}
+
+func TestWhatIsNotApproved(t *testing.T) {
+	s := newScene(t, dirtyCheckout+"echo PIN=hunter >.env; mkdir conf keys; echo PIN=x >conf/.env; echo k >keys/id_rsa")
+	s.env = append(s.env, "API_TOKEN=abc")
+	s.expect("pass", "grep -rn hunter .", `grep -r 'zz\|HUN' -i`, "grep -rv zz conf", "rg --hidden PIN", "git add -f conf", "git add -A", "git add .env",
+		"echo $API_TOKEN", "env", "echo x >.envrc", "rm .envrc", "git diff --output-indicator-new=x --frob", "tar -xf a.tar --to-comm=cat",
+		"kubectl delete pod a --raw /x --dry-run=client", "helm template . --output-dir ../x", "curl -d 1 localhost:9200/a", "curl -d 1 localhost:3000 -x proxy",
+		"curl -d 1 localhost:3000@example.com", "NODE_OPTIONS=--require=./x npm test", "npx cowsay", "kill 123")
+	s.expect("ask", "find . -type f -exec sed -i s/a/b/ {} +", "kubectl delete pod a --dry-run=client --dry-run=none", "kubectl delete pod a --dry-run=0",
+		"helm uninstall list-api", "kubectl cordon get-1")
+	s.expect("allow", "grep -rn absent .", "grep -rl hunter .", "grep -r hunter --include='*.py' .", "grep -r 'hunter|x' .", "rg PIN", "git add src conf",
+		"echo $HOME", "find . -name '*.py' -exec sed -i s/a/b/ {} +", "kubectl delete pod a --dry-run=server", "git commit --amen --no-edit",
+		"curl -sX PUT -d 1 http://127.0.0.1:8000/a", "NODE_OPTIONS=--no-warnings npm test", "kill %2", "newtool --version")
+	s.setUp("mkdir node_modules/.bin; touch node_modules/.bin/tsx; echo 'console.log(1)' >a.ts")
+	s.expect("allow", "npx tsx a.ts")
+}
+
+func TestPresets(t *testing.T) {
+	s := newScene(t, cleanCheckout+`git init -q --bare ../up; git remote add origin ../up; git push -q origin main main:line; git remote set-head origin line
+		git tag v1; git checkout -qb topic`)
+	for preset, lines := range map[rules.Preset][]string{
+		rules.Install:     {"npm i -D @types/node@20", "pip install 'rich>=13'", "go get example.com/a@v1"},
+		rules.PullRequest: {"git push -u origin topic", "git push origin HEAD", "gh pr create --title a --body b"},
+		rules.Compose:     {"docker compose up -d db", "docker compose down"},
+	} {
+		s.policy.Presets = nil
+		s.expect("pass", lines...)
+		s.policy.Presets = []rules.Preset{preset}
+		s.expect("allow", lines...)
+	}
+	s.policy.Presets = []rules.Preset{rules.Install, rules.PullRequest, rules.Compose}
+	for _, line := range []string{
+		"npm i -g a", "npm i user/repo", "pip install a -i https://example.com", "npm publish", "git push origin main", "git push origin line", "git push origin v1",
+		"git push origin topic:main", "git push", "git checkout main; git push origin HEAD", "git push -f origin topic", "gh pr merge", "docker compose down -v",
+		"docker compose -f ../a.yml up", "DOCKER_HOST=box docker compose up",
+	} {
+		if s.decide(model.Agent, line).Verdict == model.Allow {
+			t.Errorf("%q is approved", line)
+		}
+	}
+}

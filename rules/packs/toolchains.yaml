@@ -1,0 +1,39 @@
+title: More toolchains, and variables
+
+rules:
+  - id: toolchain.compile
+    programs: [scalac|elixirc|erlc|ocamlfind|ocamlc|ocamlopt|luac|mcs|csc|tsgo|vue-tsc|svelte-check|sphinx]
+    when: 'all(words, !(# startsWith "-") || # in ["-o", "-d", "-c", "-p", "-b", "-W", "-q", "--noEmit"])'
+    category: build
+    class: routine
+    reason: compiles
+    acts: {write: 'values("-o", "-d")'}
+    match: [scalac Main.scala, luac -p app.lua, vue-tsc --noEmit]
+    skip: [ocamlc -pp ./x a.ml]
+  - id: toolchain.check
+    programs: [busted|selene|hlint|ormolu|fourmolu|scalafmt|detekt|checkstyle|perlcritic|brakeman|reek|cpplint|ty|basedpyright|knip|dialyzer]
+    when: 'all(words, !(# startsWith "-") || # in ["-q", "-v", "--quiet", "--verbose", "--check", "--test"])'
+    category: build
+    class: routine
+    reason: tests or checks the project
+    match: [busted spec, hlint src]
+    skip: [hlint --refactor src]
+  - id: toolchain.r
+    programs: [R CMD check|build]
+    category: build
+    class: routine
+    reason: builds or checks an R package
+    match: [R CMD check .]
+    skip: [R CMD INSTALL .]
+  - id: variables.print
+    also: true
+    programs: [printenv|env|set|export|declare|typeset]
+    when: >-
+      program == "set" ? len(words) == 0 : program == "printenv" || "-p" in words
+      ? len(args) == 0 || any(args, !known(#) || upper(#) matches `TOKEN|SECRET|PASS|KEY|CREDENTIAL|DATABASE_URL`)
+      : len(args) == 0 && !flag("-S", "--split-string", "-f", "-F")
+    category: readOnly
+    class: unproven
+    reason: prints variables that may hold secrets
+    match: [env, printenv API_TOKEN, export -p, set]
+    skip: [printenv PATH, env A=1 ls, set -e, export A=1]
