@@ -2,7 +2,6 @@ package hook
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -126,32 +125,12 @@ func (a *assessor) stagesSecret(call *rules.Call, dir string) bool {
 	return hasOption(call, "-f", "--force") || a.look(model.Look{Kind: model.LookUntracked, Dir: dir, At: folders}).Secrets > 0
 }
 
-// printsSecretVariable reports whether a line has a command that prints, and expands a variable that is named like a secret.
+// printsSecretVariable reports whether a line expands a variable that is named like a secret, and prints something unknown.
 func (a *assessor) printsSecretVariable(segments []model.Segment) bool {
-	if len(a.world.Facts.Vars)+len(a.world.Unknown) == 0 {
-		return false
-	}
-	for _, name := range slices.Concat(slices.Collect(maps.Keys(a.world.Facts.Vars)), a.world.Unknown) {
-		if !namedLikeSecret(name) {
-			continue
-		}
-		value := strings.Join(a.world.Facts.Vars[name], "")
-		if slices.ContainsFunc(segments, func(s model.Segment) bool {
-			words := s.Command.Argv()
-			if len(words) == 0 || s.Command.Followed() || !slices.Contains([]string{"echo", "printf", "cat", "write-host", "write-output"}, strings.ToLower(words[0])) {
-				return false
-			}
-			printed := strings.Join(words[1:], " ") + s.Command.Stdin
-			return value == "" || !model.Known(printed) || strings.Contains(printed, value)
-		}) {
-			return true
-		}
-	}
-	return false
-}
-
-func namedLikeSecret(name string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(strings.ToUpper(name), func(r rune) bool { return r < 'A' || r > 'Z' }), func(word string) bool {
-		return slices.Contains([]string{"TOKEN", "SECRET", "PASSWORD", "PGPASSWORD", "PASSWD", "APIKEY", "CREDENTIALS"}, word)
-	}) || strings.HasSuffix(name, "_KEY") || name == "DATABASE_URL"
+	return a.world.UsesSecret && slices.ContainsFunc(segments, func(s model.Segment) bool {
+		words := s.Command.Argv()
+		return len(words) > 0 && !s.Command.Followed() &&
+			slices.Contains([]string{"echo", "printf", "cat", "write-host", "write-output"}, strings.ToLower(words[0])) &&
+			(!model.Known(s.Command.Stdin) || slices.ContainsFunc(s.Command.Words, func(word model.Word) bool { return !model.Known(word.Text) }))
+	})
 }

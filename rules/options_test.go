@@ -1,3 +1,5 @@
+//go:build linux
+
 package rules
 
 import (
@@ -33,7 +35,11 @@ func TestValueOptionsAgreeWithTheProgramsHelp(t *testing.T) {
 				if pattern == git {
 					ask = "-h"
 				}
-				program := exec.Command(testbin.Need(t, words[0]), append(slices.Clone(words[1:]), ask)...)
+				path := words[0] // coreutils and tar are on every machine
+				if pattern != gnu || path == "rsync" {
+					path = testbin.Need(t, path)
+				}
+				program := exec.Command(path, append(slices.Clone(words[1:]), ask)...)
 				program.Env = []string{"HOME=" + t.TempDir(), "LC_ALL=C"}
 				help, _ := program.CombinedOutput() // git's help counts as a failure
 				found := regexp.MustCompile(pattern).FindAllStringSubmatch(string(help), -1)

@@ -17,6 +17,7 @@ func (d *driver) Var(name string, script *lex.Script) (model.Var, bool) {
 	case script.Remote:
 		return model.Var{Values: []string{"~"}}, name == "HOME"
 	case secretName(name): // its value cannot matter, and must not reach the journal
+		d.world.UsesSecret = true
 		return model.Var{}, false
 	}
 	if name == "HOME" && d.request.Shell == model.Pwsh { // it cannot have been changed

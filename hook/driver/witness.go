@@ -15,6 +15,8 @@ type Witness struct {
 	Facts model.Facts
 	// Unknown lists the first few variables of which nothing was known.
 	Unknown []string
+	// UsesSecret is set if a variable that is named like a secret was expanded.
+	UsesSecret bool
 
 	resolved map[string]string
 	looker   model.Looker

@@ -48,13 +48,13 @@ rules:
     match: [lua -v, java -version]
     skip: [lua -v app.lua]
   - id: toolchain.syntax
-    programs: [ruby|php]
-    when: 'len(words) == 2 && words[0] == (program == "php" ? "-l" : "-c")'
+    programs: [ruby]
+    when: len(words) == 2 && words[0] == "-c"
     category: build
     class: routine
     reason: checks syntax
-    match: [php -l index.php, ruby -c app.rb]
-    skip: [php -r 1]
+    match: [ruby -c app.rb]
+    skip: [ruby -e 1]
   - id: build.test-script
     programs: [test]
     when: path endsWith "bin/test" && !(path startsWith "/")
@@ -380,7 +380,7 @@ rules:
     category: build
     class: routine
     reason: checks or formats code
-    acts: {write: 'flag("-w", "--write", "-i", "--in-place", "--fix", "-a", "-A", "--autocorrect") ? args : []', read: args}
+    acts: {write: 'flag("-w", "--write", "-i", "--in-place", "--fix", "-a", "-A", "--autocorrect") ? args : []', read: 'filter(args, known(#))'}
     match: [gofmt -l ., prettier --write src, eslint --fix src, ruff check src]
     skip: [black src]
   - id: lint.check
