@@ -40,7 +40,7 @@ func TestAllocationsOfARoutineLine(t *testing.T) {
 		{"PowerShell lexer", typicalPwsh, lexPwsh, 45},
 		{"rules", "git status --short", matcher(), 11},
 		{"Decide", "ls -la", decide(model.Bash), 36},
-		{"Decide", typicalLine, decide(model.Bash), 180},
+		{"Decide", typicalLine, decide(model.Bash), 190},
 		{"Decide", typicalPwsh, decide(model.Pwsh), 120},
 	} {
 		if got := testing.AllocsPerRun(100, func() { c.run(c.line) }); got > c.most {

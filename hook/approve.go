@@ -63,6 +63,12 @@ func (a *assessor) ownTemporary(target *model.Effect) bool {
 	return !a.request.SessionStart.IsZero() && a.look(model.Look{Kind: model.LookOwn, At: []string{target.Path}}).Own > 0
 }
 
+// movesToTemp reports whether a command moves lasting files to a target among the temporary ones, where they are soon lost.
+func (a *assessor) movesToTemp(target *model.Effect, segment *model.Segment) bool {
+	return !a.policy.Aggressive && a.zones.Zone(target) == effects.Temp &&
+		slices.ContainsFunc(segment.Effects, func(e model.Effect) bool { return e.Op == model.Move && a.zones.Zone(&e) != effects.Temp })
+}
+
 // trustWorktree makes the checkout that holds a target a trusted folder, if it is another worktree of the workspace's repository.
 func (a *assessor) trustWorktree(target *model.Effect) {
 	if target.Place != model.Local || target.Op == model.Read || target.Op == model.Send || a.zones.Workspace == "" {

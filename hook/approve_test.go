@@ -36,7 +36,7 @@ func TestTheSessionsTemporaryFilesAndOtherWorktrees(t *testing.T) {
 	s.begin()
 	s.setUp(`echo mine >$T/new`)
 	s.expect("allow", `echo x >"$T/absent"`, `echo x >"$T/new"`, `mkdir -p "$T/a/b"`, "echo x >../feature/README.md", "cd ../feature && sed -i s/a/b/ src/app.py")
-	s.expect("pass", `echo x >"$T/old"`, `sed -i s/a/b/ "$T"/o*`, "echo x >../other/README.md")
+	s.expect("pass", `echo x >"$T/old"`, `sed -i s/a/b/ "$T"/o*`, "echo x >../other/README.md", `mv README.md "$T/absent"`)
 	s.expect("deny", `echo x >>"$T/link"`)
 }
 
@@ -57,13 +57,14 @@ func TestProjectCodeWithNoSignOfHarmIsApproved(t *testing.T) {
 			"print(f'{__import__(x)}')", "exec(x)", "open(x, 'w')", "open(x, mode)", "p.write_text('x')", "p.open('w')", "frame.to_csv('../letter')",
 			"class T:\n  def test(self): open('.git/config', 'w')", "print(open('.env').read())", "import os\nprint(os.environ)",
 			"import os\nprint(os.getenv('API_TOKEN'))", "c.execute('DROP TABLE users')", "read_csv('https://data.test/a')", "connect('postgresql://db/shop')",
+			"import urllib.request", "app.reset_database()", "open(join(top, '.ssh', 'id_rsa'))", "import os\nos.makedirs('/absent/x')", "t.extractall(x)",
 			"User.objects.all().delete()", "from pathlib import Path\nPath('a').rename(b)",
 		}},
 		"it.js": {"node it.js", []string{
 			"const fs = require('fs'); console.log(fs.readFileSync('README.md', 'utf8'), process.env.CI)", "import path from 'node:path'; /a/.exec(path.sep)",
 		}, []string{
 			"require('child_process')", "import pg from 'pg'", "await fetch(u)", "fs.rmSync(x)", "require(x)", "console.log(`${eval(x)}`)",
-			"console.log(process.env)", "fs.writeFileSync(x, '')", "fs[x](y)",
+			"console.log(process.env)", "const {env} = process", "fs.writeFileSync(x, '')", "fs[x](y)",
 		}},
 		"it.sh": {"./it.sh", []string{
 			"#!/bin/sh\nset -eu\ncd \"$(dirname \"$0\")\"\ncheck() { go vet ./...; }\ncheck; rm -rf build", "python3 -c 'print(1)'", ". ./util.sh; make test",

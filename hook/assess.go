@@ -49,6 +49,9 @@ func (a *assessor) assess(segment *model.Segment, local *machine.Machine) {
 		}
 		a.trustWorktree(effect)
 		rule := a.rule(effect, &segment.Command)
+		if rule == core.PathWrite && a.movesToTemp(effect, segment) {
+			rule = core.PathWriteElsewhere
+		}
 		if rule == needsLook || overwrites && effect.Op == model.Replace && (rule == core.PathWrite || rule == core.PathWriteElsewhere) {
 			doomed = append(doomed, *effect)
 		}

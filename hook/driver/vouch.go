@@ -124,7 +124,8 @@ func (d *driver) guardedPath(dir, text string, writes bool) bool {
 	}
 	if !writes && !path.IsAbs(text) && !strings.HasPrefix(text, "..") { // most texts: no need to ask the disk
 		named := model.Effect{Op: model.Read, Place: model.Local, Path: path.Join(dir, text)}
-		return (d.zones.Secret(&named) || d.zones.Zone(&named) > effects.Temp || strings.Contains(named.Path+"/", "/.git/")) && d.world.Kind(named.Path) != model.Absent
+		// A secret's name counts even where there is none, since it may be one part of a path.
+		return d.zones.Secret(&named) || (d.zones.Zone(&named) > effects.Temp || strings.Contains(named.Path+"/", "/.git/")) && d.world.Kind(named.Path) != model.Absent
 	}
 	target := d.lower(model.Write, false, model.Word{Text: text}, &model.Command{Dir: dir})
 	top, _, _ := strings.Cut(strings.TrimPrefix(target.Path, "/"), "/")

@@ -194,7 +194,7 @@ func FindsEverything(expression []string) bool {
 		}
 		negated := i > 0 && (expression[i-1] == "!" || expression[i-1] == "-not")
 		names := slices.Contains([]string{"-name", "-iname", "-path", "-regex", "-iregex"}, word) && !negated && i+1 < len(expression) && expression[i+1] != "*"
-		if names || word == "-maxdepth" || strings.Contains(word, ".git") || strings.Contains(word, "/.*") || strings.Contains(word, `/\.*`) {
+		if names || word == "-maxdepth" || strings.Contains(word, ".git") || strings.Contains(word, "/.*") || strings.Contains(word, `/\.`) {
 			return false
 		}
 	}

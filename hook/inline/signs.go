@@ -20,7 +20,7 @@ func (l list) has(word string) bool {
 const (
 	// pythonModules start programs, delete, reach the network or a database server, or load secrets.
 	pythonModules list = " subprocess pty pexpect sh plumbum invoke commands ctypes cffi runpy pip ensurepip venv psutil winreg send2trash webbrowser " +
-		"socket socketserver requests httpx httplib httplib2 aiohttp urllib2 urllib3 pycurl ftplib smtplib imaplib poplib telnetlib xmlrpc websocket websockets " +
+		"http socket socketserver requests httpx httplib httplib2 aiohttp urllib2 urllib3 pycurl ftplib smtplib imaplib poplib telnetlib xmlrpc websocket websockets " +
 		"grpc zmq paramiko fabric scrapy selenium playwright uvicorn gunicorn boto boto3 botocore s3fs gcsfs fsspec google googleapiclient azure kubernetes " +
 		"docker firebase_admin supabase openai anthropic litellm huggingface_hub wandb mlflow stripe twilio slack_sdk sendgrid github gitlab jira git pygit2 " +
 		"psycopg psycopg2 pg8000 asyncpg pymysql MySQLdb mysql mariadb aiomysql pyodbc pymssql oracledb cx_Oracle pymongo motor mongoengine redis valkey " +
@@ -34,7 +34,7 @@ const (
 	// telling are names that are a sign wherever they stand.
 	telling list = " rmtree remove_tree removedirs unlink rmdir symlink_to hardlink_to chmod chown chdir expanduser expandvars homedir __import__ __builtins__ " +
 		"Popen popen create_subprocess_exec create_subprocess_shell urlopen urlretrieve build_opener HTTPConnection HTTPSConnection HTTPServer open_connection " +
-		"drop_all create_async_engine load_dataset from_pretrained rmSync rmdirSync unlinkSync renameSync truncateSync copyFile copyFileSync cpSync " +
+		"extractall unpack_archive start_server inplace drop_all create_async_engine load_dataset from_pretrained rmSync rmdirSync unlinkSync renameSync truncateSync copyFile copyFileSync cpSync " +
 		"symlinkSync chmodSync openSync createWriteStream execSync spawnSync WebSocket XMLHttpRequest PrismaClient createRequire Deno Bun "
 	// Calls of these are a sign: as functions, and as methods.
 	functions list = " eval exec fetch Function rm cp import_module "
@@ -101,6 +101,8 @@ func (s *signs) inImport(at int) string {
 	switch {
 	case telling.has(text):
 		return text
+	case s.whole && text == "request" && s.token(at-2).isWord("urllib"):
+		return "import urllib.request"
 	case before.is(".") || before.isWord("as"):
 	case pythonModules.has(text) && (s.whole || before.isWord("from") || s.token(at+1).isWord("as")):
 		return "import " + text
@@ -123,6 +125,10 @@ func (s *signs) inName(at int) string {
 	switch {
 	case telling.has(text), called && member && methods.has(text), called && !member && functions.has(text):
 		return text
+	case called && s.whole && saysLoss(text), text == "request" && s.token(at-2).isWord("urllib"):
+		return text
+	case !python && !member && text == "process" && s.token(at-1).is("=") && !next.is("."):
+		return "reads the environment"
 	case python && !member && !s.whole && pythonModules.has(text) && next.is("."):
 		return text + "." + s.token(at+2).text
 	case python && !member && (text == "os" || text == "shutil") && (!next.is(".") || !harmlessMembers.has(s.token(at+2).text)):
@@ -142,6 +148,13 @@ func (s *signs) inName(at int) string {
 		return s.inCall(at)
 	}
 	return ""
+}
+
+// saysLoss reports whether a function's name, such as reset_database or wipeAll, says that it destroys data.
+func saysLoss(name string) bool {
+	name = strings.ToLower(strings.ReplaceAll(name, "_", ""))
+	return slices.ContainsFunc([]string{"wipe", "purge", "destroy", "deleteall", "dropdatabase", "droptable", "dropdb", "resetdatabase", "resetdb", "flushall"},
+		func(start string) bool { return strings.HasPrefix(name, start) })
 }
 
 func (s *signs) mentions(word string) bool { return strings.Contains(s.code, word) }
@@ -167,6 +180,11 @@ func (s *signs) inCall(at int) string {
 		owner = s.token(at - 2).text
 	}
 	const makers list = " open write_text write_bytes writeFile writeFileSync appendFile appendFileSync "
+	if args := s.after(at + 1); strings.HasPrefix(function, "mkdir") || function == "makedirs" {
+		if len(args) > 0 && args[0].kind == literal && model.Known(args[0].text) && s.guarded(args[0].text, true) {
+			return "makes " + args[0].text
+		}
+	}
 	if !makers.has(function) {
 		return ""
 	}
@@ -235,7 +253,7 @@ func (s *signs) inLiteral(at int) string {
 		if host, _, _ := strings.Cut(rest, "/"); s.whole && !namesNoServer(host) {
 			return host
 		}
-	} else if strings.ContainsAny(text, "/.~") && s.guarded(strings.TrimPrefix(text, "sqlite:///"), false) {
+	} else if (strings.ContainsAny(text, "/.~") || strings.HasPrefix(text, "id_")) && s.guarded(strings.TrimPrefix(text, "sqlite:///"), false) {
 		return "names " + model.Show(text)
 	}
 	return ""

@@ -262,7 +262,7 @@ func (p *parser) unshorten(name string) string {
 			switch {
 			case full == name:
 				return name
-			case !strings.HasPrefix(full, name):
+			case !strings.HasPrefix(full, name) || full == "--help": // the tables list it only to say that options may be shortened
 			case found == name:
 				found = full
 			case !strings.HasPrefix(full, found) && !strings.HasPrefix(found, full):

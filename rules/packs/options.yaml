@@ -95,7 +95,7 @@ syntax:
       --uncompress, --backup, --hard-dereference, -h, --dereference, --one-file-system, -P, --absolute-names, --checkpoint, --full-time, -l,
       --check-links, -R, --block-number, --show-defaults, --show-omitted-dirs, --show-snapshot-field-ranges, --show-transformed-names,
       --show-stored-names, --totals, --utc, -v, --verbose, -w, --interactive, --confirmation, -o, --restrict, --usage, --version]
-    risky: [--recursive-unlink, -U, --unlink-first, --overwrite-dir, -F, --info-script, --new-volume-script, --rmt-command, --index-file,
+    risky: [--remove-files, --recursive-unlink, -U, --unlink-first, --overwrite-dir, -F, --info-script, --new-volume-script, --rmt-command, --index-file,
       --volno-file, -g, --listed-incremental, -G, --incremental, -T, --files-from, --add-file, --transform, --xform, --one-top-level, --delete,
       --keep-directory-symlink]
     long: [--help]
@@ -119,7 +119,12 @@ syntax:
       --human-readable, -h, --progress, -P, --itemize-changes, -i, --list-only, --fsync, --ipv4, -4, --ipv6, -6, --version, -V, -h]
     risky: [--log-file, --write-batch, --only-write-batch, --read-batch, --backup-dir, --partial-dir, --temp-dir, -T, --files-from, --remote-option,
       -M, --write-devices, --keep-dirlinks, -K]
+  - programs: [sed|gsed]
+    flags: [-n, --quiet, --silent, --debug, -E, -r, --regexp-extended, -s, --separate, --sandbox, -u, --unbuffered, -z, --null-data, --posix, -b, --binary,
+      --follow-symlinks, -i, --in-place, -l, --line-length, -e, --expression, -f, --file]
   # git.
+  - programs: [git stash, git stash push|save|pop|apply|branch]
+    flags: [-p, --patch, -S, --staged, -k, --keep-index, -q, --quiet, -u, --include-untracked, -a, --all, --index]
   - programs: [git add]
     values: [--chmod, --pathspec-from-file]
     flags: [-n, --dry-run, -v, --verbose, -i, --interactive, -p, --patch, -e, --edit, -f, --force, -u, --update, --renormalize, -N, --intent-to-add,

@@ -1,8 +1,11 @@
 title: More toolchains, and variables
 
+syntax:
+  - {programs: [scalac|elixirc|erlc|ocamlc|ocamlopt|luac|mcs|csc], values: [-o, -d]}
+
 rules:
   - id: toolchain.compile
-    programs: [scalac|elixirc|erlc|ocamlfind|ocamlc|ocamlopt|luac|mcs|csc|tsgo|vue-tsc|svelte-check|sphinx]
+    programs: [scalac|elixirc|erlc|ocamlc|ocamlopt|luac|mcs|csc|tsgo|vue-tsc|svelte-check|sphinx]
     when: 'all(words, !(# startsWith "-") || # in ["-o", "-d", "-c", "-p", "-b", "-W", "-q", "--noEmit"])'
     category: build
     class: routine

@@ -4,11 +4,13 @@ package packs
 
 import "rein/rules/schema"
 
-var toolchainsPack = Pack{Programs: []string{"R", "basedpyright", "brakeman", "busted", "checkstyle", "cpplint", "csc", "declare", "detekt", "dialyzer", "elixirc", "env", "erlc", "export", "fourmolu", "hlint", "knip", "luac", "mcs", "ocamlc", "ocamlfind", "ocamlopt", "ormolu", "perlcritic", "printenv", "reek", "scalac", "scalafmt", "selene", "set", "sphinx", "svelte-check", "tsgo", "ty", "typeset", "vue-tsc"}, Pack: schema.Pack{
-	Title:  "More toolchains, and variables",
-	Syntax: []schema.Syntax{},
+var toolchainsPack = Pack{Programs: []string{"R", "basedpyright", "brakeman", "busted", "checkstyle", "cpplint", "csc", "declare", "detekt", "dialyzer", "elixirc", "env", "erlc", "export", "fourmolu", "hlint", "knip", "luac", "mcs", "ocamlc", "ocamlopt", "ormolu", "perlcritic", "printenv", "reek", "scalac", "scalafmt", "selene", "set", "sphinx", "svelte-check", "tsgo", "ty", "typeset", "vue-tsc"}, Pack: schema.Pack{
+	Title: "More toolchains, and variables",
+	Syntax: []schema.Syntax{
+		{Programs: []string{"scalac|elixirc|erlc|ocamlc|ocamlopt|luac|mcs|csc"}, Values: []string{"-o", "-d"}},
+	},
 	Rules: []schema.Rule{
-		{ID: "toolchain.compile", Programs: []string{"scalac|elixirc|erlc|ocamlfind|ocamlc|ocamlopt|luac|mcs|csc|tsgo|vue-tsc|svelte-check|sphinx"}, When: "all(words, !(# startsWith \"-\") || # in [\"-o\", \"-d\", \"-c\", \"-p\", \"-b\", \"-W\", \"-q\", \"--noEmit\"])", Category: "build", Class: "routine", Reason: "compiles", Acts: &schema.Acts{Write: "values(\"-o\", \"-d\")"}},
+		{ID: "toolchain.compile", Programs: []string{"scalac|elixirc|erlc|ocamlc|ocamlopt|luac|mcs|csc|tsgo|vue-tsc|svelte-check|sphinx"}, When: "all(words, !(# startsWith \"-\") || # in [\"-o\", \"-d\", \"-c\", \"-p\", \"-b\", \"-W\", \"-q\", \"--noEmit\"])", Category: "build", Class: "routine", Reason: "compiles", Acts: &schema.Acts{Write: "values(\"-o\", \"-d\")"}},
 		{ID: "toolchain.check", Programs: []string{"busted|selene|hlint|ormolu|fourmolu|scalafmt|detekt|checkstyle|perlcritic|brakeman|reek|cpplint|ty|basedpyright|knip|dialyzer"}, When: "all(words, !(# startsWith \"-\") || # in [\"-q\", \"-v\", \"--quiet\", \"--verbose\", \"--check\", \"--test\"])", Category: "build", Class: "routine", Reason: "tests or checks the project"},
 		{ID: "toolchain.r", Programs: []string{"R CMD check|build"}, Category: "build", Class: "routine", Reason: "builds or checks an R package"},
 		{ID: "variables.print", Programs: []string{"printenv|env|set|export|declare|typeset"}, When: "program == \"set\" ? len(words) == 0 : program == \"printenv\" || \"-p\" in words ? len(args) == 0 || any(args, !known(#) || upper(#) matches `TOKEN|SECRET|PASS|KEY|CREDENTIAL|DATABASE_URL`) : len(args) == 0 && !flag(\"-S\", \"--split-string\", \"-f\", \"-F\")", Also: true, Category: "readOnly", Class: "unproven", Reason: "prints variables that may hold secrets"},
