@@ -43,7 +43,7 @@ func TestWhatIsNotApproved(t *testing.T) {
 		"kubectl delete pod a --raw /x --dry-run=client", "helm template . --output-dir ../x", "curl -d 1 localhost:9200/a", "curl -d 1 localhost:3000 -x proxy",
 		"curl -d 1 localhost:3000@example.com", "NODE_OPTIONS=--require=./x npm test", "npx cowsay", "kill 123")
 	s.expect("ask", "find . -type f -exec sed -i s/a/b/ {} +", "kubectl delete pod a --dry-run=client --dry-run=none", "kubectl delete pod a --dry-run=0",
-		"git reset --h", "helm uninstall list-api", "kubectl cordon get-1")
+		"git reset --h", "npm pub", "npm unpub a -f", "helm uninstall list-api", "kubectl cordon get-1")
 	s.expect("allow", "grep -rn absent .", "grep -rl hunter .", "grep -r hunter --include='*.py' .", "grep -r 'hunter|x' .", "rg PIN", "git add src conf",
 		"echo $HOME", "find . -name '*.py' -exec sed -i s/a/b/ {} +", "kubectl delete pod a --dry-run=server", "git commit --amen --no-edit",
 		"curl -sX PUT -d 1 http://127.0.0.1:8000/a", "NODE_OPTIONS=--no-warnings npm test", "kill %2", "newtool --version")

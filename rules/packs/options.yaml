@@ -578,7 +578,8 @@ syntax:
     flags: [--allow-escape-sequences, -i, --include, --paginate, --silent, --slurp, --verbose]
   # docker.
   - programs: [docker|podman|nerdctl run, docker|podman|nerdctl container run]
-    values: [--add-host, --annotation, -a, --attach, --blkio-weight, --blkio-weight-device, --cap-add, --cap-drop, --cgroup-parent, --cgroupns,
+    values: [--kernel-memory,
+      --add-host, --annotation, -a, --attach, --blkio-weight, --blkio-weight-device, --cap-add, --cap-drop, --cgroup-parent, --cgroupns,
       --cidfile, --cpu-count, --cpu-percent, --cpu-period, --cpu-quota, --cpu-rt-period, --cpu-rt-runtime, -c, --cpu-shares, --cpus, --cpuset-cpus,
       --cpuset-mems, --detach-keys, --device, --device-cgroup-rule, --device-read-bps, --device-read-iops, --device-write-bps, --device-write-iops,
       --dns, --dns-option, --dns-search, --domainname, --entrypoint, -e, --env, --env-file, --expose, --gpus, --group-add, --health-cmd,

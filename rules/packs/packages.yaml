@@ -75,7 +75,7 @@ rules:
     match: [python setup.py sdist upload]
     skip: [python setup.py sdist]
   - id: package.unpublish
-    programs: [npm|pnpm|yarn|vsce unpublish, npm unp|unpu|unpub|unpubl|unpubli|unpublis, cargo|gem yank, nuget delete, dotnet nuget delete, pod trunk delete, mix hex.retire]
+    programs: [npm|pnpm|yarn|vsce unpublish, cargo|gem yank, nuget delete, dotnet nuget delete, pod trunk delete, mix hex.retire]
     when: '!flag("--dry-run", "--undo")'
     category: publish
     class: loss
@@ -83,6 +83,12 @@ rules:
     safer: publish a fixed version, and mark the old one as deprecated
     match: [npm unpublish a@1.0.0, cargo yank --version 1.0.0, gem yank a -v 1.0.0]
     skip: [npm unpublish a --dry-run, cargo yank --undo --version 1.0.0]
+  - id: package.shortened
+    programs: [npm unp|unpu|unpub|unpubl|unpubli|unpublis, npm pu|pub|publ|publi|publis]
+    class: routine
+    reason: is short for another command of npm
+    acts: {command: 'concat(["npm"], map(words, # == sub ? (sub startsWith "un" ? "unpublish" : "publish") : #))'}
+    match: [npm unpub a, npm pub]
   - id: package.access
     programs:
       - npm|pnpm deprecate
