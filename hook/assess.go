@@ -190,8 +190,10 @@ func (a *assessor) rule(effect *model.Effect, command *model.Command) core.Rule 
 		return core.PathProtectedLoss
 	case (destroys || removes) && effects.GitRecords(effect):
 		return core.GitRecords
-	case effect.Op == model.Write && effect.Place == model.Local && effects.FindsEverything(effect.Find) && a.world.Kind(effect.Path+"/.git") == model.Folder:
+	case effect.Op == model.Write && a.findsGit(effect):
 		return core.GitRecords
+	case effect.Op == model.Alter && a.findsGit(effect):
+		return core.PathWriteElsewhere
 	case effect.Op == model.Delete:
 		return a.deleteRule(effect, command)
 	case effect.Place == model.Remote:
@@ -204,6 +206,11 @@ func (a *assessor) rule(effect *model.Effect, command *model.Command) core.Rule 
 		return core.PathWrite
 	}
 	return core.PathWriteElsewhere
+}
+
+// findsGit reports whether a find over a checkout takes in the files of its .git.
+func (a *assessor) findsGit(effect *model.Effect) bool {
+	return effect.Place == model.Local && effects.FindsEverything(effect.Find) && a.world.Kind(effect.Path+"/.git") == model.Folder
 }
 
 func (a *assessor) readRule(effect *model.Effect, command *model.Command) core.Rule {
