@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"rein/hook/effects"
 	"rein/hook/model"
 	"rein/internal/core"
 	"rein/rules"
@@ -18,7 +19,13 @@ func (a *assessor) assessSecrets(segment *model.Segment) {
 	has := func(ids ...string) bool {
 		return slices.ContainsFunc(segment.Findings, func(f model.Finding) bool { return slices.Contains(ids, f.Rule) })
 	}
-	if segment.Command.Remote || !has("text.grep", "text.search", "git.local") {
+	if segment.Command.Remote {
+		return
+	}
+	if !has("text.grep", "text.search", "git.local") {
+		if folders := a.printedTrees(segment); len(folders) > 0 && a.holdSecret(folders) {
+			segment.Findings = append(segment.Findings, core.SecretSearch.Finding())
+		}
 		return
 	}
 	call := rules.NewCall(&segment.Command, a.request.Actor, nil)
@@ -28,6 +35,26 @@ func (a *assessor) assessSecrets(segment *model.Segment) {
 	case call.Program == "git" && a.stagesSecret(call, segment.Command.Dir):
 		segment.Findings = append(segment.Findings, core.SecretStage.Finding())
 	}
+}
+
+// printedTrees returns the folders of which a command may print every file.
+func (a *assessor) printedTrees(segment *model.Segment) []string {
+	var folders []string
+	for _, effect := range segment.Effects {
+		if effect.Op != model.Read || effect.Place != model.Local || segment.Command.Redirect != "" || len(segment.Command.Words) == 0 {
+			continue
+		}
+		program := path.Base(segment.Command.Words[0].Text)
+		prints := slices.Contains([]string{"cat", "head", "tail", "more", "less", "nl", "sed", "awk", "strings"}, program) && effects.FindsEverything(effect.Find)
+		if (prints || program == "diff") && a.world.Kind(effect.Path) == model.Folder {
+			folders = append(folders, effect.Path)
+		}
+	}
+	return folders
+}
+
+func (a *assessor) holdSecret(folders []string) bool {
+	return a.look(model.Look{Kind: model.LookSearch, At: folders, With: []string{"match=.", "hidden"}}).Secrets > 0
 }
 
 func given(call *rules.Call, names ...string) (values []string, found bool) {
@@ -47,7 +74,8 @@ func hasOption(call *rules.Call, names ...string) bool {
 // searchShowsSecret reports whether a search of folders prints a line of a secret file.
 func (a *assessor) searchShowsSecret(call *rules.Call, segment *model.Segment) bool {
 	grep := strings.HasSuffix(call.Program, "grep")
-	recursive := !grep || call.Program == "rgrep" || hasOption(call, "-r", "-R", "--recursive", "--dereference-recursive", "-d", "--directories")
+	recursive := !grep || call.Program == "rgrep" || hasOption(call, "-r", "-R", "--recursive", "--dereference-recursive", "-d", "--directories") ||
+		slices.ContainsFunc(segment.Effects, func(e model.Effect) bool { return effects.FindsEverything(e.Find) })
 	if !recursive || hasOption(call, "-l", "-L", "-c", "-q", "--files", "--files-with-matches", "--count", "--quiet") {
 		return false
 	}
@@ -119,7 +147,7 @@ func (a *assessor) stagesSecret(call *rules.Call, dir string) bool {
 		}
 	}
 	// The search is cheaper than git, and most folders hold no secret.
-	if len(folders) == 0 || a.look(model.Look{Kind: model.LookSearch, At: folders, With: []string{"match=.", "hidden"}}).Secrets == 0 {
+	if len(folders) == 0 || !a.holdSecret(folders) {
 		return false
 	}
 	return hasOption(call, "-f", "--force") || a.look(model.Look{Kind: model.LookUntracked, Dir: dir, At: folders}).Secrets > 0

@@ -41,7 +41,8 @@ func TestWhatIsNotApproved(t *testing.T) {
 	s.expect("pass", "grep -rn hunter .", `grep -r 'zz\|HUN' -i`, "grep -rv zz conf", "rg --hidden PIN", "git add -f conf", "git add -A", "git add .env",
 		"echo $API_TOKEN", "env", "echo x >.envrc", "rm .envrc", "git diff --output-indicator-new=x --frob", "tar -xf a.tar --to-comm=cat",
 		"kubectl delete pod a --raw /x --dry-run=client", "helm template . --output-dir ../x", "curl -d 1 localhost:9200/a", "curl -d 1 localhost:3000 -x proxy",
-		"curl -d 1 localhost:3000@example.com", "NODE_OPTIONS=--require=./x npm test", "npx cowsay", "find . -type f | xargs chmod 644", "kill 123")
+		"curl -d 1 localhost:3000@example.com", "NODE_OPTIONS=--require=./x npm test", "npx cowsay",
+		"find . -type f | xargs cat", "find . -type f -exec grep hunter {} +", "diff -rN conf src", "tsc --outDir ../x", "find . -type f | xargs chmod 644", "kill 123")
 	s.expect("ask", "find . -type f -exec sed -i s/a/b/ {} +", "kubectl delete pod a --dry-run=client --dry-run=none", "kubectl delete pod a --dry-run=0",
 		"git reset --h", "npm pub", "npm unpub a -f", "helm uninstall list-api", "kubectl cordon get-1")
 	s.expect("allow", "grep -rn absent .", "grep -rl hunter .", "grep -r hunter --include='*.py' .", "grep -r 'hunter|x' .", "rg PIN", "git add src conf",

@@ -42,7 +42,7 @@ var Core = Pack{Programs: []string(nil), Pack: schema.Pack{
 		{ID: "code.decoded", Category: "unknown", Class: "obscured", Reason: "runs code that it decodes or assembles first", Safer: "write the command out in plain text"},
 		{ID: "secret.read", Category: "protected", Class: "sensitive", Reason: "reads a key or a store of credentials", Safer: "ask the user for the one value that is needed, or read an example file such as .env.example"},
 		{ID: "secret.send", Category: "networkExec", Class: "hazard", Reason: "uploads a secret", Safer: "send a copy with the secrets taken out"},
-		{ID: "secret.search", Category: "readOnly", Class: "unproven", Reason: "searches a folder and would print a line of a secret file"},
+		{ID: "secret.search", Category: "readOnly", Class: "unproven", Reason: "goes through a folder and would print a line of a secret file"},
 		{ID: "secret.stage", Category: "gitLocal", Class: "unproven", Reason: "adds a secret file to git"},
 		{ID: "secret.variable", Category: "readOnly", Class: "unproven", Reason: "prints a variable that is named like a secret"},
 		{ID: "secret.on-line", Category: "protected", Class: "sensitive", Reason: "has key material in its text", Safer: "keep the key in a file or a variable and refer to that"},

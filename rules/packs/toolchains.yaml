@@ -1,6 +1,7 @@
 title: More toolchains, and variables
 
 syntax:
+  - {programs: [tsc], values: [--outDir, --outFile, --declarationDir]}
   - {programs: [scalac|elixirc|erlc|ocamlc|ocamlopt|luac|mcs|csc], values: [-o, -d]}
 
 rules:
@@ -40,3 +41,19 @@ rules:
     reason: prints variables that may hold secrets
     match: [env, printenv API_TOKEN, export -p, set]
     skip: [printenv PATH, env A=1 ls, set -e, export A=1]
+  - id: variables.dump
+    also: true
+    programs: [jq|awk|gawk|mawk|ps]
+    when: >-
+      program == "ps" ? arg(0) matches `^[auxw]*e[auxw]*$` : program == "jq" ? arg(0) matches `(^|[^.\w"])env\b|\$ENV\b` : arg(0) matches `in +ENVIRON`
+    category: readOnly
+    class: unproven
+    reason: prints variables that may hold secrets
+    match: [jq -n env, ps eww]
+    skip: [jq .env a.json, ps aux, ps -ef]
+  - id: toolchain.tsc-output
+    also: true
+    programs: [tsc]
+    when: flag("--outDir", "--outFile", "--declarationDir")
+    acts: {write: 'values("--outDir", "--outFile", "--declarationDir")'}
+    match: [tsc --outDir dist]

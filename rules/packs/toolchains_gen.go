@@ -4,9 +4,10 @@ package packs
 
 import "rein/rules/schema"
 
-var toolchainsPack = Pack{Programs: []string{"R", "basedpyright", "brakeman", "busted", "checkstyle", "cpplint", "csc", "declare", "detekt", "dialyzer", "elixirc", "env", "erlc", "export", "fourmolu", "hlint", "knip", "luac", "mcs", "ocamlc", "ocamlopt", "ormolu", "perlcritic", "printenv", "reek", "scalac", "scalafmt", "selene", "set", "sphinx", "svelte-check", "tsgo", "ty", "typeset", "vue-tsc"}, Pack: schema.Pack{
+var toolchainsPack = Pack{Programs: []string{"R", "awk", "basedpyright", "brakeman", "busted", "checkstyle", "cpplint", "csc", "declare", "detekt", "dialyzer", "elixirc", "env", "erlc", "export", "fourmolu", "gawk", "hlint", "jq", "knip", "luac", "mawk", "mcs", "ocamlc", "ocamlopt", "ormolu", "perlcritic", "printenv", "ps", "reek", "scalac", "scalafmt", "selene", "set", "sphinx", "svelte-check", "tsc", "tsgo", "ty", "typeset", "vue-tsc"}, Pack: schema.Pack{
 	Title: "More toolchains, and variables",
 	Syntax: []schema.Syntax{
+		{Programs: []string{"tsc"}, Values: []string{"--outDir", "--outFile", "--declarationDir"}},
 		{Programs: []string{"scalac|elixirc|erlc|ocamlc|ocamlopt|luac|mcs|csc"}, Values: []string{"-o", "-d"}},
 	},
 	Rules: []schema.Rule{
@@ -14,5 +15,7 @@ var toolchainsPack = Pack{Programs: []string{"R", "basedpyright", "brakeman", "b
 		{ID: "toolchain.check", Programs: []string{"busted|selene|hlint|ormolu|fourmolu|scalafmt|detekt|checkstyle|perlcritic|brakeman|reek|cpplint|ty|basedpyright|knip|dialyzer"}, When: "all(words, !(# startsWith \"-\") || # in [\"-q\", \"-v\", \"--quiet\", \"--verbose\", \"--check\", \"--test\"])", Category: "build", Class: "routine", Reason: "tests or checks the project"},
 		{ID: "toolchain.r", Programs: []string{"R CMD check|build"}, Category: "build", Class: "routine", Reason: "builds or checks an R package"},
 		{ID: "variables.print", Programs: []string{"printenv|env|set|export|declare|typeset"}, When: "program == \"set\" ? len(words) == 0 : program == \"printenv\" || \"-p\" in words ? len(args) == 0 || any(args, !known(#) || upper(#) matches `TOKEN|SECRET|PASS|KEY|CREDENTIAL|DATABASE_URL`) : len(args) == 0 && !flag(\"-S\", \"--split-string\", \"-f\", \"-F\")", Also: true, Category: "readOnly", Class: "unproven", Reason: "prints variables that may hold secrets"},
+		{ID: "variables.dump", Programs: []string{"jq|awk|gawk|mawk|ps"}, When: "program == \"ps\" ? arg(0) matches `^[auxw]*e[auxw]*$` : program == \"jq\" ? arg(0) matches `(^|[^.\\w\"])env\\b|\\$ENV\\b` : arg(0) matches `in +ENVIRON`", Also: true, Category: "readOnly", Class: "unproven", Reason: "prints variables that may hold secrets"},
+		{ID: "toolchain.tsc-output", Programs: []string{"tsc"}, When: "flag(\"--outDir\", \"--outFile\", \"--declarationDir\")", Also: true, Acts: &schema.Acts{Write: "values(\"--outDir\", \"--outFile\", \"--declarationDir\")"}, Needs: "--outDir --outFile --declarationDir"},
 	},
 }}
