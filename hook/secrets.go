@@ -46,7 +46,8 @@ func (a *assessor) printedTrees(segment *model.Segment) []string {
 		}
 		program := path.Base(segment.Command.Words[0].Text)
 		prints := slices.Contains([]string{"cat", "head", "tail", "more", "less", "nl", "sed", "awk", "strings"}, program) && effects.FindsEverything(effect.Find)
-		if (prints || program == "diff") && a.world.Kind(effect.Path) == model.Folder {
+		streams := program == "tar" && slices.Contains(segment.Command.Argv(), "-")
+		if (prints || streams || program == "diff") && a.world.Kind(effect.Path) == model.Folder {
 			folders = append(folders, effect.Path)
 		}
 	}

@@ -15,7 +15,9 @@ import (
 func TestAnUnknownOptionEndsAnApprovalAndNoStop(t *testing.T) {
 	s, random := newScene(t, dirtyCheckout), rand.New(rand.NewPCG(1, 2))
 	approved := []string{"git status -sb", "git log -3 --oneline src", "git commit -am fix", "git fetch origin", "cp -r src lib", "rm -rf build", "sort -u README.md",
-		"tar czf a.tgz src", "rsync -a src/ lib", "kubectl get pods -A", "helm list -A", "gh pr view 7", "docker ps -a"}
+		"tar czf a.tgz src", "rsync -a src/ lib", "kubectl get pods -A", "helm list -A", "gh pr view 7", "docker ps -a",
+		"git blame README.md", "git worktree list", "curl -s example.com", "rg -n x src", "pytest -x src", "go test -v ./...", "cargo build --release", "npm test -s",
+		"aws s3 ls", "docker compose ps", "terraform plan", "gzip -k README.md", "make -k test"}
 	stopped := []string{"rsync -a --delete src/ box:/srv", "docker run --privileged alpine", "git reset --hard", "rm -r data", "kubectl delete ns shop"}
 	s.expect("allow", approved...)
 	for _, line := range slices.Concat(approved, stopped) {
@@ -42,12 +44,14 @@ func TestWhatIsNotApproved(t *testing.T) {
 		"echo $API_TOKEN", "env", "echo x >.envrc", "rm .envrc", "git diff --output-indicator-new=x --frob", "tar -xf a.tar --to-comm=cat",
 		"kubectl delete pod a --raw /x --dry-run=client", "helm template . --output-dir ../x", "curl -d 1 localhost:9200/a", "curl -d 1 localhost:3000 -x proxy",
 		"curl -d 1 localhost:3000@example.com", "NODE_OPTIONS=--require=./x npm test", "npx cowsay",
-		"find . -type f | xargs cat", "find . -type f -exec grep hunter {} +", "diff -rN conf src", "tsc --outDir ../x", "find . -type f | xargs chmod 644", "kill 123")
+		"find . -type f | xargs cat", "find . -type f -exec grep hunter {} +", "diff -rN conf src", "tsc --outDir ../x", "find . -type f | xargs chmod 644", "kill 123",
+		"echo $DATABASE_URL", "tar cf - conf", "docker inspect db", "wget -qO- --post-data a localhost:9200", "http POST example.com a=1", "less -o x README.md")
 	s.expect("ask", "find . -type f -exec sed -i s/a/b/ {} +", "kubectl delete pod a --dry-run=client --dry-run=none", "kubectl delete pod a --dry-run=0",
 		"git reset --h", "npm pub", "npm unpub a -f", "helm uninstall list-api", "kubectl cordon get-1")
 	s.expect("allow", "grep -rn absent .", "grep -rl hunter .", "grep -r hunter --include='*.py' .", "grep -r 'hunter|x' .", "rg PIN", "git add src conf",
 		"echo $HOME", "find . -name '*.py' -exec sed -i s/a/b/ {} +", "kubectl delete pod a --dry-run=server", "git commit --amen --no-edit",
-		"curl -sX PUT -d 1 http://127.0.0.1:8000/a", "NODE_OPTIONS=--no-warnings npm test", "kill %2", "newtool --version")
+		"curl -sX PUT -d 1 http://127.0.0.1:8000/a", "NODE_OPTIONS=--no-warnings npm test", "kill %2", "sleep 9 & kill $!",
+		"wget -qO- --post-data a localhost:3000", "http POST :3000/a b=1", "docker compose logs -f web", "newtool --version")
 	s.setUp("mkdir node_modules/.bin; touch node_modules/.bin/tsx; echo 'console.log(1)' >a.ts")
 	s.expect("allow", "npx tsx a.ts")
 }

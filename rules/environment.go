@@ -28,6 +28,7 @@ type environment struct {
 	Piped   bool     `expr:"piped"`
 	Many    bool     `expr:"many"`
 	Unknown string   `expr:"unknown"`
+	Job     string   `expr:"job"`
 	Actor   string   `expr:"actor"`
 	Remote  bool     `expr:"remote"`
 	Host    string   `expr:"host"`
@@ -77,7 +78,7 @@ func takeView() *view {
 	v := &view{}
 	v.env = environment{
 		Arg: v.arg, From: v.from, Flag: v.flag, Value: v.value, Values: v.values, Leading: v.leading,
-		Unknown: model.Hole, Launch: v.launch, Keyed: v.keyed, Env: v.variable, Known: model.Known, Loopback: text.Loopback, Into: v.into,
+		Unknown: model.Hole, Job: model.JobHole, Launch: v.launch, Keyed: v.keyed, Env: v.variable, Known: model.Known, Loopback: text.Loopback, Into: v.into,
 		Exists:  func(path string) bool { return v.call.Disk.Kind(path) != model.Absent },
 		IsDir:   func(path string) bool { return v.call.Disk.Kind(path) == model.Folder },
 		Local:   func(words any) []string { return slices.DeleteFunc(list(words), text.Remote) },

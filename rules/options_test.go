@@ -19,13 +19,15 @@ func TestValueOptionsAgreeWithTheProgramsHelp(t *testing.T) {
 		gnu     = `(?m)^ *(?:-\w, +)?(--[\w-]+)=`
 		git     = `(?m)^ +(?:-\w, )?(--(?:\[no-\])?[\w-]+) <`
 		cobra   = `(?m)^ +(?:-\w, )?(--[\w-]+) [a-zA-Z]+  `
+		curl    = `(?m)^ +(?:-\S, )?(--[\w.-]+) <`
 		kubectl = `(?m)^ +(?:-\w, )?(--[\w-]+)=(?:['\[\d-])`
 	)
 	// Their help shows a value that may be left out.
-	optional := []string{"--dry-run", "--cascade", "--validate", "--contains", "--no-contains", "--merged", "--no-merged"}
+	optional := []string{"--dry-run", "--cascade", "--validate", "--contains", "--no-contains", "--merged", "--no-merged", "--help"}
 	for pattern, commands := range map[string]string{
-		gnu:     "cp,mv,ln,install,sort,split,touch,truncate,tar,rsync",
-		git:     "git commit,git fetch,git merge,git rebase,git checkout,git branch,git tag,git apply,git grep",
+		gnu:     "cp,mv,ln,install,sort,split,touch,truncate,tar,rsync,patch,chown,make",
+		git:     "git commit,git fetch,git merge,git rebase,git checkout,git branch,git tag,git apply,git grep,git push,git clone,git blame,git archive",
+		curl:    "curl",
 		cobra:   "docker run,docker exec,docker logs,helm list,helm template,helm upgrade,gh pr list,gh pr create,gh api",
 		kubectl: "kubectl get,kubectl delete,kubectl apply,kubectl logs",
 	} {
@@ -34,12 +36,14 @@ func TestValueOptionsAgreeWithTheProgramsHelp(t *testing.T) {
 				words, ask := strings.Fields(command), "--help"
 				if pattern == git {
 					ask = "-h"
+				} else if pattern == curl {
+					ask = "--help all"
 				}
 				path := words[0] // coreutils and tar are on every machine
 				if pattern != gnu || path == "rsync" {
 					path = testbin.Need(t, path)
 				}
-				program := exec.Command(path, append(slices.Clone(words[1:]), ask)...)
+				program := exec.Command(path, append(slices.Clone(words[1:]), strings.Fields(ask)...)...)
 				program.Env = []string{"HOME=" + t.TempDir(), "LC_ALL=C"}
 				help, _ := program.CombinedOutput() // git's help counts as a failure
 				found := regexp.MustCompile(pattern).FindAllStringSubmatch(string(help), -1)

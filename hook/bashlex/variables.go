@@ -25,6 +25,8 @@ func (l *lexer) variable(name string) []model.Word {
 	switch name {
 	case "PWD":
 		return []model.Word{{Text: l.scope.dir}}
+	case "!":
+		return []model.Word{{Text: model.JobHole}}
 	case "IFS":
 		return []model.Word{{Text: " \t\n"}}
 	case "RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", "EPOCHREALTIME", "BASHPID", "LINENO", "_", "REPLY",

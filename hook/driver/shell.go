@@ -110,6 +110,8 @@ func secretName(name string) bool {
 	switch parts[len(parts)-1] {
 	case "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "APIKEY", "PGPASSWORD":
 		return true
+	case "URL", "URI", "DSN": // a database's address holds its password
+		return slices.ContainsFunc(parts, func(part string) bool { return wordList(" DATABASE DB POSTGRES MYSQL MONGO MONGODB REDIS ").has(part) })
 	case "KEY", "PASS", "PWD":
 		return len(parts) > 1 && !strings.Contains(name, "SSH")
 	}

@@ -15,6 +15,8 @@ const (
 	ListingOpen  = "\uFDD4"
 	ListingClose = "\uFDD5"
 
+	JobHole = "\uFDD6" // the process id of a job that the shell has started: $!
+
 	holeLead = "\xEF\xB7" // the UTF-8 bytes that all holes start with
 )
 
@@ -26,7 +28,7 @@ func HoleAt(text string) int {
 			return -1
 		}
 		at += next
-		if last := at + len(holeLead); last < len(text) && text[last] >= Hole[2] && text[last] <= ListingClose[2] {
+		if last := at + len(holeLead); last < len(text) && text[last] >= Hole[2] && text[last] <= JobHole[2] {
 			return at
 		}
 	}

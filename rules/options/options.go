@@ -97,7 +97,7 @@ func Parse(grammar *Grammar, words []string) Parsed {
 			p.cluster(word)
 		}
 	}
-	p.Strict = len(p.here.Flags) > 0
+	p.Strict = p.strict()
 	return p.Parsed
 }
 
@@ -209,9 +209,14 @@ func (p *parser) add(name, value string, hasValue bool) {
 	if p.Risky == "" && slices.ContainsFunc(p.levels, func(level *Grammar) bool { return slices.Contains(level.Risky, name) }) {
 		p.Risky = name
 	}
-	if p.Unknown == "" && len(p.here.Flags) > 0 && !p.knows(name) {
+	if p.Unknown == "" && p.strict() && !p.knows(name) {
 		p.Unknown = name
 	}
+}
+
+// strict reports whether the program or a subcommand met so far has a list of flags.
+func (p *parser) strict() bool {
+	return slices.ContainsFunc(p.levels, func(level *Grammar) bool { return len(level.Flags) > 0 })
 }
 
 // knows reports whether the grammar lists an option, or the one that it negates. -# stands for a number.

@@ -23,6 +23,7 @@ var All = []*Pack{
 	&migrationPack,
 	&networkPack,
 	&optionsPack,
+	&options_morePack,
 	&packagesPack,
 	&permissionsPack,
 	&powershellPack,

@@ -133,11 +133,11 @@ rules:
     skip: [kill 123, kill -9 -1]
   - id: process.kill-job
     programs: [kill]
-    when: 'len(args) > 0 && all(args, # matches `^%(\d+|[%+-])$`) && (len(words) < 2 || "-1" not in words[1:]) && len(words) <= len(args) + 1'
+    when: 'len(args) > 0 && all(args, # == job || # matches `^%(\d+|[%+-])$`) && (len(words) < 2 || "-1" not in words[1:]) && len(words) <= len(args) + 1'
     category: build
     class: routine
     reason: ends a job of this shell
-    match: ['kill %1', 'kill -9 %1 %2']
+    match: ['kill %1', 'kill -9 %1 %2', 'sleep 9 & p=$!; kill $p']
     skip: ['kill %1 123', 'kill %1 -1']
   - id: process.kill-all
     programs: [kill]

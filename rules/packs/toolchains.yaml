@@ -1,6 +1,7 @@
 title: More toolchains, and variables
 
 syntax:
+  - {programs: [xcodebuild], singleDash: true, values: [-scheme, -project, -workspace, -destination]}
   - {programs: [tsc], values: [--outDir, --outFile, --declarationDir]}
   - {programs: [scalac|elixirc|erlc|ocamlc|ocamlopt|luac|mcs|csc], values: [-o, -d]}
 
@@ -29,6 +30,29 @@ rules:
     reason: builds or checks an R package
     match: [R CMD check .]
     skip: [R CMD INSTALL .]
+  - id: toolchain.verbs
+    programs: [sbt|rebar3|xcodebuild|sqlfluff]
+    when: >-
+      len(args) > 0 && all(words, !(# startsWith "-") || # in ["-scheme", "-project", "-workspace", "-destination", "-quiet"])
+      && all(program == "sqlfluff" ? [arg(0)] : args, # in ["compile", "test", "build", "eunit", "ct", "dialyzer", "xref", "lint", "analyze"])
+    category: build
+    class: routine
+    reason: builds, tests or checks the project
+    match: [sbt compile test, rebar3 eunit, xcodebuild test -scheme App, sqlfluff lint models]
+    skip: [sbt compile publish, rebar3 hex publish, xcodebuild -exportArchive]
+  - id: settings.print
+    also: true
+    programs: [docker|podman|nerdctl inspect, docker|podman|nerdctl container inspect, docker|podman|nerdctl compose config, docker-compose config,
+      terraform|tf|tofu|terragrunt output|show, terraform|tf|tofu|terragrunt state pull, npm|pnpm|yarn config get]
+    when: >-
+      sub == "config get" ? lower(arg(0)) matches `auth|token|pass` : sub == "output" ? len(args) > 0 || flag("-json")
+      : sub == "show" ? flag("-json") : !flag("-q", "--quiet", "--services", "--volumes", "--images")
+      && (!flag("-f", "--format") || value("-f", "--format") matches `Env|Config *}|json( +\. *}|$)`)
+    category: readOnly
+    class: unproven
+    reason: prints settings that may hold secrets
+    match: [docker inspect db, docker compose config, terraform output -raw password, npm config get _authToken]
+    skip: ['docker inspect -f {{.State.Status}} db', docker compose config -q, terraform output, npm config get registry]
   - id: variables.print
     also: true
     programs: [printenv|env|set|export|declare|typeset]
