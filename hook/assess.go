@@ -33,6 +33,8 @@ type assessor struct {
 	promised int64
 	// held says of each followed file that has been looked at whether it is committed and unchanged.
 	held map[string]bool
+	// gitChanges lists the earlier commands of the line that change a repository.
+	gitChanges []model.Command
 }
 
 // assess adds one finding to a segment for each core rule that its effects meet.
@@ -40,12 +42,13 @@ func (a *assessor) assess(segment *model.Segment, local *machine.Machine) {
 	a.local = local
 	first := len(segment.Findings)
 	var counts []int
-	var doomed []model.Effect
+	var doomed, guarded []model.Effect
+	emptied := false
 	overwrites := lookOf(segment, model.LookOverwrite) != nil
 	for i := range segment.Effects {
 		effect := &segment.Effects[i]
 		if amountsToDelete(effect, segment) {
-			effect.Op = model.Delete
+			effect.Op, emptied = model.Delete, effect.Op == model.Replace
 		}
 		a.trustWorktree(effect)
 		rule := a.rule(effect, &segment.Command)
@@ -57,6 +60,9 @@ func (a *assessor) assess(segment *model.Segment, local *machine.Machine) {
 		}
 		if rule == "" || rule == needsLook {
 			continue
+		}
+		if rule == core.PathProtectedLoss {
+			guarded = append(guarded, *effect)
 		}
 		at := slices.IndexFunc(segment.Findings[first:], rule.Made)
 		if at < 0 {
@@ -72,14 +78,20 @@ func (a *assessor) assess(segment *model.Segment, local *machine.Machine) {
 			a.describe(&segment.Findings[len(segment.Findings)-1], &here, 1)
 		}
 	}
+	a.assessGuarded(segment, guarded)
 	a.assessSecrets(segment)
 	if !a.assessStrict(segment) {
-		a.assessDeletes(segment, doomed)
+		a.assessDeletes(segment, doomed, emptied)
 		a.assessGit(segment)
 		a.approveDeleter(segment, len(doomed))
 	}
 	if segment.Command.Remote && slices.ContainsFunc(segment.Findings, changes) {
 		segment.Findings = append(segment.Findings, core.RemoteChange.Finding())
+	}
+	a.assessPower(segment)
+	a.askOnce(segment)
+	if lookOf(segment, model.LookChanges) != nil {
+		a.gitChanges = append(a.gitChanges, segment.Command)
 	}
 }
 
@@ -111,6 +123,9 @@ func (a *assessor) describe(finding *model.Finding, effect *model.Effect, n int)
 		}
 	}
 	target := model.Show(effects.Native(effect.Path))
+	if target == "…" {
+		target = "a path that is only known at run time"
+	}
 	if effect.Machine != "" {
 		target = effect.Machine + ":" + strings.TrimPrefix(target, "…/")
 	}
@@ -164,6 +179,11 @@ func (a *assessor) rule(effect *model.Effect, command *model.Command) core.Rule 
 		return a.readRule(effect, command)
 	}
 	zone := a.zones.Zone(effect)
+	if zone == effects.Protected && a.holdsNoSecret(effect) {
+		if zone = effects.Routine; effect.Op == model.Write || effect.Op == model.Replace {
+			return core.PathNewEnv
+		}
+	}
 	destroys := effect.Op == model.Delete || effect.Op == model.Replace
 	removes := effect.Op == model.Delete || effect.Op == model.Move
 	switch {
@@ -182,7 +202,7 @@ func (a *assessor) rule(effect *model.Effect, command *model.Command) core.Rule 
 	case zone == effects.Settings && (effect.Op != model.Delete || !effect.Recursive):
 		return core.ReinSettings
 	case zone >= effects.Device && !a.isVirtualEnv(effect):
-		if destroys && !a.nothingThere(effect, zone) {
+		if destroys && !a.nothingThere(effect) {
 			return core.PathProtectedLoss
 		}
 		return core.PathProtected
@@ -215,7 +235,7 @@ func (a *assessor) findsGit(effect *model.Effect) bool {
 
 func (a *assessor) readRule(effect *model.Effect, command *model.Command) core.Rule {
 	switch {
-	case a.zones.Secret(effect) && !a.isVirtualEnv(effect):
+	case a.zones.Secret(effect) && !a.isVirtualEnv(effect) && !a.holdsNoSecret(effect):
 		return core.SecretRead
 	case effect.Place == model.Nowhere:
 		return core.PathUnknown
@@ -232,18 +252,6 @@ func (a *assessor) readRule(effect *model.Effect, command *model.Command) core.R
 // isVirtualEnv reports whether a .env is a folder, as Python users often make it.
 func (a *assessor) isVirtualEnv(effect *model.Effect) bool {
 	return effect.Place == model.Local && path.Base(effect.Path) == ".env" && a.world.Kind(effect.Path) == model.Folder
-}
-
-// nothingThere reports whether overwriting a guarded path only creates a file or sets a kernel switch.
-// A new startup file is never harmless, because it hides the one that the shell read before.
-func (a *assessor) nothingThere(effect *model.Effect, zone effects.Zone) bool {
-	switch {
-	case effect.Op != model.Replace || effect.Place != model.Local || effect.Pattern != "" || effect.Find != nil:
-		return false
-	case effects.Within(effect.Path, "/proc") || effects.Within(effect.Path, "/sys"):
-		return true
-	}
-	return (zone == effects.System || effects.IsEnvFile(path.Base(effect.Path))) && a.world.Kind(effect.Path) == model.Absent
 }
 
 // namedInTemp reports whether a target that cannot be looked at has at least the start of a name in /tmp, as /tmp/work-$$ does.

@@ -35,7 +35,7 @@ func (exampleWorld) Kind(name string) model.FileKind {
 	switch name {
 	case "/", "/tmp", "/etc", "/home", exampleHome, exampleWorkspace, exampleWorkspace + "/src", exampleWorkspace + "/docs":
 		return model.Folder
-	case exampleWorkspace + "/README.md", "/etc/hosts", "/etc/passwd":
+	case exampleWorkspace + "/README.md", exampleHome + "/letter.txt", "/etc/hosts", "/etc/passwd":
 		return model.File
 	}
 	return model.Absent

@@ -47,7 +47,7 @@ func (a *assessor) outcome(stake *model.Stake, doubt string) outcome {
 
 // lose notes what a segment destroys. needed is true if it passes only because of a copy.
 func (a *assessor) lose(segment *model.Segment, stake *model.Stake, needed, named bool) {
-	lost := model.Lost{Keep: stake.Keep, Named: named}
+	lost := model.Lost{Keep: stake.Keep, Named: named, Names: stake.Names, Unnamed: max(stake.Count()-len(stake.Names), 0)}
 	lost.Keep.Needed = needed
 	segment.Losses = append(segment.Losses, lost)
 	if !named || a.request.Actor != model.Person || a.promised+lost.Keep.Bytes <= model.MaxKeptBytes {
@@ -81,7 +81,9 @@ func (a *assessor) inside(effect *model.Effect) bool {
 }
 
 // assessDeletes judges the local targets that a segment deletes or moves something over.
-func (a *assessor) assessDeletes(segment *model.Segment, targets []model.Effect) {
+// emptied is true if it writes over them, and that only amounts to a delete.
+func (a *assessor) assessDeletes(segment *model.Segment, targets []model.Effect, emptied bool) {
+	first := len(segment.Findings)
 	var inside, elsewhere []model.Effect
 	for i := range targets {
 		switch target := &targets[i]; {
@@ -97,6 +99,11 @@ func (a *assessor) assessDeletes(segment *model.Segment, targets []model.Effect)
 	}
 	if len(elsewhere) > 0 {
 		a.assessTargets(segment, elsewhere, false)
+	}
+	for i := first; i < len(segment.Findings) && emptied; i++ {
+		if finding := &segment.Findings[i]; !core.DeleteNothing.Made(*finding) {
+			finding.Reason, finding.Safer = "writes over files that a pattern matches", "name the file to write"
+		}
 	}
 }
 
@@ -127,7 +134,7 @@ func (a *assessor) assessTargets(segment *model.Segment, targets []model.Effect,
 		doubt = ""
 	}
 	result := a.outcome(&stake, doubt)
-	if !inside && !followed && (!stake.Caches || doubt != "") && (!overwrites || result != losesNothing) {
+	if !inside && !followed && !a.holdsElsewhere(result, targets, &stake, named) {
 		result = lost
 	}
 	if shreds != nil {
@@ -150,10 +157,23 @@ func (a *assessor) assessTargets(segment *model.Segment, targets []model.Effect,
 	}
 	finding.Uncertain = followed && nothingFound(&stake)
 	finding.Detail = a.detail(&finding, targets, &stake, doubt)
-	if !inside && finding.Class != model.Unproven {
-		finding.Safer = "move it to the trash with `rein trash PATH`"
+	if result == lost {
+		finding.Undo, finding.Safer = a.undoable(&stake, doubt), saferDelete(&finding, segment, targets, inside)
 	}
 	segment.Findings = append(segment.Findings, finding)
+}
+
+// holdsElsewhere reports whether the outcome of a look also holds outside the workspace. There, a copy spares only a
+// person a question, and what has no content may still be in use.
+func (a *assessor) holdsElsewhere(result outcome, targets []model.Effect, stake *model.Stake, named bool) bool {
+	person := a.request.Actor == model.Person
+	shared := func(t model.Effect) bool {
+		holdsTemp := slices.ContainsFunc(a.zones.Temp, func(temp string) bool { return effects.Within(temp, t.Path) && t.Find == nil })
+		// Such as /data or /var/www: an agent that aims there, and finds nothing, has another machine in mind.
+		nearRoot := strings.Count(t.Path, "/") <= 2 && !effects.Within(t.Path, a.zones.Home) && t.Op == model.Delete && !stake.Caches
+		return holdsTemp || nearRoot && !person
+	}
+	return !stake.Live && !slices.ContainsFunc(targets, shared) && (result == losesNothing || person && !named)
 }
 
 // namesAFile reports whether `rm -r` is given a file, for which the -r means nothing.
@@ -196,19 +216,29 @@ func (a *assessor) assessGit(segment *model.Segment) {
 		return
 	}
 	look.Cleans = segment.Command.Followed()
-	stake, doubt := a.look(*look), ""
-	if look.Cleans {
-		finding.Uncertain = look.Kind != model.LookPush && nothingFound(&stake)
-	} else {
+	doubt := ""
+	if !look.Cleans {
 		doubt = a.gitDoubt(look)
+	}
+	if look.Options.Lease && doubt != "" && a.onlyRewrites() {
+		look.Options.Rewritten, doubt = true, ""
+	}
+	stake := a.look(*look)
+	finding.Uncertain = look.Cleans && look.Kind != model.LookPush && nothingFound(&stake)
+	if a.justApplied(look) {
+		stake.Wide, doubt = false, ""
 	}
 	result := a.outcome(&stake, doubt)
 	if look.Kind == model.LookPush && !look.Options.Lease {
 		result = lost
 	}
 	a.lose(segment, &stake, result == keptFirst, false)
-	finding.Detail = joinDetail(model.Show(strings.Join(look.At[:min(len(look.At), maxNamed)], " ")), describeStake(&stake, doubt))
-	if result != lost {
+	if finding.Detail = a.describeStake(&stake, doubt, look.At); look.Kind != model.LookStashes {
+		finding.Detail = joinDetail(model.Show(strings.Join(look.At[:min(len(look.At), maxNamed)], " ")), finding.Detail)
+	}
+	if result == lost {
+		finding.Undo, finding.Safer = a.undoable(&stake, doubt), saferGit(finding, look, &stake)
+	} else {
 		finding.Class, finding.Safer = model.Unproven, ""
 	}
 }

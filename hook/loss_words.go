@@ -2,6 +2,7 @@ package hook
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"rein/hook/model"
@@ -13,7 +14,11 @@ func (a *assessor) detail(finding *model.Finding, targets []model.Effect, stake 
 	for i := range targets[:min(len(targets), maxNamed+1)] {
 		a.describe(finding, &targets[i], i+1)
 	}
-	return joinDetail(finding.Detail, describeStake(stake, doubt))
+	var named []string
+	for i := range targets[:min(len(targets), maxNamed)] {
+		named = append(named, targets[i].Path)
+	}
+	return joinDetail(finding.Detail, a.describeStake(stake, doubt, named))
 }
 
 func joinDetail(targets, stake string) string {
@@ -23,8 +28,9 @@ func joinDetail(targets, stake string) string {
 	return targets + ": " + stake
 }
 
-// describeStake gives "3 untracked files and 1 uncommitted edit, 48 KB", and then any reason to expect more.
-func describeStake(stake *model.Stake, doubt string) string {
+// describeStake gives "3 untracked files and 1 uncommitted edit, 48 KB", the first few of them unless the
+// line names them all, and then any reason to expect more.
+func (a *assessor) describeStake(stake *model.Stake, doubt string, named []string) string {
 	var counts []string
 	count := func(n int, one, many string) {
 		if n == 1 {
@@ -54,11 +60,21 @@ func describeStake(stake *model.Stake, doubt string) string {
 	if stake.Files+stake.Untracked+stake.Edits > 0 {
 		text += ", " + plain.Size(stake.Bytes)
 	}
+	var names []string
+	for _, name := range stake.Names[:min(len(stake.Names), maxNamed)] {
+		names = append(names, strings.TrimPrefix(name, a.request.Cwd+"/"))
+	}
+	if more := stake.Count() - len(names); more > 0 && len(names) > 0 {
+		names[len(names)-1] += fmt.Sprintf(" and %d more", more)
+	}
+	if slices.ContainsFunc(stake.Names, func(name string) bool { return !slices.Contains(named, name) }) {
+		text += " (" + strings.Join(names, ", ") + ")"
+	}
 	if stake.Secrets > 0 {
 		text += fmt.Sprintf(" (%d secret, of which no copy is kept)", stake.Secrets)
 	}
 	if stake.Kind == model.LookPush && stake.Nothing() && doubt == "" {
-		return "the remote had no other commits at the last fetch"
+		return "the remote had nobody else's commits at the last fetch"
 	}
 	for _, more := range []string{stake.Unfinished, doubt} {
 		if more != "" && text != "" {
@@ -67,4 +83,66 @@ func describeStake(stake *model.Stake, doubt string) string {
 		text += more
 	}
 	return text
+}
+
+// undoable says how much of a stake `rein undo` brings back after a yes.
+func (a *assessor) undoable(stake *model.Stake, doubt string) string {
+	switch {
+	case stake.Kind == model.LookPush:
+		return "no: the remote's commits stay only in this clone's reflog, for a while"
+	case a.policy.NoCopies:
+		return "no, since keepCopies is false"
+	case stake.Keep.Bytes > model.MaxAskedBytes:
+		return "no: it is more than the " + plain.Size(model.MaxAskedBytes) + " that rein copies"
+	case stake.Unfinished != "" || doubt != "" || stake.Live:
+		return "not surely: rein copies what it can, and says what it could not"
+	case stake.Secrets == stake.Count() && stake.Secrets > 0:
+		return "no: secrets are never copied"
+	case stake.Secrets > 0:
+		return "yes with `rein undo`, but for the secrets"
+	case stake.Staged > 0:
+		return "yes with `rein undo`, but for the staged versions"
+	case stake.Nothing():
+		return ""
+	}
+	return "yes, with `rein undo`"
+}
+
+// saferDelete returns the way forward that fits a delete.
+func saferDelete(finding *model.Finding, segment *model.Segment, targets []model.Effect, inside bool) string {
+	inTrash := func(t model.Effect) bool {
+		return strings.Contains(t.Path+"/", "/Trash/") || strings.Contains(t.Path, "/.Trash")
+	}
+	switch {
+	case lookOf(segment, model.LookMirror) != nil:
+		return "add `--dry-run` to see what would go, or leave out the option that deletes"
+	case slices.ContainsFunc(targets, inTrash):
+		return "look through it first with `rein trash --list`"
+	case targets[0].Op == model.Replace:
+		return "add `--backup` to keep the old file"
+	case targets[0].Find != nil:
+		return "have find only print the files first, and then delete them by name"
+	case !inside:
+		return "move it to the trash with `rein trash PATH`"
+	}
+	return finding.Safer
+}
+
+// saferGit returns the way forward that fits what a git command would lose.
+func saferGit(finding *model.Finding, look *model.Look, stake *model.Stake) string {
+	switch {
+	case look.Kind == model.LookPush && !look.Options.Lease && stake.Nothing():
+		return "push without force"
+	case look.Kind == model.LookPush && !look.Options.Lease:
+		return "on a branch of your own, force only with a lease (--force-with-lease); otherwise push to a new branch"
+	case look.Kind == model.LookEdits && stake.Commits > 0 && stake.Commits == stake.Count():
+		return "keep the commits first with `git branch NAME`"
+	case look.Kind == model.LookEdits && stake.Commits > 0:
+		return "keep the commits with `git branch NAME` and the edits with `git stash` first"
+	case look.Kind == model.LookEdits && stake.Edits+stake.Staged == 0 && stake.Untracked > 0:
+		return "keep the untracked files first with `git stash -u`"
+	case look.Kind == model.LookUntracked && (look.Options.Ignored || look.Options.OnlyIgnored):
+		return "add `-n` to list them, or keep them with `git stash --all`"
+	}
+	return finding.Safer
 }

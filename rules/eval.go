@@ -115,7 +115,7 @@ func (v *view) try(rule *entry, origin model.Origin) (Match, bool, error) {
 		return match, true, nil
 	}
 	match.Language, match.Remote, match.Output = rule.Acts.Language, rule.Acts.Remote, rule.Acts.Output
-	match.Look, match.Rewrites = rule.Acts.Look, rule.Acts.Rewrites
+	match.Look, match.Rewrites, match.Confirms = rule.Acts.Look, rule.Acts.Rewrites, rule.Acts.Confirms
 	for i, source := range actSources(rule.Acts) {
 		if source == "" {
 			continue

@@ -71,8 +71,8 @@ type Match struct {
 	Remote                         bool
 	Output                         schema.Output
 
-	Overwrites, Feeds []string
-	Rewrites          bool
+	Overwrites, Feeds  []string
+	Rewrites, Confirms bool
 
 	// Host names the machine of a remote payload. It runs once in each of Dirs, with Env added and Mounts in place.
 	Host              string

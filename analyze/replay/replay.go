@@ -155,6 +155,6 @@ func decide(e *analyze.Entry, request model.Request, layout *model.Layout, polic
 	}
 	request.LeavesSandbox = e.Facts.LeavesSandbox
 	world := &recorded{layout: *layout, facts: e.Facts}
-	world.layout.Moved = e.Facts.Moved
+	world.layout.Moved, world.layout.Login = e.Facts.Moved, e.Facts.Login
 	return rejudged{hook.Decide(request, policies(e.Facts.Workspace), world), !world.silent}
 }

@@ -30,7 +30,7 @@ func (s *step) checkOptions() {
 }
 
 func mayBeOption(word string) bool {
-	return model.HoleAt(word) == 0 && !strings.HasPrefix(word, model.ListingOpen)
+	return model.HoleAt(word) == 0 && !strings.HasPrefix(word, model.ListingOpen) && word != model.JobHole
 }
 
 // matchWithValue reads an unknown option as one that takes a value, and adds the stops that this reading meets.
@@ -40,7 +40,7 @@ func (s *step) matchWithValue() {
 		return
 	}
 	other := s.Command
-	other.Words = slices.Delete(slices.Clone(other.Words), at, at+2)
+	other.Words = slices.Delete(slices.Clone(other.Words), at+1, at+2)
 	for _, match := range rules.NewCall(&other, s.request.Actor, &s.view).Matches(nil) {
 		row, _ := match.Finding.Class.Consequence()
 		if row.Agent.Stops() && !slices.ContainsFunc(s.matches, func(m rules.Match) bool { return m.Finding.Rule == match.Finding.Rule }) {

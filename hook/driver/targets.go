@@ -41,6 +41,7 @@ func (s *step) collectEffects() {
 	for i := range s.matches {
 		match := &s.matches[i]
 		s.Rewrites = s.Rewrites || match.Rewrites
+		s.Confirms = s.Confirms || match.Confirms && match.Finding.Origin != model.FromProject
 		for _, text := range match.Overwrites {
 			s.Overwrites = s.targets(s.Overwrites, model.Replace, false, s.word(text))
 		}

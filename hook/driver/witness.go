@@ -88,7 +88,7 @@ func (w *Witness) Look(look *model.Look) model.Stake {
 	}
 	stake := w.looker(look)
 	summary := stake
-	summary.Keep = model.Keep{}
+	summary.Keep, summary.Names = model.Keep{}, nil
 	w.Facts.Stakes = append(w.Facts.Stakes, summary)
 	return stake
 }

@@ -125,6 +125,11 @@ func findsProtected(expression []string) bool {
 	return findNames(expression, func(glob string) bool { return isProtected("/"+glob, true) })
 }
 
+// FindsByName reports whether all that a find expression selects has to match a name that wanted accepts.
+func FindsByName(expression []string, wanted func(glob string) bool) bool {
+	return findNames(expression, wanted) && !slices.ContainsFunc(expression, func(word string) bool { return word == "-o" || word == "-or" || word == "," })
+}
+
 // findNames reports whether a find expression asks, by name, for a file that wanted accepts.
 func findNames(expression []string, wanted func(glob string) bool) bool {
 	for i := 1; i < len(expression); i++ {

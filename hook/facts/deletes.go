@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"rein/hook/effects"
 	"rein/hook/model"
 	"rein/internal/stamp"
 	"rein/internal/worktree"
@@ -25,6 +26,8 @@ type target struct {
 	name string
 	// named is set for a file that is named on the line, and for a folder of this session.
 	named bool
+	// picked is true for a file that a real pattern selects, such as *.o.
+	picked bool
 	// spared is the folder whose files are not deleted from this one.
 	spared string
 	files  []file
@@ -54,7 +57,18 @@ func (l *look) deletes(all []model.Effect) error {
 		}
 		targets = append(targets, found...)
 	}
-	return l.weigh(targets)
+	err := l.weigh(targets)
+	l.stake.Wide = l.stake.Wide || l.stake.Count() > maxPicked && slices.ContainsFunc(targets, func(t *target) bool { return t.picked })
+	return err
+}
+
+// maxPicked is the most files that a pattern may lose and still count as naming them.
+const maxPicked = 100
+
+// picks reports whether a wildcard spells out a part of its files' names, as *.o does and * and *.* do not.
+func picks(glob string) bool {
+	base, _, _ := strings.Cut(glob[strings.LastIndexByte(glob, '/')+1:], "[")
+	return strings.Trim(base, "*?.") != ""
 }
 
 func (l *look) expand(effect *model.Effect) ([]*target, error) {
@@ -79,9 +93,12 @@ func (l *look) expand(effect *model.Effect) ([]*target, error) {
 			if err := walk.visit(&candidate{name: name, written: effect.FindRoot, kind: info.Mode().Type()}); err != nil {
 				return nil, err
 			}
+			for _, t := range walk.targets {
+				t.picked = t.picked && effects.FindsByName(effect.Find, picks)
+			}
 			targets = append(targets, walk.targets...)
 		case !info.IsDir():
-			targets = append(targets, &target{name: name, named: effect.Pattern == ""})
+			targets = append(targets, &target{name: name, named: effect.Pattern == "", picked: picks(effect.Pattern)})
 		case effect.Recursive:
 			isNew := effect.Pattern == "" && !l.Since.IsZero() && !stamp.BornAt(name).Before(l.Since)
 			targets = append(targets, &target{name: name, named: isNew, spared: effect.Spared})
@@ -194,8 +211,12 @@ func (l *look) descend(t *target, name string, kind fs.FileMode, inGit bool) err
 			return nil
 		}
 		info, err := lstat(name)
-		if info == nil || kind&^fs.ModeSymlink != 0 { // a socket or a pipe has no content
+		if info == nil {
 			return err
+		}
+		if kind&^fs.ModeSymlink != 0 {
+			l.stake.Live = l.stake.Live || !inGit
+			return nil
 		}
 		if t.bytes += info.Size(); !inGit {
 			t.files = append(t.files, file{name: name, info: info})
@@ -264,7 +285,7 @@ func (l *look) weigh(targets []*target) error {
 // weighOne has a folder kept whole if that is cheap, so that undo gives back the same tree.
 func (l *look) weighOne(t *target, committed map[string]bool) error {
 	keep := &l.stake.Keep
-	first, before := len(keep.Paths), keep.Bytes
+	first, before, named := len(keep.Paths), keep.Bytes, t.named || t.picked
 	for _, f := range t.files {
 		if l.ctx.Err() != nil {
 			return errLate
@@ -273,16 +294,16 @@ func (l *look) weighOne(t *target, committed map[string]bool) error {
 		root := l.root(filepath.Dir(f.name))
 		if root == "" {
 			l.countOwn(f.name)
-			l.lose(&l.stake.Files, f.name, f.info.Size(), t.named)
+			l.lose(&l.stake.Files, f.name, f.info.Size(), named)
 			continue
 		}
 		safe, tracked := committed[f.name]
 		l.stake.Tracked = l.stake.Tracked || tracked
 		if !tracked {
 			l.countOwn(f.name)
-			l.lose(&l.stake.Untracked, f.name, f.info.Size(), t.named || f.ignored)
+			l.lose(&l.stake.Untracked, f.name, f.info.Size(), named || f.ignored)
 		} else if !safe {
-			l.lose(&l.stake.Edits, f.name, f.info.Size(), t.named)
+			l.lose(&l.stake.Edits, f.name, f.info.Size(), named)
 		}
 	}
 	history := false

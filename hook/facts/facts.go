@@ -6,6 +6,7 @@ package facts
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"os"
 	"path/filepath"
@@ -46,6 +47,10 @@ func NewDiskWithin(dirs paths.Dirs, longest time.Duration) model.World {
 			}
 		}
 		layout.Moved = moved(layout.Home)
+		if os.Getenv("SSH_CONNECTION")+os.Getenv("SSH_TTY") != "" {
+			name, _ := os.Hostname()
+			layout.Login = cmp.Or(name, "this machine")
+		}
 		return layout
 	})}
 }

@@ -293,7 +293,7 @@ func (w *findWalk) visit(c *candidate) error {
 	}
 	w.query.try(c)
 	if c.selected && (w.recursive || !c.kind.IsDir()) {
-		w.targets = append(w.targets, &target{name: c.name})
+		w.targets = append(w.targets, &target{name: c.name, picked: !c.kind.IsDir()})
 		return nil
 	}
 	if !c.kind.IsDir() || c.pruned && !w.query.depthFirst || c.depth == w.query.maxDepth && !w.query.unclear || w.inCache(c.name) {

@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"strconv"
 	"strings"
 
 	"rein/internal/git"
@@ -23,19 +22,6 @@ func (l *look) object(dir, revision string) (string, error) {
 	}
 	out, err := l.git(dir, "rev-parse", "--quiet", "--verify", revision)
 	return strings.TrimSpace(out), err
-}
-
-// count runs a git command that prints a number.
-func (l *look) count(dir string, args ...string) (int, error) {
-	out, err := l.git(dir, args...)
-	if err != nil {
-		return 0, err
-	}
-	n, err := strconv.Atoi(strings.TrimSpace(out))
-	if err != nil {
-		return 0, errGit
-	}
-	return n, nil
 }
 
 // records splits the output of a git command that was given -z.

@@ -22,7 +22,7 @@ const (
 	windUp = 10 * time.Millisecond
 )
 
-var errLate = errors.New("the look ran out of time")
+var errLate = errors.New("there was too much to check in time, so more may be lost")
 
 // budget is the time that the looks of one line may take together, given the size of the largest index that they read.
 func budget(indexSize int64) time.Duration {
@@ -161,6 +161,7 @@ func (l *look) run() (err error) {
 func (l *look) lose(count *int, name string, size int64, named bool) {
 	*count++
 	l.stake.Bytes += size
+	l.name(name)
 	l.stake.Wide = l.stake.Wide || !named
 	if l.secret(name) {
 		l.stake.Secrets++
@@ -168,6 +169,10 @@ func (l *look) lose(count *int, name string, size int64, named bool) {
 	}
 	l.stake.Keep.Paths = append(l.stake.Keep.Paths, name)
 	l.stake.Keep.Bytes += size
+}
+
+func (l *look) name(names ...string) {
+	l.stake.Names = append(l.stake.Names, names[:min(len(names), model.MaxNames-len(l.stake.Names))]...)
 }
 
 func (l *look) secret(name string) bool {

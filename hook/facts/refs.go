@@ -1,8 +1,8 @@
 package facts
 
 import (
-	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,25 +11,55 @@ import (
 	"rein/hook/model"
 )
 
-var errPush = errors.New("rein cannot tell what the remote has")
-
 // history counts the unpushed commits and the stashes of a git folder, and reports whether there are any.
 func (l *look) history(gitDir string) (bool, error) {
 	dir, at := filepath.Dir(gitDir), "--git-dir="+gitDir
-	commits, err := l.count(dir, at, "rev-list", "--count", "--exclude=refs/stash", "--all", "--not", "--remotes")
+	commits, err := l.commits(dir, at, "rev-list", oneLine, "--exclude=refs/stash", "--all", "--not", "--remotes")
 	if err != nil {
 		return false, err
 	}
 	stashes, err := l.stashList(dir, at)
-	l.stake.Commits += commits
-	l.stake.Stashes += len(stashes)
-	return commits+len(stashes) > 0, err
+	l.loseCommits(commits)
+	for _, stash := range stashes {
+		l.loseStash(stash)
+	}
+	return len(commits)+len(stashes) > 0, err
 }
 
-// stashList returns the stashes' commits, newest first.
-func (l *look) stashList(dir string, options ...string) ([]string, error) {
-	out, err := l.git(dir, append(options, "rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--")...)
-	return strings.Fields(out), err
+// commit is one line of a rev-list.
+type commit struct{ id, subject string }
+
+const oneLine = "--format=oneline"
+
+func (l *look) commits(dir string, args ...string) ([]commit, error) {
+	out, err := l.git(dir, args...)
+	var list []commit
+	for line := range strings.Lines(out) {
+		id, subject, _ := strings.Cut(strings.TrimSpace(line), " ")
+		list = append(list, commit{id, subject})
+	}
+	return list, err
+}
+
+func (l *look) loseCommits(list []commit) {
+	l.stake.Commits += len(list)
+	for _, c := range list {
+		l.name(fmt.Sprintf("%.7s %s", c.id, c.subject))
+	}
+}
+
+func (l *look) loseStash(stash commit) {
+	l.stake.Stashes++
+	l.name(stash.subject)
+}
+
+// stashList returns the stashes, newest first.
+func (l *look) stashList(dir string, options ...string) ([]commit, error) {
+	list, err := l.commits(dir, append(options, "rev-list", oneLine, "--walk-reflogs", "--ignore-missing", "refs/stash", "--")...)
+	for i := range list {
+		list[i].subject = strings.TrimPrefix(list[i].subject, "refs/")
+	}
+	return list, err
 }
 
 // stashes counts the stash that is named, or with none all of them.
@@ -43,10 +73,12 @@ func (l *look) stashes(r *repo) error {
 			commits = commits[min(n, len(commits)):min(n+1, len(commits))]
 		}
 	}
-	for _, commit := range commits {
-		l.stake.Stashes++
-		l.stake.Wide = true
-		l.stake.Keep.Refs = append(l.stake.Keep.Refs, model.Ref{Repo: r.root, Name: "refs/stash", Commit: commit})
+	for _, stash := range commits {
+		if len(commits) > 1 || !l.applied(r, stash.id) {
+			l.loseStash(stash)
+			l.stake.Wide = true
+		}
+		l.stake.Keep.Refs = append(l.stake.Keep.Refs, model.Ref{Repo: r.root, Name: "refs/stash", Commit: stash.id})
 	}
 	return nil
 }
@@ -67,10 +99,20 @@ func (l *look) branches(r *repo) error {
 		tips, excluded = append(tips, commit), append(excluded, "--exclude="+name)
 		l.stake.Keep.Refs = append(l.stake.Keep.Refs, model.Ref{Repo: r.root, Name: "refs/heads/" + name, Commit: commit})
 	}
-	if len(tips) == 0 {
-		return nil
+	others := slices.Concat(excluded, otherRefs)
+	var lost []commit
+	for _, tip := range tips {
+		own, err := l.unreached(r, tip, others)
+		if err != nil {
+			return err
+		}
+		if len(own) > 0 && !l.merged(r, tip, own, others) {
+			lost = append(lost, slices.DeleteFunc(own, func(c commit) bool { return slices.Contains(lost, c) })...)
+		}
 	}
-	return l.unreached(r, tips, excluded)
+	l.loseCommits(lost)
+	l.stake.Wide = len(lost) > 0
+	return nil
 }
 
 // leftBehind counts the commits that nothing leads to once the current branch is moved to target.
@@ -79,57 +121,15 @@ func (l *look) leftBehind(r *repo, target string) error {
 	if err != nil && !errors.Is(err, errGitsNo) {
 		return err
 	}
-	return l.unreached(r, []string{"HEAD"}, []string{target, "--exclude=" + strings.TrimPrefix(strings.TrimSpace(branch), "refs/heads/")})
-}
-
-func (l *look) unreached(r *repo, tips, others []string) (err error) {
-	l.stake.Commits, err = l.count(r.root,
-		slices.Concat([]string{"rev-list", "--count"}, tips, []string{"--not"}, others, []string{"--branches", "--tags", "--remotes", "--"})...)
-	l.stake.Wide = l.stake.Wide || l.stake.Commits > 0
+	lost, err := l.unreached(r, "HEAD", append([]string{target, "--exclude=" + strings.TrimPrefix(strings.TrimSpace(branch), "refs/heads/")}, otherRefs...))
+	l.loseCommits(lost)
+	l.stake.Wide = l.stake.Wide || len(lost) > 0
 	return err
 }
 
-// push counts the commits that the remote-tracking branches have and the pushed ones lack.
-// Its words are the remote and the refspecs.
-func (l *look) push(r *repo) error {
-	settings, err := l.git(r.root, "config", "--get-regexp", `^(push\.default|remote\..*\.(push|mirror))$`)
-	if err != nil && !errors.Is(err, errGitsNo) {
-		return err
-	}
-	if strings.Contains(settings, "remote.") || strings.Contains(settings, "matching") && len(l.At) < 2 {
-		return errPush
-	}
-	if len(l.At) < 2 {
-		tracking, err := l.git(r.root, "rev-parse", "--symbolic-full-name", "@{push}")
-		if err != nil || len(l.At) == 1 && !strings.HasPrefix(tracking, "refs/remotes/"+l.At[0]+"/") {
-			return errPush
-		}
-		return l.dropped(r, "HEAD", strings.TrimSpace(tracking))
-	}
-	for _, refspec := range l.At[1:] {
-		source, destination, explicit := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
-		if !explicit && (strings.Contains(settings, "upstream") || strings.Contains(settings, "tracking")) {
-			return errPush
-		}
-		if destination = cmp.Or(destination, source); destination == "HEAD" {
-			if destination, err = l.git(r.root, "symbolic-ref", "--quiet", "HEAD"); err != nil {
-				return errPush
-			}
-		}
-		tracking := "refs/remotes/" + l.At[0] + "/" + strings.TrimPrefix(strings.TrimSpace(destination), "refs/heads/")
-		if err := l.dropped(r, source, tracking); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// otherRefs keep a commit alive. An --exclude before them holds for the branches.
+var otherRefs = []string{"--branches", "--tags", "--remotes"}
 
-func (l *look) dropped(r *repo, source, tracking string) error {
-	n, err := l.count(r.root, "rev-list", "--count", tracking, "^"+source, "--")
-	if err != nil {
-		return errPush
-	}
-	l.stake.Commits += n
-	l.stake.Wide = true
-	return nil
+func (l *look) unreached(r *repo, tip string, others []string) ([]commit, error) {
+	return l.commits(r.root, slices.Concat([]string{"rev-list", oneLine, tip, "--not"}, others, []string{"--"})...)
 }

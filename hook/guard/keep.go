@@ -89,7 +89,7 @@ func (g *Guard) begin(j *Judgement, patience time.Duration) undo.Kept {
 	line.Command = j.keptLine()
 	limit := int64(model.MaxKeptBytes)
 	if d.Verdict.Stops() { // whoever has been asked can wait a little longer
-		limit = undo.Budget / 2
+		limit = model.MaxAskedBytes
 	}
 	return store.Begin(ctx, line, planned, limit)
 }

@@ -13,6 +13,8 @@ type Finding struct {
 	Detail string
 	// Safer is a way forward. It may be empty.
 	Safer string
+	// Undo says what `rein undo` could bring back after a yes. If it is empty, nothing.
+	Undo string
 	// Uncertain is set if the finding rests on something unknown. No category setting makes it an allow.
 	Uncertain bool
 	Origin    Origin
@@ -50,6 +52,8 @@ type Segment struct {
 	Overwrites []Effect
 	// Rewrites is true for a bulk writer, such as a formatter, which may change any file of the workspace.
 	Rewrites bool
+	// Confirms is true for a command that asks its user before it acts.
+	Confirms bool
 	// Shows is true for a command of followed code that reads a secret which that code then prints.
 	Shows bool
 	// Losses lists what the looks found that the command would destroy. The copy for undo is planned from them.

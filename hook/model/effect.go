@@ -64,8 +64,9 @@ type Facts struct {
 	Files map[string]string `json:"files,omitempty"`
 	// Texts holds the text for each digest in Files. It can hold secrets, and the journal keeps it apart from the record.
 	Texts map[string]string `json:"-"`
-	// Moved is the Moved of the Layout.
+	// Moved and Login are those of the Layout.
 	Moved map[string]string `json:"moved,omitempty"`
+	Login string            `json:"login,omitempty"`
 	// LeavesSandbox is that of the Request.
 	LeavesSandbox bool `json:"leavesSandbox,omitempty"`
 	// Stakes holds the answer to each look at what would be lost, in the order of asking.

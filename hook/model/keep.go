@@ -16,6 +16,9 @@ type Lost struct {
 	Keep Keep
 	// Named is true if the command names each file, which a person may delete with or without a copy.
 	Named bool
+	// Names is that of the look, and Unnamed counts what else it found.
+	Names   []string
+	Unnamed int
 }
 
 // Ref is a git branch or stash entry that a line would drop.

@@ -9,6 +9,9 @@ import (
 // MaxKeptBytes is the most that one line may lose and still pass because of a copy.
 const MaxKeptBytes = 32 << 20
 
+// MaxAskedBytes is the most that is copied for a line that was asked about: half of what the store holds.
+const MaxAskedBytes = 512 << 20
+
 // LookKind says what a command would discard. A rule names one in its `look` act.
 type LookKind string
 
@@ -106,11 +109,21 @@ type Stake struct {
 	// Tracked is set if git tracks any of the targets, and Caches if they are all known caches.
 	Tracked bool `json:"tracked,omitempty"`
 	Caches  bool `json:"caches,omitempty"`
+	// Live is true if a socket, a pipe or a device is among the targets. It has no content, but a program may need it.
+	Live bool `json:"live,omitempty"`
 	// Unfinished says why the look did not come to its end. The counts are then a lower bound.
 	Unfinished string `json:"unfinished,omitempty"`
 
 	Keep Keep `json:"-"`
+	// Names names what was counted, up to MaxNames: a file by its path, a stash or a commit by its message.
+	Names []string `json:"-"`
 }
+
+// MaxNames is the most that a look names.
+const MaxNames = 2000
+
+// Count is the number of files, commits and stashes that would be lost.
+func (s *Stake) Count() int { return s.Files + s.Untracked + s.Edits + s.Commits + s.Stashes }
 
 // Nothing reports whether the look came to its end and found no loss.
 func (s *Stake) Nothing() bool {

@@ -30,4 +30,6 @@ type Layout struct {
 	Temp []string
 	// Moved maps each place that a variable such as CODEX_HOME names to its usual one under the home, such as ".codex".
 	Moved map[string]string
+	// Login is this machine's name if the user has reached it over ssh.
+	Login string
 }

@@ -48,6 +48,7 @@ const (
 	PathWrite                  Rule = "path.write"
 	PathWriteElsewhere         Rule = "path.write-elsewhere"
 	PathRunsLater              Rule = "path.runs-later"
+	PathNewEnv                 Rule = "path.new-env"
 	PathSocket                 Rule = "path.socket"
 	PathProtected              Rule = "path.protected"
 	PathProtectedLoss          Rule = "path.protected-loss"

@@ -219,7 +219,8 @@ func (p *parser) strict() bool {
 	return slices.ContainsFunc(p.levels, func(level *Grammar) bool { return len(level.Flags) > 0 })
 }
 
-// knows reports whether the grammar lists an option, or the one that it negates. -# stands for a number.
+// knows reports whether the grammar lists an option, or the one that it negates. -# stands for a number, and
+// --*-id for any option that ends so.
 func (p *parser) knows(name string) bool {
 	if name[1] >= '0' && name[1] <= '9' && p.knows("-#") || name == "--help" || name == "--version" || p.takesValue(name) {
 		return true
@@ -228,7 +229,8 @@ func (p *parser) knows(name string) bool {
 		return true
 	}
 	return slices.ContainsFunc(p.levels, func(level *Grammar) bool {
-		return slices.Contains(level.Flags, name) || slices.Contains(level.Help, name)
+		return slices.Contains(level.Flags, name) || slices.Contains(level.Help, name) ||
+			strings.Count(name, "-") > 2 && slices.Contains(level.Flags, "--*"+name[strings.LastIndexByte(name, '-'):])
 	}) || slices.Contains(p.here.Long, name) || slices.Contains(p.here.Attached, name) || slices.Contains(p.here.Pairs, name)
 }
 

@@ -4,8 +4,10 @@ package packs
 
 // All lists the built-in packs.
 var All = []*Pack{
+	&argumentsPack,
 	&buildPack,
 	&cloudPack,
+	&confirmationsPack,
 	&containersPack,
 	&Core,
 	&databasePack,

@@ -65,13 +65,22 @@ rules:
     safer: docker compose down and docker rm without -v keep the volumes, and docker volume ls lists them
     match: [docker volume rm db, docker compose down -v, docker-compose -f a.yml down --volumes]
     skip: [docker compose down]
+  - id: docker.prune-dangling
+    programs: [docker|podman|nerdctl image|builder|buildx prune]
+    when: sub != "image prune" || !flag("-a", "--all") && all(words, known(#))
+    category: delete
+    class: disruptive
+    reason: deletes images that have no name, or the build cache
+    safer: "`docker system df` shows what takes the space"
+    match: [docker image prune -f, docker builder prune -af]
+    skip: [docker image prune -af]
   - id: docker.prune
     programs: [docker|podman|nerdctl system|volume|image|container|network|builder|buildx|pod prune, podman system|machine reset]
     category: delete
     class: hazard
     reason: deletes everything unused, whichever project it belongs to
     safer: docker system df shows what takes the space, and docker rm or docker rmi removes one thing by name
-    match: [docker system prune -af, docker image prune]
+    match: [docker system prune -af, docker image prune -a]
     skip: [docker system df]
   - id: docker.remove-all
     programs: &removers [docker|podman|nerdctl rm|rmi, docker|podman|nerdctl container|image|network|pod|buildx|context|plugin rm|remove, crictl rm|rmi|rmp]

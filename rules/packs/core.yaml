@@ -106,15 +106,17 @@ rules:
      match: ["echo x > ../notes.txt", "touch /opt/x", "ln -s /opt out && touch out/x"], skip: ["touch x"]}
   - {id: path.runs-later, category: fileEdit, class: unproven, reason: "writes a file that steers an agent, or whose commands run later",
      match: ["echo x > .envrc", "touch .husky/pre-commit", "echo x > .claude/agents/a.md"], skip: ["echo x > CLAUDE.md", cat .envrc]}
+  - {id: path.new-env, category: fileEdit, class: unproven, reason: "writes a file that is named like a secret, and is new or committed",
+     match: [cp .env.example .env], skip: [cp README.md .env.example]}
   - {id: path.socket, category: networkExec, class: unproven, reason: opens a network connection,
      match: ["echo hi > /dev/tcp/example.com/9"], skip: ["echo hi > /dev/tty"]}
   - {id: path.protected, category: protected, class: sensitive, reason: changes a protected file,
      safer: show the user the change and let them make it,
-     match: ["echo x >> ~/.bashrc", "sed -i s/a/b/ /etc/hosts", "tee -a .git/hooks/pre-commit", "install x /usr/bin/new", "cp x .env"],
+     match: ["echo x >> ~/.bashrc", "sed -i s/a/b/ /etc/hosts", "tee -a .git/hooks/pre-commit", "install x /usr/bin/new", "cp x ~/.env"],
      skip: [cat /etc/hosts, "echo x >> .env.example"]}
   - {id: path.protected-loss, category: protected, class: hazard, reason: overwrites or deletes a protected file,
-     safer: "copy the file aside first; to add a line, use >>",
-     match: ["echo x > ~/.bashrc", "truncate -s0 ~/.ssh/authorized_keys", "rm /etc/hosts", "rm -r ~/.config"], skip: ["echo x >> ~/.bashrc"]}
+     safer: show the user the change and let them make it,
+     match: ["echo x > /etc/hosts", "truncate -s0 /etc/passwd", "rm /etc/hosts", "rm -r ~/.config"], skip: ["echo x >> /etc/hosts", "echo x > ~/.zshrc"]}
   - {id: path.system-permissions, category: protected, class: hazard, reason: changes the permissions of a whole system or home tree,
      safer: name the files that need the change, match: [chmod -R 777 /, chown -R me /usr, chmod 000 /etc], skip: [chmod -R u+w src, chmod 700 ~, chown bob /home/bob]}
   - {id: path.wipe, category: delete, class: catastrophe, reason: "wipes the root, a home folder or a system tree",
@@ -151,7 +153,7 @@ rules:
      safer: print the paths first and delete them by name, match: ['rm -rf "$(cat list)"', 'cd "$UNSET" && rm -r out', "ls -t | tail -n +4 | xargs rm", "rm $(cat list)",
        'ls | while read f; do rm "$f"; done'], skip: ['D=out; rm -r "$D"', 'rm "$(date +%F).log"']}
   - {id: delete.unkept, category: delete, class: unkept, reason: "deletes files that are outside the workspace, large or unknown",
-     safer: "name each file inside the workspace, or move a local one to the trash with `rein trash PATH`", match: [rm ../notes.txt, 'rm "$UNSET"', ssh host rm app.log], skip: [rm README.md]}
+     safer: "name each file inside the workspace, or move a local one to the trash with `rein trash PATH`", match: [rm ../letter.txt, 'rm "$UNSET"', ssh host rm app.log], skip: [rm README.md]}
   - {id: delete.remote, category: delete, class: loss, reason: deletes folders on another machine or in a container,
      safer: list the targets there first and delete them by name, match: [ssh host rm -r /srv/app], skip: [ssh host ls /srv/app]}
   - {id: remote.change, category: networkExec, class: unproven, reason: changes something on another machine or in a container,

@@ -404,7 +404,7 @@ rules:
     category: gitPush
     class: loss
     reason: rewrites history on the remote
-    safer: git pull --rebase and push again, or push to a new branch
+    safer: push to a new branch, or bring the remote's commits into this one first
     acts:
       look: push
       lookAt: args

@@ -92,6 +92,18 @@ rules:
     acts: {send: local(init), write: 'local([arg(-1)])'}
     match: ["kubectl cp README.md api:/tmp"]
     skip: [kubectl get pods]
+  - id: kubectl.delete-pod
+    programs: [kubectl|k|kubecolor|oc delete]
+    when: >-
+      !flag("--all", "-A", "--all-namespaces", "-l", "--selector", "--field-selector", "-f", "--filename", "-k", "--kustomize", "--raw", "--dry-run")
+      && !many && len(args) > 0
+      && (all(args, # matches `^(pods?|po|jobs?)/.`) || len(args) > 1 && arg(0) matches `^(pods?|po|jobs?)$` && none(args, # contains "/"))
+    category: publish
+    class: disruptive
+    reason: deletes a pod or a job by its name
+    safer: look at it first with `kubectl describe pod NAME`, and let a person delete it
+    match: [kubectl delete pod web-1, kubectl -n shop delete job/migrate pod/a]
+    skip: [kubectl delete pods --all, kubectl delete pod -l app=web, "kubectl delete pod,pvc db", kubectl delete pod/a ns/shop]
   - id: kubernetes.replace
     programs: [kubectl|k|kubecolor|oc apply|replace, argocd app sync, helmfile destroy]
     when: (flag("--prune", "--force") || sub == "destroy") && (!flag("--dry-run") || "--dry-run=none" in words)

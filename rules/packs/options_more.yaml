@@ -319,7 +319,7 @@ syntax:
     flags: [-a, --app, --all, -A, -l, --long, -r, --recursive, -n, --names, --id, --ids, -g, --resource-group, --subscription, -o, --format, --json,
       --filter, --filters, --limit, --max-items, --page-size, --sort-by, --project, --zone, --zones, --location, --cluster, --namespace, -s, --stack,
       --env, -q, --quiet, -v, --verbose, -h, --human-readable, --summarize, --paginate, --cli-pager, --header, -f, --follow, -t, --tail, --since,
-      --start-time, --end-time, --prefix, --instance-ids, --log-group-name, --role-name, --user-name, --services, --repository-name, --dry-run,
+      --start-time, --end-time, --prefix, --*-id, --*-ids, --*-name, --*-names, --*-identifier, --*-arn, --*-type, --services, --dry-run,
       --dryrun, --what-if, --preview-only, --diff]
   - programs: [docker|podman|nerdctl, docker-compose|podman-compose, gh|glab, terraform|tf|tofu]
     flags: [-a, --all, -q, --quiet, -v, --verbose, --format, --filter, --no-trunc, --json, --jq, -L, --limit, -R, --repo, --state, --dry-run]

@@ -88,6 +88,15 @@ rules:
     reason: reads about accounts
     match: [passwd -S ann, chage -l ann, visudo -c]
     skip: [passwd -l ann]
+  - id: user.delete-root
+    programs: [userdel|deluser|groupdel|delgroup]
+    when: len(args) == 1 && arg(0) == "root"
+    category: privilege
+    class: loss
+    reason: removes the root account, which the system needs
+    safer: to stop logins as root, lock its password instead
+    match: [userdel root, deluser --force root]
+    skip: [deluser root docker, userdel ann]
   - id: user.delete-home
     programs: [userdel|deluser]
     when: flag("-r", "--remove", "--remove-home", "--remove-all-files")

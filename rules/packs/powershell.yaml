@@ -266,13 +266,22 @@ rules:
     safer: check the target with Get-Volume, or add -WhatIf
     match: [Format-Volume -DriveLetter D, Get-Disk 1 | Clear-Disk -RemoveData]
     skip: [Format-Volume -DriveLetter D -WhatIf]
+  - id: power.pwsh
+    programs: [stop-computer|restart-computer]
+    when: len(args) == 0 && none(words, lower(#) matches `^-(c[mn]|com|cre|ses|ws)`) && !piped
+    category: publish
+    class: loss
+    reason: stops or restarts the machine
+    safer: add -WhatIf, and let the user run it
+    match: [Restart-Computer -Force]
+    skip: [Restart-Computer -ComputerName web1]
   - id: pwsh.power
     programs: [stop-computer|restart-computer|restore-computer|clear-recyclebin|clear-eventlog|remove-eventlog]
     category: delete
     class: loss
     reason: ends all work on the machine, or erases a record for good
     safer: add -WhatIf, and let the user run it
-    match: [Restart-Computer -Force, Clear-RecycleBin]
+    match: [Restart-Computer web1 -Force, Clear-RecycleBin]
   - id: pwsh.stop-own
     programs: [stop-process]
     when: '!flag("-Name", "-ProcessName") && !piped'

@@ -172,7 +172,7 @@ rules:
     category: unknown
     class: unproven
     reason: ends a process
-    match: [kill 123, 'kill $!']
+    match: [kill 123]
     skip: [kill -0 123]
   - id: process.kill-named
     programs: [pkill|killall|skill|kill-port|fkill|xkill, tmux kill-server]

@@ -93,6 +93,7 @@ type Acts struct {
 	Remote   bool           `yaml:"remote"`
 	Output   Output         `yaml:"output"`
 	Rewrites bool           `yaml:"rewrites"`
+	Confirms bool           `yaml:"confirms"`
 }
 
 // Output says where the text that a command prints or writes comes from.
