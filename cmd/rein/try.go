@@ -7,14 +7,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"rein/hook/model"
-	"rein/internal/paths"
 	"rein/internal/plain"
 	"rein/internal/redact"
 )
@@ -24,11 +22,13 @@ func init() {
 		Name:      "try",
 		Usage:     "show what rein would have said about your shell history",
 		ArgsUsage: "[FILE]",
-		Description: "FILE is by default $HISTFILE or ~/.bash_history, or PSReadLine's history; - is standard input.\n" +
+		Description: "FILE is by default $HISTFILE or ~/.bash_history, or the usual history of --shell; - is standard input.\n" +
+			"It may be the history file of bash, PowerShell, zsh or fish, or the output of `history`.\n" +
+			"rein does not guard zsh or fish, and judges their commands as bash.\n" +
 			"Each command is judged as if it were entered here and now. Nothing is run or recorded.",
 		Flags: []cli.Flag{
 			actorFlag(),
-			&cli.StringFlag{Name: "shell", Usage: "read the history of `SHELL`: bash (the default) or pwsh"},
+			&cli.StringFlag{Name: "shell", Usage: "read the history of `SHELL`: bash, pwsh, zsh or fish (default: as the file shows, else bash)"},
 			&cli.BoolFlag{Name: "all", Usage: "list every stop, not only the first few of each rule"},
 			&cli.BoolFlag{Name: "json", Usage: "print the counts and every stop as JSON"},
 		},
@@ -44,6 +44,8 @@ type trial struct {
 	Parsed   int                   `json:"parsed"`
 	Verdicts map[model.Verdict]int `json:"verdicts"`
 	Stops    []trialGroup          `json:"stops"`
+	// Caveats says in sentences what the counts are worth.
+	Caveats []string `json:"caveats"`
 }
 
 // trialGroup is the stops of one rule.
@@ -60,17 +62,6 @@ type trialStop struct {
 	Command string `json:"command"`
 }
 
-func usualHistory(shell model.Shell) string {
-	home := paths.Find().Home
-	switch {
-	case shell == model.Bash:
-		return cmp.Or(os.Getenv("HISTFILE"), filepath.Join(home, ".bash_history"))
-	case runtime.GOOS == "windows":
-		return filepath.Join(os.Getenv("APPDATA"), `Microsoft\Windows\PowerShell\PSReadLine\ConsoleHost_history.txt`)
-	}
-	return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), home+"/.local/share"), "powershell/PSReadLine/ConsoleHost_history.txt")
-}
-
 func runTry(c *cli.Context) error {
 	if c.NArg() > 1 {
 		return errors.New("try reads one file, and its options come first; see `rein try --help`")
@@ -79,25 +70,26 @@ func runTry(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	shell, err := shellNamed(c.String("shell"))
+	shell, err := historyShellNamed(c.String("shell"))
 	if err != nil {
 		return err
 	}
-	if !c.IsSet("shell") && strings.HasSuffix(c.Args().First(), "_history.txt") { // as PSReadLine names its files
-		shell = model.Pwsh
-	}
 	t := trial{
-		File:     cmp.Or(c.Args().First(), usualHistory(shell)),
+		File:     cmp.Or(c.Args().First(), shell.usualFile()),
 		Actor:    judge.base.Actor,
 		Verdicts: map[model.Verdict]int{model.Allow: 0, model.Pass: 0, model.Ask: 0, model.Deny: 0},
 		Stops:    []trialGroup{},
 	}
-	entries, err := readHistoryFile(t.File, shell)
+	h, err := readHistoryFile(t.File, cmp.Or(shell, historyShellOfFile(t.File)))
 	if err != nil {
 		return fmt.Errorf("cannot read the history: %w; name a file with `rein try FILE`", err)
 	}
-	for _, entry := range entries {
-		t.add(entry, judge.judge(entry.text, shell).Decision)
+	for _, entry := range h.entries {
+		t.add(entry, judge.judge(entry.text, h.shell.language()).Decision)
+	}
+	t.Caveats = t.caveats(h, judge.base.Cwd)
+	if login := historyShell(filepath.Base(os.Getenv("SHELL"))); c.NArg() == 0 && shell == "" && login != h.shell && (login == zshHistory || login == fishHistory) {
+		t.Caveats = append(t.Caveats, fmt.Sprintf("Your shell is %s, which rein does not guard. `rein try --shell %[1]s` reads its history.", login))
 	}
 	slices.SortStableFunc(t.Stops, func(a, b trialGroup) int {
 		return cmp.Or(b.Verdict.Rank()-a.Verdict.Rank(), b.Count-a.Count)
@@ -128,14 +120,45 @@ func (t *trial) add(entry historyEntry, d model.Decision) {
 	group.Commands = append(group.Commands, trialStop{entry.line, redact.Text(entry.text)})
 }
 
+func (t *trial) caveats(h shellHistory, cwd string) []string {
+	caveats := []string{}
+	if t.Commands == 0 {
+		return caveats
+	}
+	say := func(format string, args ...any) { caveats = append(caveats, fmt.Sprintf(format, args...)) }
+	say("Each command was judged as if typed here and now, in %s.", plain.Line(cmp.Or(cwd, "a deleted folder")))
+	say("A history does not say where a command ran or what files were there, so the verdict then may have differed.")
+	switch {
+	case h.shell == fishHistory:
+		say("This is fish's history. rein does not guard fish, and would stop nothing that you type there.")
+		say("The commands were judged as bash. That holds for plain ones; fish's blocks, variables and (substitutions) are misread.")
+	case h.shell == zshHistory:
+		say("This is zsh's history. rein does not guard zsh, and would stop nothing that you type there.")
+		say("The commands were judged as bash. That holds for most; zsh's own syntax, such as *(.), is misread.")
+	case h.listing && h.shell == "":
+		say("This is the output of `history`, judged as bash. If it is zsh's: rein does not guard zsh.")
+	}
+	if unparsed := t.Commands - t.Parsed; unparsed > 0 {
+		say("%s could not be parsed as %s, and may do more than the verdict shows.", counted(unparsed, "command"), h.shell.language())
+	}
+	if len(h.unread) > 0 {
+		say("Left out: %s with no command at the start, such as line %d.", counted(len(h.unread), "line"), h.unread[0].line)
+	}
+	return caveats
+}
+
 func (t *trial) text(all bool) string {
 	const few = 5
 	name := plain.Line(t.File)
 	if t.File == "-" {
 		name = "standard input"
 	}
+	var caveats strings.Builder
+	for _, caveat := range t.Caveats {
+		caveats.WriteString(caveat + "\n")
+	}
 	if t.Commands == 0 {
-		return "There are no commands in " + name + ".\n"
+		return "There are no commands in " + name + ".\n" + caveats.String()
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s in %s, judged as the %s's:\n\n", counted(t.Commands, "command"), name, t.Actor)
@@ -146,8 +169,9 @@ func (t *trial) text(all bool) string {
 		count(string(verdict), t.Verdicts[verdict])
 	}
 	count("parsed", t.Parsed)
+	out.WriteString("\n" + caveats.String())
 	if len(t.Stops) == 0 {
-		out.WriteString("\nrein would have stopped nothing.\n")
+		out.WriteString("\nJudged this way, rein would have stopped nothing.\n")
 	}
 	for _, group := range t.Stops {
 		fmt.Fprintf(&out, "\n%s %s (%d): %s\n", group.Verdict, plain.Line(group.Rule), group.Count, abridged(group.Reason, 200))

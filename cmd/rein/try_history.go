@@ -1,23 +1,90 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
+	"unicode"
+	"unicode/utf8"
 
 	"rein/hook/model"
+	"rein/internal/paths"
 )
 
-// No entry is put together from more lines than this. A longer run after one timestamp was written by a shell that
-// kept no timestamps.
-const maxEntryLines = 200
+// A historyShell is a shell whose history rein can read. It is empty where nothing tells which shell wrote one.
+type historyShell string
 
-// The parser recurses, so only this much text is given to it in search of an entry's end.
-const maxJoinedBytes = 32 << 10
+const (
+	bashHistory historyShell = "bash"
+	pwshHistory historyShell = "pwsh"
+	zshHistory  historyShell = "zsh"
+	fishHistory historyShell = "fish"
+)
+
+func historyShellNamed(name string) (historyShell, error) {
+	switch shell := historyShell(strings.ToLower(name)); shell {
+	case "", bashHistory, pwshHistory, zshHistory, fishHistory:
+		return shell, nil
+	case "powershell":
+		return pwshHistory, nil
+	}
+	return "", fmt.Errorf("rein cannot read the shell %.40q; it reads the history of bash, pwsh, zsh and fish", name)
+}
+
+// historyShellOfFile knows a history by the name that its shell usually gives it.
+func historyShellOfFile(path string) historyShell {
+	switch name := filepath.Base(path); {
+	case strings.Contains(name, "zsh_history"), name == ".zhistory", name == ".histfile":
+		return zshHistory
+	case strings.Contains(name, "fish_history"):
+		return fishHistory
+	case strings.HasSuffix(name, "_history.txt") && !strings.Contains(name, "bash"):
+		return pwshHistory
+	}
+	return ""
+}
+
+func (s historyShell) usualFile() string {
+	home := paths.Find().Home
+	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local/share"))
+	switch s {
+	case zshHistory:
+		return cmp.Or(os.Getenv("HISTFILE"), filepath.Join(cmp.Or(os.Getenv("ZDOTDIR"), home), ".zsh_history"))
+	case fishHistory:
+		return filepath.Join(data, "fish/fish_history")
+	case pwshHistory:
+		if runtime.GOOS == "windows" {
+			return filepath.Join(os.Getenv("APPDATA"), `Microsoft\Windows\PowerShell\PSReadLine\ConsoleHost_history.txt`)
+		}
+		return filepath.Join(data, "powershell/PSReadLine/ConsoleHost_history.txt")
+	default:
+		return cmp.Or(os.Getenv("HISTFILE"), filepath.Join(home, ".bash_history"))
+	}
+}
+
+// language is what the shell's commands are judged as.
+func (s historyShell) language() model.Shell {
+	if s == pwshHistory {
+		return model.Pwsh
+	}
+	return model.Bash
+}
+
+// A shellHistory is the commands of one file.
+type shellHistory struct {
+	shell historyShell
+	// listing is true for the output of a shell's history command, and false for the file that the shell keeps.
+	listing bool
+	entries []historyEntry
+	// unread holds the entries that are no commands, such as those that start with a time of an unknown form.
+	unread []historyEntry
+}
 
 // historyEntry is one command of a history file, and the line on which it starts.
 type historyEntry struct {
@@ -25,19 +92,49 @@ type historyEntry struct {
 	text string
 }
 
-func readHistoryFile(name string, shell model.Shell) ([]historyEntry, error) {
+// appendEntry adds the entry that starts at an index of the file's lines, unless it is blank.
+func appendEntry(entries []historyEntry, index int, lines ...string) []historyEntry {
+	if text := strings.Join(lines, "\n"); strings.TrimSpace(text) != "" {
+		return append(entries, historyEntry{index + 1, text})
+	}
+	return entries
+}
+
+func readHistoryFile(name string, shell historyShell) (shellHistory, error) {
 	if name == "-" {
 		return readHistory(os.Stdin, shell)
 	}
 	file, err := os.Open(name)
 	if err != nil {
-		return nil, err
+		return shellHistory{}, err
 	}
 	defer func() { _ = file.Close() }()
 	return readHistory(file, shell)
 }
 
-func readHistory(in io.Reader, shell model.Shell) ([]historyEntry, error) {
+// readHistory reads a history in the format that its lines show. Where they show none, it is the given shell's.
+func readHistory(in io.Reader, shell historyShell) (shellHistory, error) {
+	lines, err := historyLines(in)
+	if err != nil {
+		return shellHistory{}, err
+	}
+	found := splitHistory(lines, shell)
+	h := shellHistory{shell: found.shell, listing: found.listing}
+	for _, entry := range found.entries {
+		if looksLikeCommand(entry.text) {
+			h.entries = append(h.entries, entry)
+		} else {
+			h.unread = append(h.unread, entry)
+		}
+	}
+	if len(h.unread) > len(h.entries) {
+		return shellHistory{}, fmt.Errorf("most of its entries do not start with a command, as on line %d; "+
+			"rein reads the history files of bash, pwsh, zsh and fish, the output of `history`, and one command a line", h.unread[0].line)
+	}
+	return h, nil
+}
+
+func historyLines(in io.Reader) ([]string, error) {
 	var lines []string
 	for reader := textReader(in); ; {
 		line, err := readBoundedLine(reader, model.MaxLineBytes)
@@ -46,139 +143,76 @@ func readHistory(in io.Reader, shell model.Shell) ([]historyEntry, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		// A crash leaves a run of NULs in the file, and bash never passes one on.
-		lines = append(lines, strings.ReplaceAll(string(line), "\x00", ""))
+		// A crash leaves a run of NULs in the file, and files that were joined keep their byte-order marks.
+		lines = append(lines, strings.TrimPrefix(strings.ReplaceAll(string(line), "\x00", ""), "\ufeff"))
 	}
 	if len(lines) == 1 {
 		lines = strings.Split(lines[0], "\r") // a file whose lines end in CR alone
 	}
-	if shell == model.Pwsh {
-		return pwshEntries(lines), nil
-	}
-	return bashEntries(lines), nil
+	return lines, nil
 }
 
-// pwshEntries splits PSReadLine's history, in which a backtick ends each line of an entry but the last.
-func pwshEntries(lines []string) []historyEntry {
+func splitHistory(lines []string, shell historyShell) shellHistory {
+	switch {
+	case hasFormat(lines, isFishRecord):
+		return shellHistory{shell: fishHistory, entries: fishEntries(lines)}
+	case hasFormat(lines, isFishTime):
+		return shellHistory{shell: fishHistory, listing: true, entries: fishListingEntries(lines)}
+	case hasFormat(lines, isZshRecord):
+		return shellHistory{shell: zshHistory, entries: zshEntries(lines)}
+	case shell == pwshHistory:
+		return shellHistory{shell: shell, entries: continuedEntries(lines, "`")}
+	case hasFormat(lines, isNumbered):
+		return shellHistory{shell: shell, listing: true, entries: listingEntries(lines, shell)}
+	case shell == zshHistory, shell == "" && slices.ContainsFunc(lines, isMetafied):
+		return shellHistory{shell: zshHistory, entries: zshEntries(lines)}
+	}
+	return shellHistory{shell: cmp.Or(shell, bashHistory), listing: shell == fishHistory, entries: bashEntries(lines)}
+}
+
+// hasFormat reports whether the first line has a format's mark, or a third of all do. A few marks further down may be
+// the text of a here-document.
+func hasFormat(lines []string, hasMark func(line string) bool) bool {
+	marked, all := 0, 0
+	for _, line := range lines {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		if hasMark(line) {
+			if all == 0 {
+				return true
+			}
+			marked++
+		}
+		all++
+	}
+	return marked > 1 && 3*marked >= all
+}
+
+// continuedEntries splits a history in which a sign ends each line of an entry but the last.
+func continuedEntries(lines []string, sign string) []historyEntry {
 	var entries []historyEntry
 	for start, end := 0, 0; end < len(lines); end++ {
 		var goesOn bool
-		if lines[end], goesOn = strings.CutSuffix(lines[end], "`"); goesOn && end+1 < len(lines) {
+		if lines[end], goesOn = strings.CutSuffix(lines[end], sign); goesOn && end+1 < len(lines) {
 			continue
 		}
-		if text := strings.Join(lines[start:end+1], "\n"); strings.TrimSpace(text) != "" {
-			entries = append(entries, historyEntry{start + 1, text})
-		}
+		entries = appendEntry(entries, start, lines[start:end+1]...)
 		start = end + 1
 	}
 	return entries
 }
 
-// bashEntries splits a bash history. With timestamps, an entry is what lies between two of them.
-// Without, nothing marks an entry's end, so it is one line unless the syntax shows that it goes on.
-func bashEntries(lines []string) []historyEntry {
-	var entries []historyEntry
-	add := func(from, to int) {
-		if text := strings.Trim(strings.Join(lines[from:to], "\n"), "\n"); strings.TrimSpace(text) != "" {
-			entries = append(entries, historyEntry{from + 1, text})
-		}
+// looksLikeCommand is false for a text that starts with a number, a time, JSON or binary data. Judged as a command, it
+// would name an unknown program and pass, whatever follows.
+func looksLikeCommand(text string) bool {
+	word := strings.TrimSpace(text)
+	if end := strings.IndexFunc(word, unicode.IsSpace); end >= 0 {
+		word = word[:end]
 	}
-	for start := 0; start < len(lines); {
-		end := len(lines)
-		if next := slices.IndexFunc(lines[start:], isHistoryTimestamp); next >= 0 {
-			end = start + next
-		}
-		if start > 0 && end-start <= maxEntryLines {
-			add(start, end)
-			start = end
-		}
-		for start < end {
-			length := entryLength(lines[start:min(end, start+maxEntryLines)])
-			add(start, start+length)
-			start += length
-		}
-		start++
-	}
-	return entries
-}
-
-// isHistoryTimestamp tells #1700000000 from a comment such as #42.
-func isHistoryTimestamp(line string) bool {
-	digits, ok := strings.CutPrefix(strings.TrimSpace(line), "#")
-	return ok && len(digits) >= 9 && strings.Trim(digits, "0123456789") == ""
-}
-
-// entryLength returns how many of the lines make up the entry that starts at the first. In doubt it is one:
-// a line that is wrongly taken for quoted text would go unjudged.
-func entryLength(lines []string) int {
-	feed := &lineFeed{lines: lines}
-	parser := syntax.NewParser()
-	length, done := 1, false
-	// Not a range loop: the parser may call back once more after it was told to stop.
-	parser.InteractiveSeq(feed)(func(statements []*syntax.Stmt, err error) bool {
-		if !done && (err != nil || !parser.Incomplete()) {
-			done = true
-			if err == nil && feed.sent > 1 && belongTogether(statements, lines[:feed.sent]) {
-				length = feed.sent
-			}
-		}
-		return !done
-	})
-	return length
-}
-
-// belongTogether reports whether lines that parse as one entry also look as if they had been typed as one.
-func belongTogether(statements []*syntax.Stmt, lines []string) bool {
-	if strings.HasSuffix(lines[0], `\`) && strings.IndexAny(lines[1], " \t-|&<>") != 0 {
-		return false // a stray backslash, and then a new command
-	}
-	text := strings.ToValidUTF8(strings.Join(lines, "\n"), "?") + "\n" // as the parser saw it
-	// A command with a stray quote is often followed by another try at it.
-	program, _, _ := strings.Cut(lines[0], " ")
-	retried := strings.Contains(text, "\n"+program+" ")
-	together := len(statements) > 0
-	for _, statement := range statements {
-		syntax.Walk(statement, func(node syntax.Node) bool {
-			switch node.(type) {
-			case *syntax.SglQuoted, *syntax.DblQuoted:
-				if node.Pos().Line() != node.End().Line() {
-					together = together && !retried && quotesPair(text, int(node.Pos().Offset()), int(node.End().Offset()))
-				}
-			}
-			return together
-		})
-	}
-	return together
-}
-
-// quotesPair reports whether text[open:end] starts where a word does and ends where one does. Two stray quotes,
-// as in it's and "oops, seldom do.
-func quotesPair(text string, open, end int) bool {
-	if end >= len(text) {
+	if !utf8.ValidString(word) || strings.ContainsFunc(word, unicode.IsControl) || strings.HasPrefix(strings.TrimPrefix(word, "["), `{"`) {
 		return false
 	}
-	lastLine := text[strings.LastIndexByte(text[:end], '\n')+1 : end-1]
-	starts := open == 0 || strings.IndexByte(" \t\n=(<", text[open-1]) >= 0
-	ends := strings.IndexByte(" \t\n;|&)>", text[end]) >= 0
-	return starts && ends && (strings.TrimSpace(lastLine) == "" || !strings.HasSuffix(lastLine, " "))
-}
-
-// lineFeed gives the parser one line at a time, as a terminal would, so that sent is how far it had to read.
-type lineFeed struct {
-	lines       []string
-	sent, bytes int
-	pending     string
-}
-
-func (f *lineFeed) Read(p []byte) (int, error) {
-	if f.pending == "" {
-		if f.sent == len(f.lines) || f.bytes+len(f.lines[f.sent]) > maxJoinedBytes {
-			return 0, errors.New("the entry does not end")
-		}
-		f.pending = strings.ToValidUTF8(f.lines[f.sent], "?") + "\n"
-		f.sent, f.bytes = f.sent+1, f.bytes+len(f.pending)
-	}
-	n := copy(p, f.pending)
-	f.pending = f.pending[n:]
-	return n, nil
+	number, _, _ := strings.Cut(strings.TrimPrefix(word, "["), ",")
+	return number == "" || number[0] < '0' || number[0] > '9' || strings.Trim(number, "0123456789:./-+TZ]*") != ""
 }
