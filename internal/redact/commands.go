@@ -12,6 +12,8 @@ type pipeline struct {
 	// inputNext is set after <<<, and heredocNext after <<.
 	inputNext, heredocNext bool
 	heredoc                string
+	// fileNext is the < or > whose file is the next word, or 0.
+	fileNext byte
 }
 
 // commands splits part of the text into words, roughly as a shell would, and finds the secrets that have a place.
@@ -25,7 +27,9 @@ func (s *scan) commands(part span, depth int) {
 			at += 2
 		case !endsWord(b):
 			end := s.wordEnd(span{at, part.to}, depth)
-			s.word(&p, span{at, end})
+			if next := byteAt(text, end); end > at+1 || !isDigit(b) || next != '>' { // not the 2 of 2>
+				s.word(&p, span{at, end})
+			}
 			at = end
 		case isBlank(b), b == '\r':
 			at++
@@ -36,10 +40,7 @@ func (s *scan) commands(part span, depth int) {
 			p.heredocNext = true
 			at += 2
 		case b == '<', b == '>':
-			p.previous = "" // a file's name is no option's value
-			if p.prints() {
-				p.first = ">"
-			}
+			p.previous, p.fileNext = "", b
 			at++
 		case b == '|' && byteAt(rest, 1) != '|':
 			s.endCommand(&p)
@@ -58,7 +59,9 @@ func (s *scan) commands(part span, depth int) {
 	s.endCommand(&p)
 }
 
-func (p *pipeline) prints() bool { return p.first == "echo" || p.first == "printf" || p.first == "yes" }
+func (p *pipeline) prints() bool {
+	return p.first == "echo" || p.first == "printf" || p.first == "yes" || p.first == "Write-Output"
+}
 
 func (s *scan) endCommand(p *pipeline) {
 	if p.readsSecret {
@@ -67,7 +70,7 @@ func (s *scan) endCommand(p *pipeline) {
 		}
 		p.input = nil
 	}
-	p.command = command{}
+	p.command, p.fileNext = command{}, 0
 }
 
 func (s *scan) word(p *pipeline, word span) {
@@ -81,8 +84,18 @@ func (s *scan) word(p *pipeline, word span) {
 	case p.heredocNext:
 		p.heredoc, p.heredocNext = strings.Trim(text, `-"'\`), false
 		return
+	case p.fileNext != 0:
+		p.readsSecret = p.readsSecret || p.fileNext == '>' && isSecretFile(text)
+		p.fileNext = 0
+		return
+	case p.first == "" && inner != word && len(p.input) == 0: // PowerShell prints a string that stands alone
+		p.input = append(p.input, word)
 	case p.inputNext, p.prints() && !hasAnyPrefix(text, "%s", "-n", "-e"):
-		p.input, p.inputNext = append(p.input, word), false
+		p.input = append(p.input, word)
+		if p.inputNext {
+			p.inputNext = false
+			return
+		}
 	case p.first == "" && (text == "then" || text == "do" || text == "else" || text == "{"):
 		return
 	}

@@ -2,17 +2,24 @@ package redact
 
 import "strings"
 
-// namedValues finds the secrets that follow a name and = or :, and those in URLs.
-// Each step returns how far it has read, and nothing is read twice.
+// namedValues finds the secrets that follow a name, and those in URLs.
+// A step that finds a value returns how far it has read, so that the scan is linear.
 func (s *scan) namedValues() {
 	for at := 0; at < len(s.text); at++ {
 		switch s.text[at] {
 		case '=':
 			at = max(at, s.assignment(at)-1)
+		case ',':
+			at = max(at, s.argument(at)-1)
+		case '<':
+			at = max(at, s.element(at)-1)
+		case ' ':
+			s.sentence(at)
 		case ':':
 			if strings.HasPrefix(s.text[at:], "://") {
 				s.userInfo(at + len("://"))
 			} else {
+				s.sentence(at)
 				at = max(at, s.field(at)-1)
 			}
 		}
@@ -26,17 +33,41 @@ func (s *scan) assignment(equals int) int {
 	start := skipBack(text, nameEnd, isNameByte)
 	name, before := text[start:nameEnd], byteAt(text, start-1)
 	inQuery := before == '?' || before == '&'
-	if before == '$' || byteAt(text, equals+1) == '=' || !isSecretName(name) && !(inQuery && isSecretParameter(name)) {
+	if byteAt(text, equals+1) == '=' || strings.HasSuffix(text[:start], "alias ") {
 		return equals
 	}
-	if strings.HasSuffix(text[:start], "alias ") {
-		return equals
+	if before == '$' || name == "" || byteAt(text, equals+1) == '>' {
+		return s.codeAssignment(equals)
 	}
 	from := equals + 1
 	if nameEnd < equals {
 		from = skip(text, from, isBlank)
 	}
-	return s.value(from, false)
+	switch {
+	case isSecretName(name), inQuery && isSecretParameter(name):
+		return s.value(from, false)
+	case s.isLabelledValue(span{start, nameEnd}):
+		if end := s.stringValue(from); end > from {
+			return end
+		}
+		return s.value(from, true)
+	}
+	return max(equals, s.generatedValue(name, from))
+}
+
+// generatedValue marks the value of a name such as SESSION, if it looks like a token. It returns the value's end, or 0.
+func (s *scan) generatedValue(name string, from int) int {
+	if !mayNameSecret(name) {
+		return 0
+	}
+	from = skip(s.text, from, func(b byte) bool { return isQuote(b) || b == '\\' })
+	end := skip(s.text, from, isTokenByte)
+	end = skip(s.text, end, func(b byte) bool { return b == '=' })
+	if !looksGenerated(s.text[from:end]) || byteAt(s.text, end) == '.' || byteAt(s.text, end) == '(' {
+		return 0
+	}
+	s.addValue(span{from, end}, false)
+	return end
 }
 
 func isSecretParameter(name string) bool {
@@ -66,10 +97,13 @@ func (s *scan) field(colon int) int {
 	}
 	start := skipBack(text, nameEnd, isNameByte)
 	name := text[start:nameEnd]
-	if !isSecretName(name) {
-		return colon
-	}
 	from := skip(text, colon+1, isBlank)
+	if s.isLabelledValue(span{start, nameEnd}) {
+		return s.value(from, true)
+	}
+	if !isSecretName(name) {
+		return max(colon, s.generatedValue(name, from))
+	}
 	switch {
 	case quoted:
 		if b := byteAt(text, from); b == '{' || b == '[' || !isQuote(byteAt(text, start-1)) {

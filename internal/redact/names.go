@@ -1,5 +1,7 @@
 package redact
 
+import "strings"
+
 const maxName = 128
 
 func isNameByte(b byte) bool { return isIdent(b) || b == '-' || b == '.' }
@@ -10,12 +12,15 @@ func isSecretName(name string) bool {
 	if len(name) > maxName || name == "PWD" {
 		return false
 	}
+	if name == "BW_SESSION" || strings.HasPrefix(name, "OP_SESSION") {
+		return true
+	}
 	var buf [maxName]byte
 	lower := buf[:len(name)]
 	for i := range lower {
 		lower[i] = name[i] | 0x20
 	}
-	secret := false
+	secret, isHeader := false, len(name) > 2 && lower[0] == 'x' && name[1] == '-'
 	var before []byte
 	for at := 0; at < len(name); {
 		if !isLetter(name[at]) {
@@ -30,7 +35,7 @@ func isSecretName(name string) bool {
 		case isSecretWord(word):
 			secret = true
 		case string(word) == "key":
-			secret = secret || isSecretKind(before) || before != nil && isUpper(name[end-1]) && !isPublicKind(before)
+			secret = secret || isSecretKind(before) || before != nil && (isUpper(name[end-1]) || isHeader) && !isPublicKind(before)
 		case isWeakWord(word):
 			secret = secret || end == len(name)
 		case describesSecret(word):
@@ -41,6 +46,17 @@ func isSecretName(name string) bool {
 	return secret
 }
 
+// mayNameSecret reports whether a name holds a secret in some programs and a plain word in others.
+func mayNameSecret(name string) bool {
+	for _, ending := range [...]string{"session", "key", "code", "salt", "sid", "ticket"} {
+		if hasSuffixFold(name, ending) {
+			kind := strings.TrimRight(name[:len(name)-len(ending)], "_-.")
+			return !isPublicKind([]byte(strings.ToLower(kind[skipBack(kind, len(kind), isLetter):])))
+		}
+	}
+	return false
+}
+
 func isSecretWord(word []byte) bool {
 	for _, ending := range [...]string{"password", "passwd", "passphrase", "secret", "token"} {
 		if len(word) >= len(ending) && string(word[len(word)-len(ending):]) == ending {
@@ -49,7 +65,7 @@ func isSecretWord(word []byte) bool {
 	}
 	switch string(word) {
 	case "apikey", "accesskey", "secretkey", "privatekey", "authkey", "sshpass", "storepass", "keypass",
-		"smtppass", "requirepass", "rootpw", "bindpw", "jwt", "bearer", "psk":
+		"smtppass", "requirepass", "rootpw", "bindpw", "masterauth", "passcode", "jwt", "bearer", "psk":
 		return true
 	}
 	return false
@@ -67,16 +83,17 @@ func isWeakWord(word []byte) bool {
 func isSecretKind(word []byte) bool {
 	switch string(word) {
 	case "api", "access", "private", "auth", "encryption", "master", "signing", "license", "account",
-		"app", "application", "client", "session", "subscription", "shared", "admin":
+		"app", "application", "client", "session", "subscription", "shared", "admin", "unseal", "recovery", "consumer", "preshared":
 		return true
 	}
 	return false
 }
 
-// In capitals any other kind of key is taken for a secret, as in STRIPE_KEY.
+// In capitals or in an X- header, any other kind of key is taken for a secret, as in STRIPE_KEY and x-functions-key.
 func isPublicKind(word []byte) bool {
 	switch string(word) {
-	case "public", "pub", "cache", "sort", "primary", "foreign", "partition", "object", "project", "gpg", "s":
+	case "public", "pub", "cache", "sort", "primary", "foreign", "partition", "object", "project", "gpg", "s",
+		"idempotency", "routing":
 		return true
 	}
 	return false

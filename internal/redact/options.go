@@ -15,6 +15,13 @@ type command struct {
 	first, previous, earlier string
 	// readsSecret is set once a word shows that standard input is a secret.
 	readsSecret bool
+	// tool is the latest word that names a program with secret subcommands, and place is what its subcommand takes,
+	// once placed is true.
+	tool   string
+	place  place
+	placed bool
+	// labelled is set once an option has named a secret, as --name API_TOKEN does for a later --value.
+	labelled bool
 }
 
 // options lists a program's own ways to take a secret, as letters of short options.
@@ -36,7 +43,7 @@ func optionsOf(program string) (options, bool) {
 		return options{secret: "P"}, true
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami", "ldappasswd", "add-generic-password":
 		return options{secret: "w"}, true
-	case "redis-cli", "valkey-cli":
+	case "redis-cli", "valkey-cli", "keydb-cli":
 		return options{secret: "a"}, true
 	case "ssh-keygen":
 		return options{secret: "NP"}, true
@@ -66,10 +73,13 @@ func (c *command) next(word string) (at int, ok bool) {
 	}
 	if word[0] == '-' {
 		at, ok = c.option(word)
-	} else if at, ok = c.operand(word); !ok && !strings.HasSuffix(c.previous, "name") { // not find -name mysql
-		name := word[skipBack(word, len(word), func(b byte) bool { return b != '/' }):]
-		if options, known := optionsOf(name); known {
-			c.program, c.options = name, options
+	} else {
+		at, ok = c.operand(word)
+		if placed, found := c.atPlace(word); found {
+			at, ok = placed, true
+		}
+		if !ok {
+			c.note(word)
 		}
 	}
 	switch word {
@@ -79,8 +89,6 @@ func (c *command) next(word string) (at int, ok bool) {
 		c.readsSecret = c.readsSecret || c.first == "" || c.first == "sudo"
 	case "-S", "-kS", "-Sk", "--stdin":
 		c.readsSecret = c.readsSecret || c.program == "sudo"
-	case "set":
-		c.readsSecret = c.readsSecret || c.previous == "secret"
 	}
 	if c.first == "" {
 		c.first = word
@@ -90,6 +98,28 @@ func (c *command) next(word string) (at int, ok bool) {
 		c.previous = word[:at] + "=" // it has its value, so -psecret is no option that takes the next word
 	}
 	return at, ok
+}
+
+// note remembers what an operand that is no secret says about the words after it.
+func (c *command) note(word string) {
+	if !strings.HasSuffix(c.previous, "name") { // not find -name mysql
+		name := strings.TrimSuffix(baseName(word), ".exe")
+		if options, known := optionsOf(name); known {
+			c.program, c.options = name, options
+		}
+		if tool := toolNamed(name); tool != "" && !c.placed {
+			c.tool = tool
+		}
+	}
+	switch c.previous {
+	case "--name", "-Name", "-n", "--key", "/v", "-Path":
+		c.labelled = c.labelled || isSecretName(word) || isSecretFile(word)
+	}
+	switch c.first {
+	case "tee", "sudo", "Set-Content", "Add-Content", "Out-File":
+		writes := c.first != "sudo" || c.previous == "tee" || c.earlier == "tee"
+		c.readsSecret = c.readsSecret || writes && isSecretFile(word)
+	}
 }
 
 // option reads a word that starts with a dash and may hold its own value.
@@ -119,6 +149,8 @@ func (c *command) valueOf(option, value string) (int, bool) {
 	letter := option[len(option)-1]
 	short := option[1] != '-' && (len(option) == 2 || c.program == "curl") // as in curl -su
 	switch {
+	case c.place.takes(option), c.labelled && strings.EqualFold(strings.TrimLeft(option, "-"), "value"):
+		return 0, true
 	case short && strings.IndexByte(c.options.secret, letter) >= 0:
 		return 0, !isPortMapping(value)
 	case short && strings.IndexByte(c.options.pair, letter) >= 0,
@@ -144,7 +176,7 @@ func (c *command) valueOf(option, value string) (int, bool) {
 		return 0, true
 	case c.program == "openssl" && strings.HasPrefix(option, "-pass"):
 		return len("pass:"), strings.HasPrefix(value, "pass:")
-	case option == "--secret" && strings.HasPrefix(value, "id="):
+	case option == "--secret" && (strings.HasPrefix(value, "id=") || c.tool == "pulumi"):
 		return 0, false
 	}
 	return 0, len(option) > 2 && !strings.Contains(option, "=") && isSecretName(option)
@@ -165,16 +197,17 @@ func (c *command) operand(word string) (int, bool) {
 		return at, true
 	}
 	switch c.earlier {
-	case "set", "config", "setenv", "--global", "-x", "-gx": // aws configure set NAME X
-		if c.first != "grep" && c.program != "secret" && !strings.Contains(c.previous, "=") && isSecretName(c.previous) {
+	case "set", "config", "setenv", "--global", "--local", "--system", "-x", "-gx", "-Ux", "-xg", "-xU", "--export", // aws configure set NAME X
+		"SET", "ENV", "setx", "SETX", "setx.exe", "/M", "/m", "--arg", "--argjson", "Set-Item", "Set-Variable", "env:set":
+		if c.first != "grep" && c.program != "secret" && c.previous != "--secret" && !strings.Contains(c.previous, "=") && isSecretName(c.previous) {
 			return 0, true
 		}
 	}
 	switch {
-	case c.previous == "login" && c.earlier == "vault", c.previous == "add-authtoken", c.previous == "Bearer" && looksRandom(word):
+	case c.previous == "Bearer" && looksRandom(word), c.labelled && c.previous == "/d":
 		return 0, true
-	case c.program == "secrets" && c.earlier == "set" && !strings.Contains(c.previous+word, "=") && c.previous != "" && c.previous[0] != '-':
-		return 0, true // doppler secrets set NAME X
+	case (c.earlier == "Set-Content" || c.earlier == "Add-Content") && isSecretFile(c.previous):
+		return 0, true
 	case c.program == "sqlplus" && strings.Contains(word, "/") && word[0] != '@' && word[0] != '/': // user/X@database
 		return strings.IndexByte(word, '/') + 1, true
 	case c.program == "htpasswd": // htpasswd -b FILE USER X

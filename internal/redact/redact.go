@@ -1,10 +1,10 @@
 // Package redact replaces the secrets in command text with [REDACTED].
 //
 // A secret is known by its shape (a GitHub token, a PEM key), by the name in
-// front of it (API_KEY=, "password":, Authorization:), or by its place in a
-// command (mysql -p, the echo before --password-stdin). Each of the three is one
-// linear scan that marks spans of the text. None needs the text to be valid
-// shell, because mistyped lines are recorded too.
+// front of it (API_KEY=, "password":, <token>, "my password is"), or by its place
+// in a command (mysql -p, cargo login, the echo before --password-stdin). Each of
+// the three is one linear scan that marks spans of the text. None needs the text
+// to be valid shell, because mistyped lines are recorded too.
 //
 // A reference such as $TOKEN is not a secret, but what it expands to is, and
 // that can turn up anywhere. Secrets carries such values from one text to another.
@@ -84,12 +84,10 @@ func isBlank(b byte) bool  { return b == ' ' || b == '\t' }
 func isQuote(b byte) bool  { return b == '"' || b == '\'' }
 
 // endsWord reports whether b, unquoted, ends a shell word.
-func endsWord(b byte) bool {
-	switch b {
-	case ' ', '\t', '\n', '\r', ';', '&', '|', '<', '>', '(', ')', '`':
-		return true
-	}
-	return false
+func endsWord(b byte) bool { return wordEnders[b] }
+
+var wordEnders = [256]bool{
+	' ': true, '\t': true, '\n': true, '\r': true, ';': true, '&': true, '|': true, '<': true, '>': true, '(': true, ')': true, '`': true,
 }
 
 // byteAt reads outside the text as a newline, which ends everything.

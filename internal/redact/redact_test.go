@@ -36,7 +36,35 @@ var marked = []string{
 	`aws configure set aws_secret_access_key «abc»`, `vault login «abc»`, `gh secret set NAME --body «abc»`,
 	`kubectl create secret generic s --from-literal=a=«abc»`, `psql -c "ALTER USER me WITH PASSWORD '«abc»'"`,
 	`mysql -e "create user me identified by '«abc»';"`, `sshpass -p «-abc» ssh h`, `mysql -p«my-secret» db`,
+	// Subcommands
+	`cargo login «abc»`, `cargo +nightly login --registry r «abc» 2>&1`, `~/bin/cargo login -q «abc» >log`, `redis-cli -h h AUTH «abc»`,
+	`valkey-cli auth «me» «abc»`, `redis-cli CONFIG SET requirepass «abc»`, `vault operator unseal «YWJj=»`, `bao login -no-print «abc»`,
+	`vault login -method=userpass username=me password=«abc»`, `vault kv put secret a=«abc» b=@f`, `bw unlock «abc»`, `snyk auth «abc»`,
+	`aws ssm put-parameter --name /a --value «abc» --type SecureString`, `aws ssm put-parameter --value=«abc»`,
+	`az keyvault secret set --vault-name v -n db --value '«a b»'`, `fly secrets set A=«abc» B=«def» -a app`,
+	`dotnet user-secrets set Db:Main «abc»`, `pulumi config set --secret k «abc»`, `pulumi config set -s dev k «abc» --secret`,
+	`dotnet nuget push a.nupkg -k «abc» -s feed`, `nuget.exe setApiKey «abc» -Source feed`, `rabbitmqctl add_user me «abc»`,
+	`mc alias set s3 https://h me «abc»`, `net user me «abc» /add`, `ConvertTo-SecureString '«abc»' -AsPlainText -Force`, `ngrok config add-authtoken «abc»`,
+	// A name, then its value
+	`setx API_TOKEN «abc»`, `setx /M API_TOKEN "«a b»"`, `set -Ux API_TOKEN «abc»`, `jq -n --arg token «abc» --arg user me .`,
+	`Set-Item env:API_TOKEN «abc»`, `x --name DB_PASSWORD --value «abc»`, `reg add HKCU\Environment /v API_TOKEN /d «abc»`,
+	`BW_SESSION=«abc» bw list`, `export OP_SESSION_me=«abc»`, `APP_SESSION="«` + random + `==»" x`, `curl https://h/api?code=«` + random + `»`,
+	`curl -H "x-functions-key: «abc»" h`, `curl -H 'Fastly-Key: «` + random + `»' h`,
+	// Code and markup
+	`python -c "os.environ['API_TOKEN']='«abc»'; f()"`, `x "ENV[\"API_TOKEN\"] = \"«abc»\""`, `$token = '«abc»'`, `password := "«abc»"`,
+	`['password' => '«abc»', 'a' => 'b']`, `os.Setenv("API_TOKEN", "«abc»")`, `[Environment]::SetEnvironmentVariable('API_TOKEN','«abc»','User')`,
+	`echo '<user>me</user><password>«a b»</password>'`, "<w:Password Type='t'>\n  «abc»\n</w:Password>", `<apiKey><![CDATA[«a<b»]]></apiKey>`,
+	`<key>Password</key> <string>«abc»</string>`, `<add key="ApiKey" value="«abc»"/>`, `{"name": "DB_PASSWORD", "value": "«abc»"}`,
+	"- name: API_TOKEN\n  value: «abc»", `x ParameterKey=DbPassword,ParameterValue=«abc» y`,
+	// Sentences
+	`my token is «abc123»`, `My password is «swordfish».`, `the API key for staging is: «abc123», try it`, "GITHUB_TOKEN is `«abc123»`",
+	`here's the token: «abc123» for you`, `log in with password «S62zqxw» please`, `set the password to «abc123»`, `the key is «` + random + `»`,
+	// Files
+	`echo «abc» > ~/.vault-token`, `printf %s «abc» >>db_password.txt; ls`, `echo «abc» | sudo tee -a /run/secrets/db >/dev/null`,
+	`echo «h:5432:db:me:abc» >~/.pgpass`, "cat >master.key <<E\n«abc»\nE", `'«abc»' | Out-File token.txt`, `Set-Content ~/.vault-token «abc»`,
 	// Standard input
+	`echo «abc» | docker secret create db -`, `printf «abc» | gcloud secrets versions add db --data-file=-`, `cargo login <<< «abc»`,
+	`echo «abc» | wrangler secret put DB`, `echo «abc» | pass insert -e db`, `echo «abc» | gh secret set NAME`,
 	`echo «abc» | docker login -u me --password-stdin`, `printf '%s' "«a b»" | tr -d x | gh auth login --with-token`,
 	`echo «abc» | sudo -S id; echo done`, `echo '«me:abc»' | sudo chpasswd`, `echo «abc» | su me`, `docker login --password-stdin <<< «abc»`,
 	"docker login --password-stdin <<E\n«abc»\nE\nls", `if x; then echo -n «abc» | sudo -S id; fi`,
@@ -67,6 +95,13 @@ var ordinary = []string{
 	`grep -r "password=" . | grep "x"`, `grep password /etc/passwd`, `read -p "Password: " x`, `docker run -v /etc/passwd:/etc/passwd my-secret:latest`,
 	`git clone ssh://git@h:22/r git@h:a/b`, `curl https://h:8080/@scope/a?mail=a@b`, `git checkout 3f786850e387550fdab836ed7e6dc881de23001b`,
 	`cd sk-learn-tutorial-for-beginners-2024`, `grep -r "` + header + `" /home/someone/projects`, `kubectl get secret db -o yaml`,
+	`cargo login --registry r`, `cargo login < f # again`, `docker secret create db file`, `vault kv get secret`, `redis-cli GET auth`,
+	`aws ssm get-parameter --name db`, `pulumi config get k`, `setx EDITOR vim`, `jq --arg user me .`, `x --name a --value b`, `curl -k h`,
+	`dotnet nuget push a.nupkg -s feed`, `kubectl create secret generic db2024a --from-file f`, `DESKTOP_SESSION=gnome x`,
+	`curl -H 'X-Idempotency-Key: abc' h`, `CACHE_KEY=` + random, `os.environ['API_TOKEN'] = read()`, `d['token'] == 'a'`, `[ "$TOKEN" = "abc" ]`,
+	`f("token", "user")`, `usage: login <token> <file>`, `<password>${env.PW}</password>`, `<name>a</name><value>b</value>`,
+	`my token is expired.`, `the password is in the vault`, `the key is user2024`, `grep token notes2a3.txt`, `the token is $TOKEN`,
+	`echo a > token.py`, `echo a >> /etc/passwd`, `echo a; cat f > token`, `echo a > tokens.txt`,
 	`find . -name mysql -print`, `alias pass='gopass show'`,
 	`docker build --secret id=a,src=b .`, `select a from t order by b`, `PASSWORD=` + Mask,
 }
@@ -101,6 +136,8 @@ func TestArgv(t *testing.T) {
 		{"curl", "-u", "me:«a'b»", "-H", "Authorization: Bearer «a b»", "https://me:«abc»@h"},
 		{"env", "DB_PASSWORD=«a b»", "x"},
 		{"sh", "-c", "TOKEN=«abc» mysql -p«def» db"},
+		{"cargo", "login", "«a b»"},
+		{"az", "keyvault", "secret", "set", "--name", "db", "--value", "«a b»"},
 		{"x", "", "«" + github + "»"},
 		{"git", "commit", "-m", "rotate the token"},
 		{"x", "--token", "…", "--password", "$DB_PASS"},
@@ -116,6 +153,14 @@ func TestArgv(t *testing.T) {
 		}
 		if !slices.Equal(argv, before) {
 			t.Errorf("Argv changed its argument to %q", argv)
+		}
+	}
+}
+
+func TestEveryShapeIsFound(t *testing.T) {
+	for _, shape := range knownShapes {
+		if got := Text("x " + shape.prefix + random); got != "x "+Mask {
+			t.Errorf("%s: got %q", shape.prefix, got)
 		}
 	}
 }
@@ -215,7 +260,8 @@ func BenchmarkText(b *testing.B) {
 	// A megabyte of each would show any step that is not linear.
 	for _, unit := range []string{
 		typical, `TOKEN=`, `TOKEN=$(`, `TOKEN="`, `token: `, `"token":`, `Cookie:`, `a://`, `a://b:`, `sk-`, `'"\" `, `${A}`,
-		header, "echo a|", "sudo -S <<E\n", `--token=${`, `Authorization:`, `x-token:`, ` `, `\`,
+		header, "echo a|", "sudo -S <<E\n", `--token=${`, `Authorization:`, `x-token:`, `token is `, `token is "`, `key=`, `key:`, `<a`, `<a>`,
+		`<a><![CDATA[`, `"',`, `value=`, `']='`, `a= `, `token to `, ` `, `\`,
 	} {
 		text := strings.Repeat(unit, 1<<20/len(unit))
 		b.Run("1MiB/"+unit[:min(len(unit), 12)], func(b *testing.B) {

@@ -39,7 +39,9 @@ func (s *Secrets) LearnVar(name, value string) {
 	}
 }
 
-func isSecretVar(name, value string) bool { return isSecretName(name) && !isHarmless(value, true) }
+func isSecretVar(name, value string) bool {
+	return (isSecretName(name) || mayNameSecret(name) && looksGenerated(value)) && !isHarmless(value, true)
+}
 
 func (s *Secrets) learnSpans(text string, found []span) {
 	for _, secret := range found {

@@ -77,7 +77,11 @@ func nextShape(text string, from int) (secret span, live bool) {
 
 // tokenAt reads the word that starts at from, and says whether it is a token.
 func tokenAt(text string, from int) (end int, ok, live bool) {
-	if len(text)-from > minBody && strings.IndexByte(text[from:from+minBody], ' ') < 0 {
+	end = skip(text, from, isAlnum)
+	// Most words are ruled out here: a prefix has punctuation in it, or else starts with A or is eyJ.
+	next := byteAt(text, end)
+	prefixed := next == '_' || next == '-' || next == '.' || text[from] == 'A' || strings.HasPrefix(text[from:], "eyJ")
+	if prefixed && len(text)-from > minBody && strings.IndexByte(text[from:from+minBody], ' ') < 0 {
 		first := text[from]
 		for i := range knownShapes {
 			shape := &knownShapes[i]
@@ -91,7 +95,7 @@ func tokenAt(text string, from int) (end int, ok, live bool) {
 			return end, ok, ok && shape.live > 0 && len(body) >= shape.live
 		}
 	}
-	return skip(text, from, isAlnum), false, false
+	return end, false, false
 }
 
 // looksRandom tells a token's body from a name such as sk-learn-tutorial-2024:
@@ -106,6 +110,24 @@ func looksRandom(body string) bool {
 		}
 	}
 	return changes >= 3 || !lower && skip(body, 0, isAlnum) == minBody // an AWS key id may have no digit
+}
+
+func isTokenByte(b byte) bool { return isIdent(b) || b == '-' || b == '+' || b == '/' }
+
+// looksGenerated reports whether a word could be a token of no known issuer. Paths and names have shorter runs of letters and digits.
+func looksGenerated(word string) bool {
+	const minRun = 12
+	if len(word) < minBody || skip(word, 0, isTokenByte) < len(strings.TrimRight(word, "=")) {
+		return false
+	}
+	for at := 0; at < len(word); at++ {
+		end := skip(word, at, isAlnum)
+		if run := word[at:end]; len(run) >= minRun && strings.ContainsAny(run, "0123456789") && looksRandom(run) {
+			return true
+		}
+		at = end
+	}
+	return false
 }
 
 func isPlaceholder(secret string) bool {
