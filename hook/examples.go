@@ -15,6 +15,7 @@ import (
 const (
 	exampleHome      = "/home/u"
 	exampleWorkspace = exampleHome + "/project"
+	exampleHead      = exampleWorkspace + "/.git/HEAD"
 )
 
 // exampleWorld is the made-up disk on which examples are judged, so that they mean the same on every machine.
@@ -33,12 +34,20 @@ func (exampleWorld) Glob(string) ([]string, bool) { return nil, true }
 
 func (exampleWorld) Kind(name string) model.FileKind {
 	switch name {
-	case "/", "/tmp", "/etc", "/home", exampleHome, exampleWorkspace, exampleWorkspace + "/src", exampleWorkspace + "/docs":
+	case "/", "/tmp", "/etc", "/home", exampleHome, exampleWorkspace, exampleWorkspace + "/src", exampleWorkspace + "/docs", exampleWorkspace + "/.git":
 		return model.Folder
-	case exampleWorkspace + "/README.md", exampleHome + "/letter.txt", "/etc/hosts", "/etc/passwd":
+	case exampleWorkspace + "/README.md", exampleHome + "/letter.txt", "/etc/hosts", "/etc/passwd", exampleHead:
 		return model.File
 	}
 	return model.Absent
+}
+
+// ReadFile puts the workspace on the branch main.
+func (exampleWorld) ReadFile(name string) (string, bool) {
+	if name != exampleHead {
+		return "", false
+	}
+	return "ref: refs/heads/main\n", true
 }
 
 // Looker finds an edit in README.md, and work that is not committed in every tree but a temporary one.

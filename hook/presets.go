@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rein/hook/effects"
+	"rein/hook/internal/gitrefs"
 	"rein/hook/model"
 	"rein/rules"
 )
@@ -90,24 +91,24 @@ func (a *assessor) pushesTopic(call *rules.Call, dir string, earlier []model.Seg
 		return false
 	}
 	remote, branch := rest[0], rest[1]
-	read := func(name string) string {
-		text, _ := a.world.ReadFile(repository + "/" + name)
-		return strings.TrimSpace(text)
-	}
 	ran := func(subcommands ...string) bool {
 		return slices.ContainsFunc(earlier, func(s model.Segment) bool {
 			words := s.Command.Argv()
 			return len(words) > 1 && slices.ContainsFunc(words[1:], func(word string) bool { return slices.Contains(subcommands, word) })
 		})
 	}
-	if branch == "HEAD" && repository == a.zones.Workspace+"/.git" && !ran("checkout", "switch", "branch", "rebase", "symbolic-ref") {
-		branch = strings.TrimPrefix(read("HEAD"), "ref: refs/heads/")
+	refs := gitrefs.Open(a.zones.Workspace, func(name string) string {
+		text, _ := a.world.ReadFile(name)
+		return text
+	})
+	if branch == "HEAD" && !ran("checkout", "switch", "branch", "rebase", "symbolic-ref") {
+		branch = refs.Branch()
 	}
 	plain := regexp.MustCompile(`^\w[\w./-]*$`)
 	if !plain.MatchString(remote) || !plain.MatchString(branch) || a.world.Kind(repository+"/refs/remotes/"+remote) != model.Folder || ran("tag") {
 		return false
 	}
-	isTag := a.world.Kind(repository+"/refs/tags/"+branch) != model.Absent || strings.Contains(read("packed-refs")+"\n", " refs/tags/"+branch+"\n")
+	isTag := a.world.Kind(repository+"/refs/tags/"+branch) != model.Absent || refs.Packed("refs/tags/"+branch)
 	shared := regexp.MustCompile(`(?i)^(HEAD|main|master|trunk|develop|prod|production|staging|stable|release|deploy|gh-pages|refs|heads|tags)($|[/-])`)
-	return !isTag && !shared.MatchString(branch) && read("refs/remotes/"+remote+"/HEAD") != "ref: refs/remotes/"+remote+"/"+branch
+	return !isTag && !shared.MatchString(branch) && refs.DefaultOf(remote) != branch
 }

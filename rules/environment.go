@@ -49,6 +49,10 @@ type environment struct {
 	Loopback   func(string) bool   `expr:"loopback"`
 	Submodules func(bool) []string `expr:"submodules"`
 
+	// An expression names these without the $ and the call; see lazyNames.
+	Branch        func() string `expr:"$branch"`
+	DefaultBranch func() string `expr:"$defaultBranch"`
+
 	// These take lists, which expr's own functions and literals make untyped.
 	Into    func(any, string) []string `expr:"into"`
 	Local   func(any) []string         `expr:"local"`
@@ -86,7 +90,7 @@ func takeView() *view {
 		SedActs: func(scripts any) bool { return slices.ContainsFunc(list(scripts), text.SedActs) },
 		Mongo:   func(texts any) string { return impact(texts, text.Mongo) },
 		Redis:   func(texts any) string { return impact(texts, text.Redis) },
-		SQL:     v.sql, SQLShell: v.sqlShell, Submodules: v.submodules,
+		SQL:     v.sql, SQLShell: v.sqlShell, Submodules: v.submodules, Branch: v.branch, DefaultBranch: v.defaultBranch,
 	}
 	return v
 }
@@ -225,6 +229,20 @@ func (v *view) submodules(recursive bool) []string {
 		return checkout.Submodules(recursive)
 	}
 	return []string{model.Hole}
+}
+
+func (v *view) branch() string {
+	if branches, ok := v.call.Disk.(Branches); ok {
+		return branches.Branch(v.call.Chdir)
+	}
+	return model.Hole
+}
+
+func (v *view) defaultBranch() string {
+	if branches, ok := v.call.Disk.(Branches); ok {
+		return branches.DefaultBranch(v.call.Chdir)
+	}
+	return ""
 }
 
 func (v *view) keyed(key string) []string { return assigned(v.env.Args, key) }

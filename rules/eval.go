@@ -83,8 +83,12 @@ func compile(source string, expect reflect.Kind) (*vm.Program, error) {
 	defer compilation.Unlock()
 	config := configuration()
 	config.Expect, config.ExpectAny = expect, true
-	tree, err := checker.ParseCheck(source, config)
+	tree, err := parser.ParseWithConfig(source, config)
 	if err != nil {
+		return nil, err
+	}
+	callLazyNames(&tree.Node)
+	if _, err := checker.Check(tree, config); err != nil {
 		return nil, err
 	}
 	return compiler.Compile(tree, config)

@@ -22,6 +22,14 @@ type Checkout interface {
 	Submodules(recursive bool) []string
 }
 
+// Branches is a Disk that can also tell a repository's branches. chdir holds the folders that the command's own
+// options enter, as git's -C does.
+type Branches interface {
+	// Branch is empty if none is checked out, and a hole if it cannot tell.
+	Branch(chdir []string) string
+	DefaultBranch(chdir []string) string
+}
+
 // Call is a command as rules see it.
 type Call struct {
 	options.Parsed
@@ -95,7 +103,11 @@ func (c *Call) Matches(list []Match) []Match { return c.match(list, c.node, nil,
 
 // Matches appends the user's and the project's rules that match to list.
 func (p *Policy) Matches(list []Match, call *Call) []Match {
-	list = p.Rules.matches(list, call, model.FromUser)
+	origin := model.FromUser
+	if p.RulesOnlyTighten {
+		origin = model.FromProject
+	}
+	list = p.Rules.matches(list, call, origin)
 	if p.Project != nil {
 		list = p.Project.Rules.matches(list, call, model.FromProject)
 	}

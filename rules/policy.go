@@ -23,6 +23,8 @@ type Policy struct {
 	Rules *Set
 	// Project is the workspace's policy, or nil. The chain takes from it only what is stricter.
 	Project *Policy
+	// Own is nil unless the project's file is trusted. It is then this policy without what that file loosens.
+	Own *Policy
 	// StrictDelete denies an agent every permanent delete.
 	StrictDelete bool
 	// NoCopies switches off the copies for undo.
@@ -39,8 +41,10 @@ type Policy struct {
 	Debug bool
 	// Retention is nil unless it was set.
 	Retention *Retention
-	// Broken is set if a configuration did not load. Nothing is then allowed.
+	// Broken is set if a configuration has a mistake. Nothing is then allowed.
 	Broken bool
+	// RulesOnlyTighten is set if Rules come from a file with a mistake. Like a project's, they then lift nothing.
+	RulesOnlyTighten bool
 	// Hash identifies the configuration's content in the journal.
 	Hash string
 }

@@ -125,3 +125,11 @@ func (d *driver) provenance(text string) {
 		}
 	}
 }
+
+// under returns the path that a name leads to from a folder.
+func under(dir, name string) string {
+	if name = strings.TrimSpace(name); path.IsAbs(name) {
+		return name
+	}
+	return path.Join(dir, name)
+}

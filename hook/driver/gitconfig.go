@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rein/hook/internal/gitconfig"
+	"rein/hook/internal/gitrefs"
 	"rein/hook/lex"
 	"rein/hook/model"
 	"rein/internal/core"
@@ -199,13 +200,9 @@ func (s *step) readGitConfig() *gitCall {
 		dir = s.folder(next, &model.Command{Dir: dir, Shell: s.Command.Shell})
 	}
 	if git.root = s.checkoutRoot(dir); git.root != "" {
-		git.gitDir = git.root + "/.git"
-		common := git.gitDir
-		if linked, ok := strings.CutPrefix(s.gitFile(git.gitDir), "gitdir:"); ok {
-			git.gitDir = under(git.root, linked)
-			common = under(git.gitDir, s.gitFile(git.gitDir+"/commondir"))
-		}
-		git.AddFile(common + "/config")
+		refs := gitrefs.Open(git.root, s.gitFile)
+		git.gitDir = refs.Own
+		git.AddFile(refs.Common + "/config")
 		if own := git.Last("extensions.worktreeconfig"); len(own) > 0 && own[0].True() {
 			git.AddFile(git.gitDir + "/config.worktree")
 		}
@@ -218,14 +215,6 @@ func (s *step) readGitConfig() *gitCall {
 		}
 	}
 	return git
-}
-
-// under returns the path that a line of one of git's files names, from a folder.
-func under(dir, line string) string {
-	if line = strings.TrimSpace(line); path.IsAbs(line) {
-		return line
-	}
-	return path.Join(dir, line)
 }
 
 // gitFile returns the text of one of git's files, or nothing.
