@@ -59,7 +59,7 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{core.SandboxEscalation.Finding()}})
 	}
 
-	chain := chain{policy: policy, actor: request.Actor}
+	chain := chain{policy: applyTrust(policy, line.Segments, request.Actor), actor: request.Actor}
 	decision = model.Decision{Parsed: line.Parsed, Needs: line.Needs, Segments: line.Segments, Code: line.Code, Directive: model.Inherit}
 	for i := range line.Segments {
 		chain.judge(&line.Segments[i], &decision)

@@ -53,7 +53,7 @@ func handleWithin(limit time.Duration, in io.Reader, out io.Writer, dirs paths.D
 			s.note(e)
 			return "", nil
 		}
-		return e.reply(s.answer(e, options, deadline)), nil
+		return s.replyWithNotices(e, s.answer(e, options, deadline)), nil
 	})
 	if err != nil {
 		if !input.mayPrecedeTool() {

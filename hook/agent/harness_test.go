@@ -98,6 +98,7 @@ func (h *host) understand(text string) (model.Verdict, string) {
 	var reply struct {
 		Decision, Permission model.Verdict
 		Reason               string
+		SystemMessage        string
 		User                 string `json:"user_message"`
 		Agent                string `json:"agent_message"`
 		HookSpecificOutput   struct {
@@ -110,6 +111,8 @@ func (h *host) understand(text string) (model.Verdict, string) {
 	h.must(decoder.Decode(&reply))
 	output := reply.HookSpecificOutput
 	switch {
+	case strings.HasPrefix(text, `{"systemMessage":`) && text == `{"systemMessage":`+quote(reply.SystemMessage)+"}\n":
+		return model.Pass, ""
 	case h.name == "gemini" && reply.Decision == model.Deny:
 		return model.Deny, reply.Reason
 	case h.name == "cursor" && reply.Permission != "" && reply.User == reply.Agent:

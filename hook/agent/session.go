@@ -28,6 +28,8 @@ type session struct {
 	workspace string
 	// start is the time of the workspace's file, which is on the same clock as the folders that it is compared with.
 	start time.Time
+	// notices are the configuration's problems, once a call has been judged.
+	notices []string
 }
 
 // openSession reads a session's folder, or makes it.

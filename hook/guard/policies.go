@@ -1,6 +1,8 @@
 package guard
 
 import (
+	"slices"
+
 	"rein/internal/paths"
 	"rein/rules"
 	"rein/rules/config"
@@ -16,8 +18,9 @@ type policies struct {
 }
 
 func (p *policies) current(dirs paths.Dirs, workspace string) (*rules.Policy, []string) {
-	p.user = config.Indexed(dirs).Read(p.user)
-	project := config.Project(workspace).Read(p.projects[workspace])
+	own, shared := config.Indexed(dirs), config.ProjectFor(dirs, workspace)
+	p.user = own.Read(p.user)
+	project := shared.Read(p.projects[workspace])
 	delete(p.projects, workspace)
 	if project != nil {
 		if p.projects == nil || len(p.projects) >= maxProjects {
@@ -27,7 +30,7 @@ func (p *policies) current(dirs paths.Dirs, workspace string) (*rules.Policy, []
 	}
 	loaded := config.Combine(p.user, project)
 	var notices []string
-	for _, problem := range loaded.Problems {
+	for _, problem := range slices.Concat(loaded.Problems, own.Misnamed(), shared.Misnamed()) {
 		notices = append(notices, problem.String())
 	}
 	return loaded.Policy, notices

@@ -1,11 +1,11 @@
 // Package config reads the user's config.yaml and a workspace's .rein.yaml into a rules.Policy.
 //
 // Reading never fails. What is wrong with a file is a Problem of one of two weights. A warning drops one entry
-// that rein understands but will not honour. A mistake sets its whole file aside, since half a policy may mean
-// something that its author never meant, and marks the policy Broken so that nothing is allowed meanwhile.
+// that rein understands but will not honour. After a mistake only what tightens is kept of its file, since half a policy
+// may loosen in a way that its author never meant, and the policy is marked Broken so that nothing is allowed meanwhile.
 //
-// A project file arrives with a checkout, so it is untrusted: it can only tighten, and what it may cost to load and
-// to apply is bounded. docs/configuration.md is the manual.
+// A project file arrives with a checkout, so it can only tighten until the user trusts its exact bytes. What it may
+// cost to load and to apply is always bounded. docs/configuration.md is the manual.
 package config
 
 import (
@@ -51,7 +51,10 @@ func (p Problem) String() string {
 
 // Load reads both files afresh. The workspace may be empty.
 func Load(dirs paths.Dirs, workspace string) Config {
-	return Combine(User(dirs).Read(nil), Project(workspace).Read(nil))
+	user, project := User(dirs), ProjectFor(dirs, workspace)
+	config := Combine(user.Read(nil), project.Read(nil))
+	config.Problems = slices.Concat(config.Problems, user.Misnamed(), project.Misnamed())
+	return config
 }
 
 // Combine gives the policy of a user's file and a project's. Either is nil if it does not exist.
@@ -69,19 +72,22 @@ func Combine(user, project *File) Config {
 		hash.Write(user.sum[:])
 	}
 	if project != nil {
-		if project.policy.Broken {
-			policy.Broken = true
-		} else {
-			policy.Project = &project.policy
-		}
+		policy.Project, policy.Broken = &project.policy, policy.Broken || project.policy.Broken
 		policy.Aggressive = policy.Aggressive && !project.standard
 		policy.StrictDelete = policy.StrictDelete || project.policy.StrictDelete
 		config.Rules = slices.Concat(config.Rules, project.rules)
 		config.Problems = slices.Concat(config.Problems, project.problems)
 		hash.Write([]byte("project"))
 		hash.Write(project.sum[:])
+		if project.trust == Trusted {
+			hash.Write([]byte("trusted"))
+		}
 	}
 	policy.Hash = hex.EncodeToString(hash.Sum(nil)[:8])
 	config.Policy = &policy
+	// A mistake in the user's file may hide the very ask that the project must not lift.
+	if project != nil && project.trust == Trusted && !policy.Broken {
+		config.Policy = loosened(&policy)
+	}
 	return config
 }

@@ -115,6 +115,7 @@ allowPaths: $HOME/more
 deny: [$defaults, '^terraform\b']
 allow:
   - make *
+presets: [install, pull-request]
 rules:
   - id: mine.ship
     programs: [shipit]
@@ -140,9 +141,9 @@ rules:
 			c := s.user(text)
 			s.wantProblems(c, false)
 			p, rule := c.Policy, c.Rules[0]
-			got := fmt.Sprintln(p.Categories, p.Aggressive, p.TrustedDirs, sources(p.Deny), sources(p.Allow), p.Rules != nil,
+			got := fmt.Sprintln(p.Categories, p.Aggressive, p.TrustedDirs, sources(p.Deny), sources(p.Allow), p.Presets, p.Rules != nil,
 				rule.ID, rule.Programs, rule.Category, rule.Verdict, rule.Acts.ReadTree, rule.Acts.Remote)
-			want := `map[gitPush:ask] true [~/café ~/more] [^terraform\b] [make *] true mine.ship [shipit] publish ask args true` + "\n"
+			want := `map[gitPush:ask] true [~/café ~/more] [^terraform\b] [make *] [install pull-request] true mine.ship [shipit] publish ask args true` + "\n"
 			if got = strings.ReplaceAll(got, s.dirs.Home, "~"); got != want {
 				t.Errorf("got  %swant %s", got, want)
 			}
@@ -176,6 +177,9 @@ func TestMistakes(t *testing.T) {
 		{"deny: [a]\nallow:\n  - *foo\n  - b\n", `:3: not valid YAML: unknown anchor`},
 		{"deny: [a]\n# caf\xe9\nallow: [b]\n", `:2: this line is not UTF-8`},
 		{"deny: &a [*a]\n", `aliases expand`},
+		{rule + "    colour: red\n", `:7: unknown field "colour"; use one of id, `},
+		{"deny:\n  - a\n  -b\n", `put a space after each dash`},
+		{"deny:\u00a0[a]\n", `(this line has a no-break space`},
 		{rule + "    wen: 'true'\n", `:7: unknown field "wen"; did you mean "when"?`},
 		{rule + "    acts:\n      delteTree: args\n", `:8: unknown field "delteTree"; did you mean "deleteTree"?`},
 		{rule + "    acts:\n      output: downlaoded\n", `:8: unknown output "downlaoded"; did you mean "downloaded"?`},
@@ -193,8 +197,8 @@ func TestMistakes(t *testing.T) {
 			s := newSite(t)
 			loaded := s.user(c.text)
 			s.wantProblems(loaded, true, c.want)
-			if p := loaded.Policy; p.Deny != nil || p.Allow != nil || p.Rules != nil || p.Categories != nil {
-				t.Errorf("part of a broken file applies: %+v", p)
+			if p := loaded.Policy; p.Allow != nil {
+				t.Errorf("a broken file loosens: %+v", p)
 			}
 		})
 	}
@@ -239,6 +243,14 @@ func TestAllowGlobs(t *testing.T) {
 		{"make", "make test", false}, {"make*", "makeself", true}, {"git   push  *", "git push origin", true},
 		{"./a.sh", "./aXsh", false}, {"a[1]?", "a[1]?", true}, {"a|b", "a", false},
 		{"docker * ls", "docker volume ls", true}, {"docker * ls", "docker volume ls -q", false}, {"*", "anything at all", true},
+		{"npm run test*", "npm run test:unit -- --watch", true}, {"git push*", "git push origin main", true},
+		{"./scripts/*", "./scripts/a.sh now", true}, {"curl http://localhost*", "curl http://localhost/a -H b", true},
+		{"*pytest*", "python -m pytest -q", true}, {"*--help", "shipit deploy --help", true}, {"mcp__*__read", "mcp__docs__read", true},
+		{"rm *.log", "rm a.log", true}, {"rm *.log", "rm *.log", true}, {"rm *.log", "rm a.log out/b.log", true},
+		{"rm *.log", "rm * .log", false}, {"rm *.log", "rm -rf /home/u/Documents a.log", false}, {"rm *.log", "rm", false},
+		{"rm -r build/*", "rm -r build/a build/b -f", true}, {"rm -r build/*", "rm -r build/ /home/u", false},
+		{"rm tmp*", "rm tmp1 tmp2", true}, {"rm tmp*", "rm tmp1 notes", false}, {"*.sh", "rm -rf src a.sh", false},
+		{"go test ./*", "go test ./... -race", true}, {"cp *.txt out", "cp a.txt b.txt out", true},
 	} {
 		if got := s.user("allow: '" + c.glob + "'").Policy.Allow[0].Regexp.MatchString(c.command); got != c.want {
 			t.Errorf("%q on %q: %v", c.glob, c.command, got)
@@ -317,7 +329,7 @@ func TestBrokenProjectKeepsTheUsersPolicy(t *testing.T) {
 			s.user("deny: [mine]")
 			c := s.project(text)
 			s.wantProblems(c, true, want)
-			if !slices.Equal(sources(c.Policy.Deny), []string{"mine"}) || c.Policy.Project != nil {
+			if !slices.Equal(sources(c.Policy.Deny), []string{"mine"}) || len(c.Rules) > 0 {
 				t.Errorf("got %+v", c.Policy)
 			}
 		})

@@ -75,6 +75,8 @@ func (l *loader) syntaxError(err error) {
 		hint = "put text that has a backslash in 'single quotes'"
 	case strings.HasPrefix(strings.TrimLeft(l.lines[line-1], " "), "\t"):
 		hint = "indent with spaces, not tabs"
+	case slices.ContainsFunc(l.lines[max(line-2, 0):line], lacksSpaceAfterDash):
+		hint = "put a space after each dash of a list"
 	}
 	l.mistake(line, "not valid YAML: %s; %s", text, hint)
 }

@@ -3,7 +3,6 @@ package config
 import (
 	"path/filepath"
 	"slices"
-	"sort"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -17,52 +16,67 @@ import (
 type key struct {
 	name string
 	read func(*loader, entry)
-	// tightens is set if a project file may have the key. Its read then drops whatever would loosen.
-	tightens bool
+	// scope says which files may have the key. In a project file, its read drops any value that goes further.
+	scope scope
 }
+
+type scope uint8
+
+const (
+	anyFile     scope = iota
+	trustedFile       // the user's file, or a project's once it is trusted
+	ownFile
+)
 
 func keys() []key {
 	return []key{
-		{"categoryPolicy", (*loader).categoryPolicy, true},
-		{"categoryMode", (*loader).categoryMode, true},
-		{"trustedDirs", (*loader).trustedDirs, false},
-		{"allowPaths", (*loader).trustedDirs, false},
-		{"deny", (*loader).deny, true},
-		{"allow", (*loader).allow, false},
-		{"rules", (*loader).ruleList, true},
-		{"floorOff", (*loader).floorOff, false},
-		{"deleteGuard", (*loader).deleteGuard, true},
-		{"keepCopies", (*loader).keepCopies, false},
-		{"approveProjectCode", (*loader).approveProjectCode, true},
-		{"presets", (*loader).presets, false},
-		{"reviewMode", (*loader).reviewMode, true},
-		{"timeoutAction", (*loader).timeoutAction, false},
-		{"countdown", (*loader).countdown, false},
-		{"breaker", (*loader).breaker, false},
-		{"learningEnabled", (*loader).learningEnabled, false},
-		{"learningThreshold", (*loader).learningThreshold, false},
-		{"retention", (*loader).retention, false},
-		{"debug", (*loader).debug, false},
-		{"classifier", (*loader).classifier, false},
+		{"categoryPolicy", (*loader).categoryPolicy, anyFile},
+		{"categoryMode", (*loader).categoryMode, anyFile},
+		{"trustedDirs", (*loader).trustedDirs, ownFile},
+		{"allowPaths", (*loader).trustedDirs, ownFile},
+		{"deny", (*loader).deny, anyFile},
+		{"allow", (*loader).allow, trustedFile},
+		{"rules", (*loader).ruleList, anyFile},
+		{"floorOff", (*loader).floorOff, ownFile},
+		{"deleteGuard", (*loader).deleteGuard, anyFile},
+		{"keepCopies", (*loader).keepCopies, ownFile},
+		{"approveProjectCode", (*loader).approveProjectCode, anyFile},
+		{"presets", (*loader).presets, trustedFile},
+		{"reviewMode", (*loader).reviewMode, anyFile},
+		{"timeoutAction", (*loader).timeoutAction, ownFile},
+		{"countdown", (*loader).countdown, ownFile},
+		{"breaker", (*loader).breaker, ownFile},
+		{"learningEnabled", (*loader).learningEnabled, ownFile},
+		{"learningThreshold", (*loader).learningThreshold, ownFile},
+		{"retention", (*loader).retention, ownFile},
+		{"debug", (*loader).debug, ownFile},
+		{"classifier", (*loader).classifier, ownFile},
 	}
 }
 
-func (l *loader) settings(root *yaml.Node) {
+// Keys returns the names of the top-level settings.
+func Keys() []string {
 	table := keys()
 	names := make([]string, len(table))
 	for i, row := range table {
 		names[i] = row.name
 	}
+	return names
+}
+
+func (l *loader) settings(root *yaml.Node) {
+	table, names := keys(), Keys()
 	for _, setting := range l.entries(root, "the file", "key", names) {
 		switch row := table[slices.Index(names, setting.name)]; {
 		case isNull(setting.value):
-		case l.project && !row.tightens:
+		case l.project && row.scope == ownFile:
+			l.personal(setting.line, setting.name)
+		case l.untrusted() && row.scope == trustedFile:
 			l.loosens(setting.line, setting.name)
 		default:
 			row.read(l, setting)
 		}
 	}
-	sort.SliceStable(l.problems, func(i, j int) bool { return l.problems[i].Line < l.problems[j].Line })
 }
 
 func (l *loader) categoryPolicy(setting entry) {
@@ -70,7 +84,9 @@ func (l *loader) categoryPolicy(setting entry) {
 	for i, category := range model.Categories {
 		names[i] = string(category)
 	}
-	l.policy.Categories = map[model.Category]model.Directive{}
+	if l.policy.Categories == nil {
+		l.policy.Categories = map[model.Category]model.Directive{}
+	}
 	for _, e := range l.entries(setting.value, setting.name, "category", names) {
 		if isNull(e.value) {
 			continue
@@ -81,9 +97,10 @@ func (l *loader) categoryPolicy(setting entry) {
 		case !ok:
 		case category.Locked() && directive != model.AlwaysAsk && directive != model.Inherit:
 			l.warn(e.line, `"%s: %s" is ignored: %s is a locked category, which takes only ask`, category, directive, category)
-		case l.project && directive == model.Auto:
+		case l.untrusted() && directive == model.Auto:
 			l.loosens(e.line, quote(e.name+": auto"))
 		case l.project && directive == model.Inherit:
+		case directive.Rank() < l.policy.Categories[category].Rank(): // it is set twice, and the stricter holds
 		default:
 			l.policy.Categories[category] = directive
 		}
@@ -93,7 +110,7 @@ func (l *loader) categoryPolicy(setting entry) {
 func (l *loader) categoryMode(setting entry) {
 	mode, _ := choice(l, setting.value, "mode", []string{"standard", "aggressive"})
 	if mode == "aggressive" && l.project {
-		l.loosens(setting.line, `"categoryMode: aggressive"`)
+		l.personal(setting.line, `"categoryMode: aggressive"`)
 		return
 	}
 	l.policy.Aggressive, l.standard = mode == "aggressive", mode == "standard"
@@ -101,14 +118,16 @@ func (l *loader) categoryMode(setting entry) {
 
 func (l *loader) deleteGuard(setting entry) {
 	mode, _ := choice(l, setting.value, "mode", []string{"standard", "strict"})
-	l.policy.StrictDelete = mode == "strict"
+	l.policy.StrictDelete = l.policy.StrictDelete || mode == "strict"
 }
 
 func (l *loader) keepCopies(setting entry) { l.policy.NoCopies = !l.isOn(setting) }
 
 func (l *loader) approveProjectCode(setting entry) {
-	if l.policy.NoProjectCode = !l.isOn(setting); l.project && !l.policy.NoProjectCode {
-		l.loosens(setting.line, `"approveProjectCode: true"`)
+	if !l.isOn(setting) {
+		l.policy.NoProjectCode = true
+	} else if l.project {
+		l.personal(setting.line, `"approveProjectCode: true"`)
 	}
 }
 

@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"rein/rules"
 )
@@ -24,17 +25,28 @@ type loader struct {
 	spent int
 }
 
-func (s Source) parse(data []byte) *content {
-	l := loader{Source: s}
+func (s Source) parse(data []byte) *content { return s.parseAs(data, Untrusted) }
+
+func (s Source) parseAs(data []byte, trust Trust) *content {
+	l := loader{Source: s, content: content{trust: trust}}
 	if root := l.document(data); root != nil {
 		l.settings(root)
+	} else if l.mistakes > 0 {
+		l.salvage()
+	}
+	if s.project {
+		l.text = strings.Join(l.lines, "")
 	}
 	return l.finish()
 }
 
 func (l *loader) mistake(line int, format string, args ...any) {
 	l.mistakes++
-	l.problems = append(l.problems, Problem{File: l.path, Line: line, Text: clip(fmt.Sprintf(format, args...), maxProblemText)})
+	text := clip(fmt.Sprintf(format, args...), maxProblemText)
+	if line > 0 && line <= len(l.lines) && strings.ContainsAny(l.lines[line-1], noBreakSpaces) {
+		text += " (this line has a no-break space; retype its spaces)"
+	}
+	l.problems = append(l.problems, Problem{File: l.path, Line: line, Text: text})
 }
 
 func (l *loader) warn(line int, format string, args ...any) {
@@ -43,29 +55,44 @@ func (l *loader) warn(line int, format string, args ...any) {
 	})
 }
 
-// loosens drops an entry of a project file.
+// untrusted reports whether the file can only tighten.
+func (l *loader) untrusted() bool { return l.project && l.trust != Trusted }
+
+// loosens drops an entry that a project file may have only once it is trusted.
 func (l *loader) loosens(line int, what string) {
-	l.warn(line, "%s is ignored: a project file can only tighten; if you want it, put it in your own config.yaml", what)
+	l.warn(line, "%s is ignored: a project file can only tighten until you accept it with `rein trust`", what)
+}
+
+// personal drops an entry that no project file may have.
+func (l *loader) personal(line int, what string) {
+	l.warn(line, "%s is ignored: in this a project file can only tighten, trusted or not; if you want it, put it in your own config.yaml", what)
 }
 
 func (l *loader) finish() *content {
 	problems := l.problems
+	slices.SortStableFunc(problems, func(a, b Problem) int { return a.Line - b.Line })
 	if l.mistakes > 0 {
-		// A warning says that the rest of the file applies, and now none of it does.
+		// A warning says that the rest of the file applies, and now not all of it does.
 		problems = slices.DeleteFunc(problems, func(p Problem) bool { return p.Warning })
 	}
 	if more := len(problems) - maxProblems; more > 0 {
 		problems = append(problems[:maxProblems:maxProblems],
 			Problem{File: l.path, Text: fmt.Sprintf("and %d more", more), Warning: l.mistakes == 0})
 	}
-	if l.mistakes > 0 {
-		problems = append(problems, Problem{
-			File: l.path,
-			Text: "not loaded; until it is fixed, none of it applies and no command is approved automatically",
+	if l.trust == Changed {
+		problems = slices.Insert(problems, 0, Problem{
+			File: l.path, Warning: true,
+			Text: "it has changed since you trusted it, so it only tightens again; `rein trust` shows it as it is now",
 		})
-		return &content{policy: rules.Policy{Broken: true}, problems: problems}
 	}
 	loaded := l.content
+	if l.mistakes > 0 {
+		loaded.keepTightening()
+		problems = append(problems, Problem{
+			File: l.path,
+			Text: "until it is fixed, only its denies and asks that still read well apply, and no command is approved automatically",
+		})
+	}
 	loaded.problems = problems
 	if len(loaded.rules) > 0 {
 		loaded.policy.Rules = rules.NewSet(loaded.rules)

@@ -34,6 +34,7 @@ func target(node *yaml.Node) *yaml.Node {
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
 
 // entries returns those keys of a mapping that are among names. kind says what a key is, and owner whose it is.
+// A repeated key is a mistake, and is returned each time, so that no deny under it is lost.
 func (l *loader) entries(node *yaml.Node, owner, kind string, names []string) []entry {
 	if node = target(node); isNull(node) {
 		return nil
@@ -58,7 +59,6 @@ func (l *loader) entries(node *yaml.Node, owner, kind string, names []string) []
 		}
 		if first := at(name); first >= 0 {
 			l.mistake(key.Line, "%s is already set on line %d; keep one", name, found[first].line)
-			continue
 		}
 		found = append(found, entry{name, key.Line, value})
 	}
@@ -171,10 +171,10 @@ func spell[T ~string](l *loader, word item, kind string, names []T) (T, bool) {
 		hint = "use one of " + strings.Join(all, ", ")
 	case len(partial) == 1:
 		hint = "the nearest is " + quote(partial[0])
-	case len(all) <= longList:
+	case len(all) <= longList || kind == "field":
 		hint = "use one of " + strings.Join(all, ", ")
 	default:
-		hint = "docs/configuration.md says what may stand here"
+		hint = "`rein help config` says what may stand here"
 	}
 	l.mistake(word.line, "unknown %s %s; %s", kind, quote(word.text), hint)
 	return "", false

@@ -10,7 +10,7 @@ import (
 // patterns returns the entries of deny or allow that are to be compiled.
 func (l *loader) patterns(setting entry) []item {
 	var patterns []item
-	for _, pattern := range l.list(setting.value, setting.name) {
+	for _, pattern := range append(l.list(setting.value, setting.name), l.unlisted(setting)...) {
 		switch trimmed := strings.TrimSpace(pattern.text); {
 		case trimmed == "":
 			l.mistake(pattern.line, "an entry of %s is empty; remove it", setting.name)
@@ -24,6 +24,7 @@ func (l *loader) patterns(setting entry) []item {
 
 func (l *loader) deny(setting entry) {
 	for _, pattern := range l.patterns(setting) {
+		pattern.text = retyped(pattern.text)
 		if l.project && !l.afford(pattern.line, regexpCost(pattern.text)) {
 			return
 		}
@@ -39,25 +40,19 @@ func (l *loader) deny(setting entry) {
 
 func (l *loader) allow(setting entry) {
 	for _, pattern := range l.patterns(setting) {
-		compiled, err := regexp.Compile(globRegexp(pattern.text))
+		if _, curly := inCurlyQuotes(pattern.text); curly {
+			l.warn(pattern.line, "%s approves nothing: its curly quotes are part of the text; use 'straight ones'", quote(pattern.text))
+			continue
+		}
+		source := globRegexp(pattern.text)
+		if l.project && !l.afford(pattern.line, regexpCost(source)) {
+			return
+		}
+		compiled, err := regexp.Compile(source)
 		if err != nil {
 			l.mistake(pattern.line, "%s cannot be used as a glob: %v", quote(pattern.text), err)
 			continue
 		}
-		l.policy.Allow = append(l.policy.Allow, rules.Pattern{Source: pattern.text, Regexp: compiled})
+		l.policy.Allow = append(l.policy.Allow, rules.Pattern{Source: l.shown(pattern.text), Regexp: compiled})
 	}
-}
-
-// globRegexp translates an allow glob. Only * is special, and a last word of * may match no words at all.
-func globRegexp(glob string) string {
-	glob, open := strings.CutSuffix(strings.Join(strings.Fields(glob), " "), " *")
-	parts := strings.Split(glob, "*")
-	for i, part := range parts {
-		parts[i] = regexp.QuoteMeta(part)
-	}
-	source := `(?s)^` + strings.Join(parts, ".*")
-	if open {
-		source += "(?: .*)?"
-	}
-	return source + "$"
 }

@@ -18,7 +18,7 @@ const (
 func (l *loader) reviewMode(setting entry) {
 	mode, ok := choice(l, setting.value, "mode", rules.ReviewModes())
 	if ok && l.project && mode != rules.Manual {
-		l.loosens(setting.line, quote("reviewMode: "+string(mode)))
+		l.personal(setting.line, quote("reviewMode: "+string(mode)))
 		return
 	}
 	l.policy.Review.Mode = mode

@@ -69,10 +69,10 @@ func TestProjectMayOnlySetManualMode(t *testing.T) {
 
 func TestOnlyANearKeyIsSuggested(t *testing.T) {
 	for key, want := range map[string]string{
-		"learning":  "docs/configuration.md says",
+		"learning":  "`rein help config` says",
 		"threshold": `the nearest is "learningThreshold"`,
-		"colour":    "docs/configuration.md says",
-		"telemetry": "docs/configuration.md says",
+		"colour":    "`rein help config` says",
+		"telemetry": "`rein help config` says",
 		"reveiwMod": `did you mean "reviewMode"?`,
 	} {
 		s := newSite(t)

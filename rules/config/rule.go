@@ -28,9 +28,12 @@ func (l *loader) ruleList(setting entry) {
 		}
 		if first, taken := firstLine[rule.ID]; taken && rule.ID != "" {
 			l.mistake(lines["id"], "the rule id %s is already used on line %d; rename one", quote(rule.ID), first)
-			continue
+		} else {
+			firstLine[rule.ID] = lines["id"]
 		}
-		firstLine[rule.ID] = lines["id"]
+		for i, programs := range rule.Programs {
+			rule.Programs[i] = plainSpaces(programs)
+		}
 		if l.project && !l.admit(&rule, node.Line, lines) {
 			continue
 		}

@@ -9,16 +9,19 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
 	"rein/internal/paths"
+	"rein/internal/trust"
 	"rein/rules"
 	"rein/rules/schema"
 )
 
 const (
-	projectName = ".rein.yaml"
+	// ProjectName is the name of a workspace's file.
+	ProjectName = ".rein.yaml"
 
 	maxUserBytes    = 1 << 20
 	maxProjectBytes = 64 << 10
@@ -34,17 +37,43 @@ type Source struct {
 	dirs    paths.Dirs
 	// index is the path of the rules' index, if one may be used.
 	index string
+	// records holds the user's trust in project files. With proposed, the file is read as trusted whatever they say.
+	records  trust.Store
+	proposed bool
 }
 
 // User is the place of the user's own file.
 func User(dirs paths.Dirs) Source { return Source{path: dirs.Config, dirs: dirs} }
 
-// Project is the place of a workspace's file. With no workspace, there is never a file in it.
+// Project is the place of a workspace's file, which is read as untrusted. With no workspace, there is never a file in it.
 func Project(workspace string) Source {
 	if workspace == "" {
 		return Source{}
 	}
-	return Source{path: filepath.Join(workspace, projectName), project: true}
+	return Source{path: filepath.Join(workspace, ProjectName), project: true}
+}
+
+// Path is where the file is looked for. It is empty if there is no such place.
+func (s Source) Path() string { return s.path }
+
+// Misnamed reports a file that ends in .yml and was surely meant for this place, at the cost of one failed stat.
+func (s Source) Misnamed() []Problem {
+	name := filepath.Base(s.path)
+	if name != ProjectName && name != "config.yaml" {
+		return nil
+	}
+	other := strings.TrimSuffix(s.path, "yaml") + "yml"
+	info, err := os.Stat(other)
+	if err != nil {
+		return nil
+	}
+	fix := "rename it to " + name
+	if right, err := os.Stat(s.path); err == nil && os.SameFile(info, right) {
+		return nil
+	} else if err == nil {
+		fix = "move its settings into " + name
+	}
+	return []Problem{{File: other, Text: "rein does not read a file of this name, so none of it applies; " + fix}}
 }
 
 // File is one file as it was read. What it says never changes afterwards.
@@ -54,6 +83,8 @@ type File struct {
 	info fs.FileInfo
 	// unindexed is the text of a file that wants an index.
 	unindexed []byte
+	// granted is the sum that the user trusted for this place when the file was read, or "".
+	granted string
 }
 
 // content is what a file says.
@@ -64,10 +95,13 @@ type content struct {
 	problems []Problem
 	// standard is set by `categoryMode: standard`, which in a project file overrides the user's mode.
 	standard bool
+	// trust and text are set for a project file.
+	trust Trust
+	text  string
 }
 
 // Read returns the file that is there now, or nil if there is none, which costs one failed stat.
-// If last, the result of an earlier Read, is still current, it is returned at the cost of a stat.
+// If last, the result of an earlier Read, is still current, it is returned at the cost of a stat and of reading any record of trust.
 func (s Source) Read(last *File) *File {
 	if s.path == "" {
 		return nil
@@ -83,6 +117,10 @@ func (s Source) Read(last *File) *File {
 	if err != nil {
 		return s.unreadable(err)
 	}
+	granted := s.records.Sum(s.path)
+	if last != nil && last.granted != granted {
+		last = nil
+	}
 	if last != nil && last.info != nil && unchanged(last.info, info) {
 		return last
 	}
@@ -91,12 +129,15 @@ func (s Source) Read(last *File) *File {
 	if err != nil {
 		return s.unreadable(err)
 	}
-	file := &File{}
+	file := &File{granted: granted}
 	if settled {
 		file.info = info
 	}
 	if sum := sha256.Sum256(data); last != nil && last.info == nil && last.sum == sum {
 		file.content = last.content
+	} else if s.project {
+		file.content = s.parseAs(data, s.trustIn(sum, granted))
+		file.sum = sum
 	} else {
 		file.content, file.unindexed = s.load(data, sum)
 		file.sum = sum

@@ -6,6 +6,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
+	"rein/hook/model"
 	"rein/internal/plain"
 	"rein/rules"
 	"rein/rules/schema"
@@ -37,17 +38,12 @@ func (l *loader) shown(text string) string {
 
 // admit reports whether a project may have a rule, and makes its texts safe to show.
 func (l *loader) admit(rule *schema.Rule, line int, lines map[string]int) bool {
-	stops := rule.Verdict.Stops()
-	if rule.Verdict == "" {
-		row, _ := rule.Class.Consequence()
-		stops = row.Person.Stops() && row.Agent.Stops()
-	}
-	if !stops {
-		l.loosens(line, "rule "+quote(rule.ID)+", whose verdict is not ask or deny,")
-		return false
-	}
-	if rule.Acts != nil {
-		l.loosens(lines["acts"], "rule "+quote(rule.ID)+", which has acts,")
+	if l.untrusted() && !Tightens(rule) {
+		if rule.Acts != nil {
+			l.loosens(lines["acts"], "rule "+quote(rule.ID)+", which has acts,")
+		} else {
+			l.loosens(line, "rule "+quote(rule.ID)+", whose verdict is not ask or deny,")
+		}
 		return false
 	}
 	var condition conditionCost
@@ -61,6 +57,17 @@ func (l *loader) admit(rule *schema.Rule, line int, lines map[string]int) bool {
 	}
 	rule.ID, rule.Reason, rule.Safer = l.shown(rule.ID), l.shown(rule.Reason), l.shown(rule.Safer)
 	return l.afford(line, programsCost(rule.Programs)*(1+condition.steps))
+}
+
+// Tightens reports whether a project file may have a rule before it is trusted.
+func Tightens(rule *schema.Rule) bool {
+	return stops(rule, model.Person) && stops(rule, model.Agent) && rule.Acts == nil
+}
+
+// stops reports whether a rule asks or denies for an actor.
+func stops(rule *schema.Rule, actor model.Actor) bool {
+	row, _ := rule.Class.Consequence()
+	return rule.Verdict.Stops() || rule.Verdict == "" && row.For(actor).Stops()
 }
 
 // programsCost is the number of commands that a rule's programs stand for.

@@ -1,0 +1,87 @@
+package config
+
+import (
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// This file finds the patterns that are valid YAML and valid expressions, and yet could match no command.
+
+const (
+	noBreakSpaces = "\u00a0\u202f"
+	curlyQuotes   = "‘’“”„‚"
+)
+
+// retyped undoes what a word processor or YAML's double quotes have made of an expression: curly quotes around it,
+// no-break spaces in it, and a backspace where \b was written.
+func retyped(pattern string) string {
+	if !strings.ContainsFunc(pattern, unicode.IsLetter) { // such a pattern may be about these very characters
+		return pattern
+	}
+	pattern = strings.Trim(pattern, noBreakSpaces)
+	pattern, _ = inCurlyQuotes(pattern)
+	return strings.ReplaceAll(plainSpaces(pattern), "\b", `\b`)
+}
+
+func plainSpaces(text string) string {
+	for _, space := range noBreakSpaces {
+		text = strings.ReplaceAll(text, string(space), " ")
+	}
+	return text
+}
+
+// inCurlyQuotes returns a text without the quotes around it, if the first is a curly one.
+func inCurlyQuotes(text string) (string, bool) {
+	runes := []rune(text)
+	if len(runes) < 3 || !strings.ContainsRune(curlyQuotes, runes[0]) || !strings.ContainsRune(curlyQuotes+`'"`, runes[len(runes)-1]) {
+		return text, false
+	}
+	return string(runes[1 : len(runes)-1]), true
+}
+
+// unlisted reports lines that were meant as a list and that YAML has read as one text. It returns them as entries.
+func (l *loader) unlisted(setting entry) []item {
+	node := setting.value
+	if node.Kind != yaml.ScalarNode || node.Style == 0 && node.Line == setting.line || node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
+		return nil
+	}
+	var lines []item
+	for at := setting.line; at < len(l.lines); at++ {
+		if line := l.lines[at]; isBlank(line) {
+			continue
+		} else if text := withoutComment(line); indentation(line) > 0 && strings.Contains(node.Value, text) {
+			lines = append(lines, item{text, at + 1})
+		} else {
+			break
+		}
+	}
+	switch {
+	case len(lines) > 0 && node.Style == 0 && lacksSpaceAfterDash(lines[0].text):
+		l.mistake(lines[0].line, `%s is no list: put a space after each dash, as in "- entry"`, setting.name)
+	case len(lines) < 2:
+		return nil
+	case node.Style == yaml.FoldedStyle: // one long entry may be written so
+		l.warn(lines[0].line, `these lines are one entry of %s; if they are several, remove the > and start each with "- "`, setting.name)
+		return nil
+	default:
+		l.mistake(lines[0].line, `%s is no list: start each of its lines with "- ", and put nothing after the colon`, setting.name)
+	}
+	for i := range lines {
+		if text := lines[i].text; !strings.HasPrefix(text, "--") {
+			lines[i].text = strings.Trim(strings.TrimSpace(strings.TrimPrefix(text, "-")), `'"`)
+		}
+	}
+	return lines
+}
+
+func withoutComment(line string) string {
+	line, _, _ = strings.Cut(line, " #")
+	return strings.TrimSpace(line)
+}
+
+func lacksSpaceAfterDash(line string) bool {
+	rest, dashed := strings.CutPrefix(strings.TrimSpace(line), "-")
+	return dashed && rest != "" && rest[0] != ' ' && rest[0] != '-'
+}
