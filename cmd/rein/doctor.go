@@ -9,7 +9,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"rein/hook"
 	"rein/internal/journal"
 	"rein/internal/paths"
 	"rein/internal/plain"
@@ -39,6 +38,8 @@ func init() {
 type checkup struct {
 	out    io.Writer
 	failed bool
+	// strict makes a warning about the configuration a failure.
+	strict bool
 }
 
 func (c *checkup) line(label, format string, args ...any) {
@@ -100,31 +101,24 @@ func (c *checkup) shell(dirs paths.Dirs, stateWorks, onlyAgents bool) {
 }
 
 func (c *checkup) config(dirs paths.Dirs) {
-	loaded := config.Load(dirs, workspaceHere(dirs))
-	for _, problem := range loaded.Problems {
-		if problem.Warning {
-			c.line("warning", "%s", problem)
-		} else {
-			c.problem("%s", problem)
-		}
-	}
+	workspace := workspaceHere(dirs)
+	loaded := config.Load(dirs, workspace)
+	c.problems(loaded.Problems)
 	if dirs.Home == "" {
 		c.problem("HOME is not set, so rein does not know your home folder, and allows an agent nothing")
 	}
 	if dirs.Config == "" {
 		c.line("warning", "no configuration can be found without HOME, so the defaults apply")
 	} else if _, err := os.Stat(dirs.Config); err != nil {
-		c.line("ok", "there is no configuration at %s, so the defaults apply", dirs.Config)
+		c.line("note", "there is no configuration at %s, so the defaults apply", dirs.Config)
 	} else if !loaded.Policy.Broken {
 		c.line("ok", "the configuration in %s loads", dirs.Config)
 	}
-	for _, rule := range loaded.Rules {
-		failures := hook.CheckExamples(rule, loaded.Policy)
-		for _, err := range failures {
-			c.problem("rule %s: %v", rule.ID, err)
-		}
-		if examples := len(rule.Match) + len(rule.Skip); examples > 0 && len(failures) == 0 {
-			c.line("ok", "rule %s agrees with its examples (%d)", rule.ID, examples)
-		}
+	source := config.ProjectFor(dirs, workspace)
+	if project := source.Read(nil); project != nil && !loaded.Policy.Broken {
+		c.line("ok", "the project's %s loads: %s", source.Path(), trustState(project.Trust()))
+	}
+	if !loaded.Policy.Broken { // or a rule that was dropped would make another's examples wrong
+		c.examples(loaded)
 	}
 }

@@ -36,7 +36,7 @@ ordinary work, asks before what cannot be undone, and keeps a journal. It guards
 
 *~/.config/rein/config.yaml*: your configuration; under **XDG_CONFIG_HOME** if that is set
 
-*.rein.yaml*: a workspace's configuration, which can only tighten
+*.rein.yaml*: a workspace's configuration, which can only tighten until you accept it with **rein trust**
 
 *~/.local/state/rein/*: the journal and the copies for undo; under **XDG_STATE_HOME** if that is set
 

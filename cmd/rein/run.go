@@ -46,6 +46,7 @@ func runGuarded(c *cli.Context) error {
 		return err
 	}
 	dirs := paths.Find()
+	policyIn(dirs, workspaceHere(dirs)) // the program's shells cannot tell the user of a mistake
 	run, err := agent.StartRun(dirs)
 	if err != nil {
 		return err

@@ -84,6 +84,21 @@ rules:
     reason: shows what rein has learned
     match: [rein learned, rein learned list --json]
     skip: [rein learned revoke 1a2b, rein learned revoke --all, rein learned $WHAT]
+  - id: rein.trust-list
+    programs: [rein trust]
+    when: len(words) == 2 && words[1] == "--list"
+    category: readOnly
+    class: routine
+    reason: lists the project files that the user has trusted
+    match: [rein trust --list]
+    skip: [rein trust, rein trust --list=false, rein trust --revoke]
+  - id: rein.config
+    programs: [rein config]
+    category: readOnly
+    class: routine
+    reason: shows or checks rein's configuration
+    acts: {read: from(1)}
+    match: [rein config, rein config check .rein.yaml]
   - id: rein.preview
     programs: [rein install|uninstall]
     when: flag("--dry-run")
@@ -167,5 +182,5 @@ rules:
     class: sensitive
     reason: changes rein's configuration, mode or installation
     safer: ask the user to run it
-    match: [rein pause, rein uninstall bash, rein approve 1a2b, rein review]
+    match: [rein pause, rein uninstall bash, rein approve 1a2b, rein review, rein trust, rein trust --revoke]
     skip: [rein doctor]

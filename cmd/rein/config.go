@@ -1,0 +1,131 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/hook"
+	"rein/internal/paths"
+	"rein/rules/config"
+)
+
+const configHelp = `Your own file is config.yaml, and a project's is .rein.yaml at its root. Both are YAML, with these keys:
+
+  deny                regular expressions that refuse a command: ['^terraform .*destroy']
+  allow               globs that approve a command: [make *]
+  rules               rules, each with id, programs and verdict, and perhaps when, reason, match and skip
+  categoryPolicy      auto, ask, deny or inherit for a category: {gitPush: ask}
+  categoryMode        standard or aggressive
+  presets             more work to approve: install, pull-request, compose
+  trustedDirs         folders that count as part of every workspace; allowPaths is the same
+  floorOff            ids of built-in denies to switch off, as "rein check" prints them
+  deleteGuard         standard or strict
+  keepCopies          false keeps no copies for undo
+  approveProjectCode  false withholds approval from a project's scripts
+  classifier          the model reviewer: baseUrl, model, apiKeyEnv and more
+  reviewMode          manual, smart or unattended
+  timeoutAction       reject, low-risk-allow or allow, for a silent reviewer
+  countdown           the reviewer's seconds: {low: 5, medium: 8, high: 10}
+  breaker             denials that trip the breaker: {consecutive: 3, total: 20}
+  learningEnabled     true learns from your answers
+  learningThreshold   approvals before a form is learned, from 2 to 10
+  retention           the journal's limits: {days: 400, size: 1GiB}
+  debug               true writes the reviewer's debug log`
+
+func init() {
+	register(&cli.Command{
+		Name:        "config",
+		Usage:       "show where the configuration is and what is in force, or check it",
+		Description: configHelp,
+		Action:      showConfig,
+		Subcommands: []*cli.Command{{
+			Name:      "check",
+			Usage:     "load a configuration and run the examples of its rules",
+			ArgsUsage: "[FILE]",
+			Description: "With no FILE, it checks your own file and this project's. A project's is read as if it were trusted.\n" +
+				"The status is 1 for a mistake or a wrong example.",
+			Flags: []cli.Flag{
+				&cli.BoolFlag{Name: "project", Usage: "read FILE as a project's, even if it is not named " + config.ProjectName},
+				&cli.BoolFlag{Name: "strict", Usage: "fail on a warning too"},
+			},
+			Action: checkConfig,
+		}},
+	})
+}
+
+func checkConfig(c *cli.Context) error {
+	files, err := operands(c)
+	if err != nil {
+		return err
+	}
+	dirs := paths.Find()
+	sources := []config.Source{config.User(dirs), config.Proposed(config.Project(workspaceHere(dirs)).Path())}
+	switch {
+	case len(files) > 1:
+		return errors.New("give one file, or none for those in force here")
+	case len(files) == 1:
+		if _, err := os.Lstat(files[0]); err != nil {
+			return fmt.Errorf("cannot read the configuration: %w", err)
+		}
+		if dirs.Config, err = filepath.Abs(files[0]); err != nil {
+			return err
+		}
+		sources = []config.Source{config.User(dirs)}
+		if c.Bool("project") || strings.HasPrefix(filepath.Base(dirs.Config), ".rein.") {
+			sources[0] = config.Proposed(dirs.Config)
+		}
+	}
+	check, found := &checkup{out: c.App.Writer, strict: c.Bool("strict")}, false
+	for _, source := range sources {
+		check.problems(source.Misnamed())
+		if file := source.Read(nil); file != nil {
+			check.file(source, file)
+			found = true
+		}
+	}
+	if check.failed {
+		return cli.Exit("", 1)
+	}
+	if !found {
+		check.line("ok", "there is no configuration here, so the defaults apply")
+	}
+	return nil
+}
+
+// file checks one file by itself, so that its examples mean the same for every user.
+func (c *checkup) file(source config.Source, file *config.File) {
+	loaded := config.Combine(file, nil)
+	c.problems(loaded.Problems)
+	if !loaded.Policy.Broken {
+		c.line("ok", "the configuration in %s loads", source.Path())
+		c.examples(loaded)
+	}
+}
+
+func (c *checkup) problems(problems []config.Problem) {
+	for _, problem := range problems {
+		if problem.Warning {
+			problem.Warning, c.failed = false, c.failed || c.strict // the label says it
+			c.line("warning", "%s", problem)
+		} else {
+			c.problem("%s", problem)
+		}
+	}
+}
+
+func (c *checkup) examples(loaded config.Config) {
+	for _, rule := range loaded.Rules {
+		failures := hook.CheckExamples(rule, loaded.Policy)
+		for _, err := range failures {
+			c.problem("%v", err)
+		}
+		if examples := len(rule.Match) + len(rule.Skip); examples > 0 && len(failures) == 0 {
+			c.line("ok", "rule %s agrees with its examples (%d)", rule.ID, examples)
+		}
+	}
+}
