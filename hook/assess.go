@@ -61,6 +61,9 @@ func (a *assessor) assess(segment *model.Segment, local *machine.Machine) {
 		if rule == "" || rule == needsLook {
 			continue
 		}
+		if rule == core.SecretRead || rule == core.PathProtected || rule == core.PathProtectedLoss {
+			segment.Guarded = append(segment.Guarded, model.Guarded{Rule: string(rule), Effect: *effect})
+		}
 		if rule == core.PathProtectedLoss {
 			guarded = append(guarded, *effect)
 		}
@@ -76,6 +79,7 @@ func (a *assessor) assess(segment *model.Segment, local *machine.Machine) {
 		if here := (model.Effect{Op: model.Write, Place: model.Local, Path: segment.Command.Dir}); a.zones.Zone(&here) >= effects.System {
 			segment.Findings = append(segment.Findings, core.PathProtected.Finding())
 			a.describe(&segment.Findings[len(segment.Findings)-1], &here, 1)
+			segment.Guarded = append(segment.Guarded, model.Guarded{Rule: string(core.PathProtected), Effect: here})
 		}
 	}
 	a.assessGuarded(segment, guarded)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rein/hook/effects"
 	"rein/hook/model"
 	"rein/rules"
 )
@@ -13,6 +14,9 @@ import (
 type chain struct {
 	policy *rules.Policy
 	actor  model.Actor
+	zones  *effects.Map
+	// permits holds the keys that the user has granted, and used those that the line has needed.
+	permits, used []string
 	// heaviest is the weight of the finding that speaks for the line so far.
 	heaviest int
 	// typed is what the user says about the last command on the line, which also holds for the code that it runs.
@@ -49,6 +53,9 @@ func (c *chain) judge(segment *model.Segment, decision *model.Decision) {
 		}
 		c.settle(finding, user, directive)
 		finding.Aside = false
+		if finding.Liftable = c.liftable(segment, finding, directive); finding.Liftable && len(c.permits) > 0 {
+			c.applyPermits(segment, finding)
+		}
 		if finding.Verdict == model.Allow && (c.policy.Broken || uncertain && finding.Step != model.StepDefault) {
 			finding.Verdict = model.Pass
 		}
@@ -190,7 +197,7 @@ func (c *chain) fold(decision *model.Decision, finding *model.Finding, directive
 // weigh orders findings by how well they explain a line: by verdict, then by the chain's order of steps,
 // then by who spoke, class and category. sudo explains a line only if nothing that it runs does.
 func weigh(finding *model.Finding) int {
-	steps := [...]model.Step{model.StepDefault, model.StepAllowList, model.StepCategory, model.StepUserRule, model.StepDenyList, model.StepFloor}
+	steps := [...]model.Step{model.StepDefault, model.StepPermit, model.StepAllowList, model.StepCategory, model.StepUserRule, model.StepDenyList, model.StepFloor}
 	own, category := 0, finding.Category.Rank()
 	class := 1 + slices.IndexFunc(model.Consequences, func(row model.Consequence) bool { return row.Class == finding.Class })
 	if finding.Origin >= model.FromUser {

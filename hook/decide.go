@@ -59,7 +59,7 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{core.SandboxEscalation.Finding()}})
 	}
 
-	chain := chain{policy: applyTrust(policy, line.Segments, request.Actor), actor: request.Actor}
+	chain := chain{policy: applyTrust(policy, line.Segments, request.Actor), actor: request.Actor, zones: zones, permits: request.Permits}
 	decision = model.Decision{Parsed: line.Parsed, Needs: line.Needs, Segments: line.Segments, Code: line.Code, Directive: model.Inherit}
 	for i := range line.Segments {
 		chain.judge(&line.Segments[i], &decision)
@@ -67,10 +67,11 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 	if decision.Category == "" {
 		decision.Category = model.ReadOnly
 	}
-	if decision.Verdict != model.Deny && !policy.NoCopies {
+	if decision.Approvable() && !policy.NoCopies {
 		decision.Keep = planCopy(line.Segments, request.Actor)
 	}
 	decision.Facts = witness.Facts
+	decision.Facts.Permits = chain.used
 	return decision
 }
 

@@ -66,6 +66,15 @@ func Run(logs analyze.Logs, layout *model.Layout, present, next Policies) (Resul
 	return result, tally, err
 }
 
+// Again judges one record anew, with the facts that it holds. It is false if those are too few.
+func Again(e *analyze.Entry, layout *model.Layout, policies Policies) (model.Decision, bool) {
+	line, _, ok := replayable(e, layout, policies)
+	if !ok {
+		return model.Decision{}, false
+	}
+	return decide(e, line, layout, policies).Decision, true
+}
+
 // replayable returns the text to judge for a record, and the verdict that the rules gave it.
 func replayable(e *analyze.Entry, layout *model.Layout, present Policies) (line model.Request, from model.Verdict, ok bool) {
 	if e.Format != analyze.Rein || e.Command == "" || e.Cut || e.SchemaVersion > journal.SchemaVersion || e.Evidence() != nil {
@@ -153,7 +162,7 @@ func decide(e *analyze.Entry, request model.Request, layout *model.Layout, polic
 			request.Vars[name] = model.Var{Values: values}
 		}
 	}
-	request.LeavesSandbox = e.Facts.LeavesSandbox
+	request.LeavesSandbox, request.Permits = e.Facts.LeavesSandbox, e.Facts.Permits
 	world := &recorded{layout: *layout, facts: e.Facts}
 	world.layout.Moved, world.layout.Login = e.Facts.Moved, e.Facts.Login
 	return rejudged{hook.Decide(request, policies(e.Facts.Workspace), world), !world.silent}

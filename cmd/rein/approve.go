@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"rein/hook/auto"
 	"rein/hook/model"
@@ -24,9 +23,10 @@ import (
 func init() {
 	register(&cli.Command{
 		Name:      "approve",
-		Usage:     "let a command that an agent was refused run once",
+		Usage:     "let a command that an agent was refused run, once or always",
 		ArgsUsage: "[ID]",
 		Description: "ID is the one in the refusal. With none, the commands that wait are listed.\n" +
+			"It can lift a built-in deny, but never a catastrophe, a change to rein's or an agent's settings, or a deny of your own.\n" +
 			"The status is 0 for a yes and 1 for a no.",
 		Action: approve,
 	})
@@ -41,18 +41,18 @@ func approve(c *cli.Context) error {
 		return nil
 	case c.NArg() > 1:
 		return errors.New("give one id; `rein approve` lists them")
-	case strings.EqualFold(os.Getenv("REIN_ACTOR"), string(model.Agent)) || !term.IsTerminal(int(os.Stdin.Fd())):
+	case !personAtTerminal():
 		return errors.New("only a person at a terminal can approve a command; enter `rein approve ID` in your own")
 	}
 	q := store.Find(c.Args().First())
 	if q == nil {
 		return fmt.Errorf("nothing waits under the id %q: it may be answered or have expired; `rein approve` lists what waits", c.Args().First())
 	}
-	answer := askAbout(q.Record)
-	if answer != prompt.Yes && answer != prompt.No {
+	answer := askAbout(q)
+	if answer == prompt.Cancelled || answer == prompt.NoTerminal {
 		return cli.Exit("not answered; the command still waits", 1)
 	}
-	yes := answer == prompt.Yes
+	yes := answer != prompt.No
 	if err := store.Settle(q, yes); err != nil {
 		return err
 	}
@@ -63,13 +63,25 @@ func approve(c *cli.Context) error {
 	if !yes {
 		return cli.Exit("", 1)
 	}
+	if answer != prompt.Yes {
+		permits := q.Always
+		if answer == prompt.ThesePaths {
+			permits = q.Paths
+		}
+		if err := grant(c.App.Writer, dirs, permits, scopeOf(q.Record).Only(answer == prompt.ThisSession)); err != nil {
+			return fmt.Errorf("your yes holds only for one run: %w", err)
+		}
+		_, err := fmt.Fprintln(c.App.Writer, "Tell the agent to try again.")
+		return err
+	}
 	_, err := fmt.Fprintf(c.App.Writer, "Approved for one run in that folder, within %.0f minutes. Tell the agent to try again.\n",
 		approval.GrantLife.Minutes())
 	return err
 }
 
 // askAbout shows the whole command, since the question shortens a long one. It does so where the question will be.
-func askAbout(r *journal.Record) prompt.Answer {
+func askAbout(q *approval.Question) prompt.Answer {
+	r := q.Record
 	tty, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0)
 	if err != nil {
 		return prompt.NoTerminal
@@ -77,9 +89,15 @@ func askAbout(r *journal.Record) prompt.Answer {
 	defer tty.Close()
 	fmt.Fprintf(tty, "At %s, %s wanted to run this in %s:\n\n    %s\n\n", r.At.Local().Format(time.DateTime), plain.Line(r.Host),
 		plain.Line(cmp.Or(r.Cwd, "an unknown folder")), strings.ReplaceAll(plain.Text(r.Command), "\n", "\n    "))
-	return prompt.Ask(
-		&model.Request{Line: r.Command, Actor: model.Agent},
-		&model.Decision{Finding: model.Finding{Verdict: model.Ask, Rule: r.Rule, Reason: r.Reason, Detail: r.Detail, Trail: r.Trail}})
+	question := prompt.Question{
+		Request: &model.Request{Line: r.Command, Actor: model.Agent, Cwd: r.Cwd},
+		Decision: &model.Decision{
+			Finding:  model.Finding{Verdict: model.Ask, Rule: r.Rule, Reason: r.Reason, Detail: r.Detail, Trail: r.Trail, Class: q.Class, Undo: q.Undo},
+			Segments: []model.Segment{{Losses: []model.Lost{{Names: q.Lost, Unnamed: q.Unnamed}}}},
+		},
+		Always: q.Always, Paths: q.Paths, InSession: r.SessionID != "",
+	}
+	return question.Ask()
 }
 
 func listWaiting(out io.Writer, waiting []*approval.Question) {

@@ -4,6 +4,10 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"rein/hook/model"
+
+	"golang.org/x/term"
 )
 
 // confirm puts a question on the terminal, and reads a whole line for the answer.
@@ -17,4 +21,9 @@ func confirm(question string) bool {
 	}
 	word := strings.ToLower(strings.TrimSpace(string(answer)))
 	return word == "y" || word == "yes"
+}
+
+// personAtTerminal reports whether a person, and no agent, can be taken to have entered this command.
+func personAtTerminal() bool {
+	return !strings.EqualFold(os.Getenv("REIN_ACTOR"), string(model.Agent)) && term.IsTerminal(int(os.Stdin.Fd()))
 }

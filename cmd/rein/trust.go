@@ -13,7 +13,6 @@ import (
 	"golang.org/x/term"
 
 	"rein/hook/facts"
-	"rein/hook/model"
 	"rein/internal/paths"
 	"rein/internal/plain"
 	"rein/internal/trust"
@@ -66,7 +65,7 @@ func runTrust(c *cli.Context) error {
 }
 
 func grantTrust(out io.Writer, dirs paths.Dirs, workspace string) error {
-	if strings.EqualFold(os.Getenv("REIN_ACTOR"), string(model.Agent)) || !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
+	if !personAtTerminal() || !term.IsTerminal(int(os.Stdout.Fd())) {
 		return errors.New("only a person at a terminal can trust a project's file; enter `rein trust` in your own")
 	}
 	if workspace == "" {

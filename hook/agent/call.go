@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"path/filepath"
 	"time"
 
 	"rein/hook/auto"
@@ -11,6 +12,7 @@ import (
 	"rein/hook/model"
 	"rein/internal/approval"
 	"rein/internal/journal"
+	"rein/internal/paths"
 )
 
 // maxApprovable is the longest line that is offered for approval. The journal's record holds all of it.
@@ -71,6 +73,7 @@ func (s *session) answerPermission(e *event, options Options) ruling {
 	c := s.judge(e)
 	d, r := &c.judged.Decision, c.entry(guard.NotAsked)
 	switch {
+	case d.Verdict == model.Deny && d.Approvable() && s.folder != "" && os.Remove(c.liftedFile()) == nil:
 	case d.Verdict == model.Deny:
 		s.record(r)
 		return ruling{model.Deny, refusal(d, "")}
@@ -108,9 +111,12 @@ func (s *session) judge(e *event) *call {
 // settle finds a human's approval for the call, or else has it reviewed.
 func (c *call) settle(deadline time.Time, countdown io.Writer) {
 	d := &c.judged.Decision
-	if d.Verdict != model.Deny && (d.Verdict != model.Allow || d.Risk != model.Low || d.Directive == model.Auto) {
+	if d.Approvable() && (d.Verdict != model.Allow || d.Risk != model.Low || d.Directive == model.Auto) {
 		c.key = approvalKey(c.judged)
 		c.approved = approval.Open(c.dirs.State).Claim(c.key)
+		if c.judged.Approved = c.approved; c.approved && d.Verdict == model.Deny && c.folder != "" {
+			_ = paths.Replace(c.liftedFile(), nil) // at worst a request to leave the sandbox is refused
+		}
 	}
 	if !c.approved {
 		c.result = c.review.Settle(c.judged, deadline, countdown)
@@ -124,6 +130,11 @@ func (c *call) settle(deadline time.Time, countdown io.Writer) {
 			c.result.Source = ""
 		}
 	}
+}
+
+// liftedFile says that a deny was lifted for this call, so that the host's own prompt about it is not refused.
+func (c *call) liftedFile() string {
+	return filepath.Join(c.folder, "lifted-"+digest(approvalKey(c.judged)))
 }
 
 // approvalKey covers what the line resolves to, so that no variable or symlink can give an approved line another target.
@@ -203,5 +214,14 @@ func (c *call) entry(answer guard.Answer) *journal.Record {
 }
 
 func (c *call) question(r *journal.Record) *approval.Question {
-	return &approval.Question{Key: cmp.Or(c.key, approvalKey(c.judged)), Record: journal.Redacted(r), Ticket: c.result.Ticket}
+	q := &approval.Question{
+		Key: cmp.Or(c.key, approvalKey(c.judged)), Record: journal.Redacted(r), Ticket: c.result.Ticket,
+		Always: c.judged.Permits(false), Paths: c.judged.Permits(true), Class: c.judged.Decision.Class, Undo: c.judged.Decision.Undo,
+	}
+	for i := range c.judged.Decision.Segments {
+		for _, lost := range c.judged.Decision.Segments[i].Losses {
+			q.Lost, q.Unnamed = append(q.Lost, lost.Names...), q.Unnamed+lost.Unnamed
+		}
+	}
+	return q
 }

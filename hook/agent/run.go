@@ -87,7 +87,12 @@ func (c *call) askOnTerminal() guard.Answer {
 		_ = lock.Lock() // without it the question is still put
 		defer lock.Close()
 	}
-	return c.judged.Ask()
+	told := len(c.judged.Notices)
+	answer := c.judged.Ask()
+	for _, notice := range c.judged.Notices[told:] {
+		fmt.Fprintln(os.Stderr, "rein:", notice)
+	}
+	return answer
 }
 
 func (c *call) concludeAsked(answer guard.Answer) error {

@@ -41,6 +41,9 @@ func (s *step) collectEffects() {
 	for i := range s.matches {
 		match := &s.matches[i]
 		s.Rewrites = s.Rewrites || match.Rewrites
+		if match.Finding.Category == model.GitPush {
+			s.PushedFrom = s.Branch(s.call.Chdir)
+		}
 		s.Confirms = s.Confirms || match.Confirms && match.Finding.Origin != model.FromProject
 		for _, text := range match.Overwrites {
 			s.Overwrites = s.targets(s.Overwrites, model.Replace, false, s.word(text))

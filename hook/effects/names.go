@@ -177,6 +177,20 @@ func GitRecords(effect *model.Effect) bool {
 		slices.Contains([]string{"objects", "refs", "logs", "index", "HEAD", "packed-refs", "modules"}, first)
 }
 
+// Steers reports whether an effect may change rein's own files, or the settings of an agent.
+func (m *Map) Steers(effect *model.Effect) bool {
+	if effect.Op == model.Read || effect.Op == model.Send || effect.Op == model.Run {
+		return false
+	}
+	steers := func(name string) bool {
+		base := path.Base(name)
+		return base == ".mcp.json" || base == ".claude.json" || RunsLater(name) || beneath(name, []string{"/.dsh"})
+	}
+	zone := m.Zone(effect)
+	return zone > Protected || m.Encloses(effect) || zone == Protected &&
+		(effect.Pattern != "" || effect.Find != nil || steers(effect.Path) || steers(effect.Via) || m.anyUsualName(effect.Path, effect, steers))
+}
+
 // RunsLater reports whether a file that people often have an agent edit says what an agent may do, or holds commands
 // that something runs unasked. Changing one is not refused, as a protected file is, but never approved.
 func RunsLater(name string) bool {

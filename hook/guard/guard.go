@@ -13,7 +13,9 @@ import (
 	"rein/hook"
 	"rein/hook/facts"
 	"rein/hook/model"
+	"rein/internal/allowed"
 	"rein/internal/paths"
+	"rein/internal/plain"
 	"rein/rules"
 )
 
@@ -37,6 +39,8 @@ type Call struct {
 	Host, SessionID, CallID, Tool string
 	// HostAsks is true if the host is still to ask its user after Keep, so that the line may never run.
 	HostAsks bool
+	// Approved is true if a person has approved the line, which can lift a deny.
+	Approved bool
 }
 
 // Judgement is a call, completed by Judge, with its decision.
@@ -51,6 +55,7 @@ type Judgement struct {
 	NotKept error
 
 	kept    bool
+	allowed allowed.Store
 	policy  *rules.Policy
 	decided time.Time
 	// took is the whole time of Judge, the workspace and the policy included.
@@ -60,8 +65,8 @@ type Judgement struct {
 // Policy returns the policy under which the call was judged.
 func (j *Judgement) Policy() *rules.Policy { return j.policy }
 
-// Judge decides a call under the policy that is on disk now. It fills in the request's Home and, if that is empty,
-// its Workspace.
+// Judge decides a call under the policy that is on disk now. It fills in the request's Home, its Permits and, if
+// that is empty, its Workspace.
 func (g *Guard) Judge(call Call) *Judgement {
 	start := time.Now()
 	j := &Judgement{Call: call}
@@ -70,6 +75,11 @@ func (g *Guard) Judge(call Call) *Judgement {
 		j.Request.Workspace = facts.Workspace(j.Request.Cwd, g.dirs.Home)
 	}
 	j.policy, j.Notices = g.Policy(j.Request.Workspace)
+	j.allowed = allowed.Open(g.dirs.State)
+	var err error
+	if j.Request.Permits, err = j.allowed.Keys(j.scope()); err != nil {
+		j.Notices = append(j.Notices, plain.Line(err.Error()))
+	}
 	j.Decision = hook.Decide(j.Request, j.policy, g.world)
 	j.decided = time.Now()
 	j.took = j.decided.Sub(start)

@@ -36,7 +36,7 @@ func (g *Guard) Keep(j *Judgement) { g.KeepWithin(j, usualPatience) }
 // KeepWithin is Keep for a caller that has only so long.
 func (g *Guard) KeepWithin(j *Judgement, patience time.Duration) {
 	d := &j.Decision
-	if d.Verdict == model.Deny || j.kept || j.policy.NoCopies && !d.Keep.Needed {
+	if d.Verdict == model.Deny && !j.Approved || j.kept || j.policy.NoCopies && !d.Keep.Needed {
 		return
 	}
 	kept := g.begin(j, patience)
@@ -88,7 +88,7 @@ func (g *Guard) begin(j *Judgement, patience time.Duration) undo.Kept {
 	}
 	line.Command = j.keptLine()
 	limit := int64(model.MaxKeptBytes)
-	if d.Verdict.Stops() { // whoever has been asked can wait a little longer
+	if d.Verdict.Stops() || len(d.Facts.Permits) > 0 { // whoever has been asked can wait a little longer
 		limit = model.MaxAskedBytes
 	}
 	return store.Begin(ctx, line, planned, limit)
@@ -135,6 +135,15 @@ func (j *Judgement) keptLine() string {
 	if j.Request.Actor == model.Person && strings.HasPrefix(j.Request.Line, " ") {
 		return ""
 	}
+	line := j.secrets().Typed(j.Request.Line)
+	if len(line) > maxKeptLine {
+		line = strings.ToValidUTF8(line[:maxKeptLine], "") + "…"
+	}
+	return line
+}
+
+// secrets returns those that the line gives away.
+func (j *Judgement) secrets() *redact.Secrets {
 	var secrets redact.Secrets
 	secrets.LearnText(j.Request.Line)
 	for i := range j.Decision.Segments {
@@ -142,9 +151,5 @@ func (j *Judgement) keptLine() string {
 			secrets.LearnArgv(command.Argv())
 		}
 	}
-	line := secrets.Typed(j.Request.Line)
-	if len(line) > maxKeptLine {
-		line = strings.ToValidUTF8(line[:maxKeptLine], "") + "…"
-	}
-	return line
+	return &secrets
 }

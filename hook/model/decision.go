@@ -24,6 +24,8 @@ type Finding struct {
 	Trail string
 	// Aside is true for a finding in followed code that has no say in the line's verdict.
 	Aside bool
+	// Liftable is true if a person may set the verdict aside, by an approval or a permit.
+	Liftable bool
 
 	Verdict Verdict
 	Risk    Risk
@@ -58,6 +60,10 @@ type Segment struct {
 	Shows bool
 	// Losses lists what the looks found that the command would destroy. The copy for undo is planned from them.
 	Losses []Lost
+	// Guarded lists the effects on secrets and protected paths.
+	Guarded []Guarded
+	// PushedFrom is the branch that is checked out, if the command is a push.
+	PushedFrom string
 	// Silent lists the rules that matched only to add effects, and so have no finding.
 	Silent []string
 }

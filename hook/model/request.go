@@ -32,6 +32,8 @@ type Request struct {
 	SessionStart time.Time
 	// LeavesSandbox is true if the agent asks its host to run the line outside the host's sandbox.
 	LeavesSandbox bool
+	// Permits holds the keys of what the user has allowed this actor for good, in this workspace or session.
+	Permits []string
 
 	// Env is a process environment, NAME=value. A variable that it lacks is unknown, not empty.
 	Env []string

@@ -76,5 +76,6 @@ const (
 	StepUserRule  Step = "rule"      // one of the user's rules
 	StepCategory  Step = "category"  // the category's ask, deny or auto
 	StepAllowList Step = "allowlist" // one of the user's allow globs
+	StepPermit    Step = "always"    // a permit, from an answer or from `rein allow`
 	StepDefault   Step = "static"    // the default verdict of the rule's class
 )

@@ -13,8 +13,8 @@ func Foreground() *os.File { return nil }
 // terminal has no form on this system, so every question ends as NoTerminal.
 type terminal struct{}
 
-func openTerminal() (*terminal, error)      { return nil, errors.ErrUnsupported }
-func (*terminal) close()                    {}
-func (*terminal) print(string)              {}
-func (*terminal) discardInput()             {}
-func (*terminal) readKeys() (string, error) { return "", errors.ErrUnsupported }
+func openTerminal() (*terminal, error)            { return nil, errors.ErrUnsupported }
+func (*terminal) close()                          {}
+func (*terminal) print(string)                    {}
+func (*terminal) discardInput()                   {}
+func (*terminal) readLine(string) (string, error) { return "", errors.ErrUnsupported }

@@ -56,43 +56,53 @@ func (t *terminal) close() {
 }
 
 func (t *terminal) print(text string) {
-	for rest := []byte(strings.ReplaceAll(text, "\n", "\r\n")); len(rest) > 0; {
+	_, _ = t.Write([]byte(strings.ReplaceAll(text, "\n", "\r\n"))) // the read that follows reports it
+}
+
+// Write implements io.Writer.
+func (t *terminal) Write(text []byte) (int, error) {
+	for rest := text; len(rest) > 0; {
 		n, err := unix.Write(t.fd, rest)
 		if err != nil && !errors.Is(err, unix.EINTR) {
-			return // the read that follows reports it
+			return len(text) - len(rest), err
 		}
 		rest = rest[max(n, 0):]
 	}
+	return len(text), nil
 }
 
 // discardInput drops what was typed ahead, and waits for someone who is still typing to stop.
 func (t *terminal) discardInput() {
 	quiet := 100 * time.Millisecond
 	for t.ready(quiet) {
-		if _, err := t.read(); err != nil {
+		if _, err := t.Read(make([]byte, 4096)); err != nil {
 			return
 		}
 		quiet = 400 * time.Millisecond
 	}
 }
 
-// readKeys waits for a key, and returns it with all that came with it.
-func (t *terminal) readKeys() (string, error) {
-	for !t.ready(250 * time.Millisecond) {
-		if len(t.signals) > 0 {
-			return "", io.EOF
-		}
+// readLine shows a prompt and lets a line be edited. What arrived with its Enter is dropped.
+func (t *terminal) readLine(prompt string) (string, error) {
+	line, err := term.NewTerminal(t, prompt).ReadLine()
+	if errors.Is(err, term.ErrPasteIndicator) {
+		return "", nil
 	}
-	return t.read()
+	return line, err
 }
 
-func (t *terminal) read() (string, error) {
-	keys := make([]byte, 4096)
+// Read waits for keys. A signal ends the input.
+func (t *terminal) Read(keys []byte) (int, error) {
+	for !t.ready(250 * time.Millisecond) {
+		if len(t.signals) > 0 {
+			return 0, io.EOF
+		}
+	}
 	n, err := unix.Read(t.fd, keys)
 	if n <= 0 {
-		return "", errors.Join(io.EOF, err)
+		return 0, errors.Join(io.EOF, err)
 	}
-	return string(keys[:n]), nil
+	return n, nil
 }
 
 // ready uses select, because poll does not work on macOS's terminals.

@@ -3,6 +3,7 @@ package prompt
 import (
 	"fmt"
 	"os"
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -43,11 +44,7 @@ func (p palette) refusal(req *model.Request, decision *model.Decision) string {
 
 func (p palette) explain(title string, req *model.Request, decision *model.Decision) string {
 	var text strings.Builder
-	row := func(label, value string) {
-		if value != "" {
-			fmt.Fprintf(&text, "  %s %s\n", p.paint("2", fmt.Sprintf("%-6s", label)), value)
-		}
-	}
+	row := func(label, value string) { text.WriteString(p.row(label, value)) }
 	color := "1;33"
 	if decision.Verdict == model.Deny {
 		color = "1;31"
@@ -67,18 +64,48 @@ func (p palette) explain(title string, req *model.Request, decision *model.Decis
 	}
 
 	findings := stopping(decision)
-	for _, finding := range findings[:min(len(findings), maxFindings)] {
-		row("why", p.bold(show(finding.Reason)))
-		row("", show(finding.Detail))
-		row("from", show(finding.Trail))
-		row("on", show(finding.Machine))
-		row("rule", show(finding.Rule+setting(&finding)))
-		row("safer", show(finding.Safer))
-	}
+	text.WriteString(p.findings(findings[:min(len(findings), maxFindings)]))
 	if more := len(findings) - maxFindings; more > 0 {
-		row("", fmt.Sprintf("… and %d more; `rein check` lists them all", more))
+		row("", fmt.Sprintf("… and %d more", more))
+	}
+	if decision.Verdict == model.Ask {
+		row("undo", undoable(findings))
 	}
 	return text.String()
+}
+
+func (p palette) row(label, value string) string {
+	if value == "" {
+		return ""
+	}
+	return fmt.Sprintf("  %s %s\n", p.paint("2", fmt.Sprintf("%-6s", label)), value)
+}
+
+func (p palette) findings(findings []model.Finding) string {
+	text := ""
+	for _, finding := range findings {
+		text += p.row("why", p.bold(show(finding.Reason))) + p.row("", show(finding.Detail)) + p.row("from", show(finding.Trail)) +
+			p.row("on", show(finding.Machine)) + p.row("rule", show(finding.Rule+setting(&finding))) + p.row("safer", show(finding.Safer))
+	}
+	return text
+}
+
+// undoable says whether a yes can be undone. It is empty if the line is not known to lose anything.
+func undoable(findings []model.Finding) string {
+	var answers []string
+	for _, finding := range findings {
+		answer := finding.Undo
+		if answer == "" && (finding.Class == model.Loss || finding.Class == model.Hazard) {
+			answer = "no"
+		}
+		if answer != "" && !slices.Contains(answers, answer) {
+			answers = append(answers, answer)
+		}
+	}
+	if len(answers) > 1 {
+		return "only in part"
+	}
+	return show(strings.Join(answers, ""))
 }
 
 // setting explains a stop that the rule alone would not have made.

@@ -10,6 +10,8 @@
 //	recalled=1              the line was taken from the history, not seen as it was typed
 //	asks=1                  the shim puts questions itself, and sends the request again with
 //	answer=yes|no|cancel|none
+//	asks=2                  the same, but it reads a line at the reply's prompt, and may send
+//	answer=typed:TEXT
 //	var=NAME  value=...     a variable and each of its values; none if it is unset
 //	unknown=NAME            a variable that the shim cannot tell
 //	name=NAME  alias=  function=     what a command name means
@@ -28,7 +30,8 @@
 //	gone     the resident hook has been replaced or removed; start another
 //
 // The item "open" says that the line seems unfinished. Each "show TEXT" is a line of
-// the question or refusal, for a shim that asks. Each "say TEXT", always last, is for the user; a shim shows those that the last reply did not have.
+// the question or refusal, for a shim that asks, and "prompt TEXT" is what it asks.
+// Each "say TEXT", always last, is for the user; a shim shows those that the last reply did not have.
 //
 // Serve speaks the protocol on any pair of streams, and Reside over two FIFOs
 // for as long as a shell lives.
@@ -57,7 +60,9 @@ type request struct {
 	version, id, session  string
 	pid, round            int
 	typed, recalled, asks bool
-	answer                string
+	// readsLine is true for a shim that asks with the reply's prompt.
+	readsLine bool
+	answer    string
 }
 
 // errLong is a shim's word that its request is in a file.
@@ -134,7 +139,7 @@ func (r *request) set(key, value, subject string) string {
 	case "recalled":
 		r.recalled = true
 	case "asks":
-		r.asks = true
+		r.asks, r.readsLine = true, value == "2"
 	case "answer":
 		r.answer = value
 	case "var":
@@ -172,11 +177,11 @@ const (
 )
 
 type reply struct {
-	verb    verb
-	needs   model.Needs
-	open    bool
-	shown   string
-	notices []string
+	verb          verb
+	needs         model.Needs
+	open          bool
+	shown, prompt string
+	notices       []string
 }
 
 func (r *reply) write(out io.Writer, id string) error {
@@ -192,6 +197,9 @@ func (r *reply) write(out io.Writer, id string) error {
 	}
 	for line := range strings.Lines(r.shown) {
 		text = append(text, "\nshow "+strings.TrimSuffix(line, "\n")...)
+	}
+	if r.prompt != "" {
+		text = append(text, "\nprompt "+r.prompt...)
 	}
 	for _, notice := range r.notices {
 		text = append(text, "\nsay "+plain.Line(notice)...)

@@ -2,7 +2,6 @@ package shim
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -80,12 +79,14 @@ func (s *server) answer(req *request) error {
 		return s.letThrough(req, r, judged, guard.Paused, note)
 	case !judged.Decision.Verdict.Stops():
 		return s.letThrough(req, r, judged, guard.NotAsked, note)
-	case req.asks && req.answer == "" && judged.Decision.Verdict == model.Ask:
-		r.verb, r.shown = stop, prompt.Text(&judged.Request, &judged.Decision)
+	case req.asks && judged.Decision.Verdict == model.Ask && putQuestion(req, r, judged):
+		r.verb = stop
 	case !s.terminal && !req.asks:
 		r.verb = stop
 	default:
+		told := len(judged.Notices)
 		answer := consult(req, r, judged)
+		r.notices = append(r.notices, judged.Notices[told:]...)
 		if answer == guard.Yes {
 			s.guard.Keep(judged)
 			return s.letThrough(req, r, judged, answer, note)
@@ -149,6 +150,30 @@ func unfinished(judged *guard.Judgement) bool {
 	return err != nil
 }
 
+// putQuestion words the question for a shim that asks. It is false if the request has a final answer.
+func putQuestion(req *request, r *reply, judged *guard.Judgement) bool {
+	q := judged.Question()
+	switch {
+	case req.answer == "" && !req.readsLine:
+		r.shown = prompt.Text(&judged.Request, &judged.Decision)
+	case req.answer == "":
+		r.shown, r.prompt = q.Text(), q.Prompt()
+	case req.heard(q) == prompt.List:
+		r.shown, r.prompt = q.Reply(prompt.List), q.Prompt()
+	default:
+		return false
+	}
+	return true
+}
+
+// heard returns the answer that a shim has brought.
+func (r *request) heard(q *prompt.Question) prompt.Answer {
+	if typed, ok := strings.CutPrefix(r.answer, "typed:"); ok {
+		return q.Interpret(typed)
+	}
+	return map[string]prompt.Answer{"yes": prompt.Yes, "cancel": prompt.Cancelled, "none": prompt.NoTerminal}[r.answer]
+}
+
 // consult gets the human's answer: the one that the shim brought, or one from the terminal.
 func consult(req *request, r *reply, judged *guard.Judgement) guard.Answer {
 	switch {
@@ -159,8 +184,12 @@ func consult(req *request, r *reply, judged *guard.Judgement) guard.Answer {
 		prompt.Refuse(&judged.Request, &judged.Decision)
 		return guard.NotAsked
 	case req.asks:
-		answers := map[string]guard.Answer{"yes": guard.Yes, "cancel": guard.Cancelled, "none": guard.NoTerminal}
-		return cmp.Or(answers[req.answer], guard.No)
+		q := judged.Question()
+		answer := req.heard(q)
+		if req.readsLine {
+			r.shown = q.Reply(answer)
+		}
+		return judged.Heed(answer)
 	}
 	return judged.Ask()
 }

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"rein/hook/model"
 	"rein/internal/journal"
 	"rein/internal/paths"
 )
@@ -45,6 +46,14 @@ type Question struct {
 	Record *journal.Record `json:"record"`
 	// Ticket is what the session's review wants back with the answer.
 	Ticket string `json:"ticket,omitempty"`
+	// Always and Paths are the permits that the two kinds of "always" would grant.
+	Always []model.Permit `json:"always,omitempty"`
+	Paths  []model.Permit `json:"paths,omitempty"`
+	// Class and Undo are those of the deciding finding. Lost names what the call would destroy, and Unnamed counts the rest.
+	Class   model.Class `json:"class,omitempty"`
+	Undo    string      `json:"undo,omitempty"`
+	Lost    []string    `json:"lost,omitempty"`
+	Unnamed int         `json:"unnamed,omitempty"`
 }
 
 // Save writes the question to a file.

@@ -92,6 +92,14 @@ rules:
     reason: lists the project files that the user has trusted
     match: [rein trust --list]
     skip: [rein trust, rein trust --list=false, rein trust --revoke]
+  - id: rein.allow-list
+    programs: [rein allow]
+    when: all(words[1:], {# in ["list", "--list", "--json"]})
+    category: readOnly
+    class: routine
+    reason: lists what the user has allowed for good
+    match: [rein allow, rein allow --json]
+    skip: [rein allow 1a2b3c4d, rein allow -- make deploy, rein allow $WHAT]
   - id: rein.config
     programs: [rein config]
     category: readOnly

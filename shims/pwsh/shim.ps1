@@ -113,24 +113,36 @@ $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
         if ($singleton -and $queue) { $queue.GetValue($singleton.GetValue($null)).Clear() }
     }
 
+    function __rein_WriteShown([string[]] $reply) {
+        foreach ($item in $reply) {
+            if ($item.StartsWith('show ')) { __rein_WriteLine $item.Substring(5) -Loud:$item.StartsWith('show rein:') }
+        }
+    }
+
+    # Reads a line. Read-Host would let Ctrl-C end the shim with no record of the answer.
+    function __rein_ReadAnswer {
+        for ($typed = ''; ($key = [Console]::ReadKey($true)).Key -ne 'Enter') {
+            if ($key.KeyChar -eq [char]3) { return 'cancel' }
+            if ($key.Key -eq 'Backspace' -and $typed) { $typed = $typed.Remove($typed.Length - 1); $Host.UI.Write("`b `b") }
+            elseif (-not [char]::IsControl($key.KeyChar)) { $typed += $key.KeyChar; $Host.UI.Write([string]$key.KeyChar) }
+        }
+        "typed:$typed"
+    }
+
     # Shows a question or a refusal, and returns the answer if one is wanted.
     function __rein_ShowStop([string[]] $reply) {
         $hasKeys = -not [Console]::IsInputRedirected
         if ($hasKeys) { $controlC = [Console]::TreatControlCAsInput; [Console]::TreatControlCAsInput = $true }
         try {
             if ($hasKeys) { __rein_ClearKeys }
-            foreach ($item in $reply) {
-                if ($item.StartsWith('show ')) { __rein_WriteLine $item.Substring(5) -Loud:$item.StartsWith('show rein:') }
-            }
+            __rein_WriteShown $reply
             if ($reply[0] -ne 'stop') { return }
             if (-not $hasKeys) { return 'none' }
-            $Host.UI.Write('Run it? [y/N] ')
-            $key = [Console]::ReadKey($true)
-            $pasted = [Console]::KeyAvailable
+            foreach ($item in $reply) { if ($item.StartsWith('prompt ')) { $Host.UI.Write($item.Substring(7)) } }
+            $answer = __rein_ReadAnswer
             __rein_ClearKeys
-            if ($key.KeyChar -eq 'y' -and -not $pasted) { __rein_WriteLine 'yes'; return 'yes' }
-            __rein_WriteLine "no`nrein: not run. To run it after all, enter it again and press y."
-            if ($key.KeyChar -eq [char]3) { 'cancel' } else { 'no' }
+            __rein_WriteLine ''
+            $answer
         }
         finally { if ($hasKeys) { [Console]::TreatControlCAsInput = $controlC } }
     }
@@ -150,7 +162,7 @@ $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
 
     function __rein_TestLine([string] $line) {
         $location = $ExecutionContext.SessionState.Path.CurrentLocation
-        $fields = "pid=$PID`0session=$($state.Session)`0shell=pwsh`0asks=1`0actor=$env:REIN_ACTOR`0cwd=$($location.ProviderPath)" +
+        $fields = "pid=$PID`0session=$($state.Session)`0shell=pwsh`0asks=2`0actor=$env:REIN_ACTOR`0cwd=$($location.ProviderPath)" +
             "`0line=" + $line.Replace("`0", ' ')
         $round, $patience = 0, 3000
         while ($true) {
@@ -164,11 +176,12 @@ $null = New-Module -Name rein -ArgumentList ('HOOK') -ScriptBlock {
                 continue
             }
             __rein_WriteNotices $reply
+            if ($reply[0] -eq 'run' -and $state.Stopped) { __rein_WriteShown $reply; return $true }
             if ($reply[0] -ne 'stop' -and $reply[0] -ne 'refuse') { return -not $state.Stopped }
             $state.Stopped = $true
             $answer = __rein_ShowStop $reply
             if (-not $answer) { return $false }
-            $state.Stopped, $patience = ($answer -ne 'yes'), 10000
+            $patience = 10000
             $fields += "`0answer=$answer"
         }
     }

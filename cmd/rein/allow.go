@@ -1,0 +1,214 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"rein/analyze"
+	"rein/analyze/replay"
+	"rein/hook"
+	"rein/hook/facts"
+	"rein/hook/model"
+	"rein/internal/allowed"
+	"rein/internal/approval"
+	"rein/internal/journal"
+	"rein/internal/paths"
+	"rein/internal/plain"
+	"rein/internal/redact"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:      "allow",
+		Usage:     "stop being asked about one kind of command, or list and remove what is allowed",
+		ArgsUsage: "[ID... | LINE]",
+		Description: "ID is that of a record in `rein log`, or the one in an agent's refusal. A LINE is judged in this folder, and not run.\n" +
+			"An entry holds for the same rule, program, subcommand, options and place, in that workspace. With no argument, the entries are listed.",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "actor", Usage: "allow LINE only to `ACTOR`: person or agent (by default, to each that needs it)"},
+			&cli.StringFlag{Name: "shell", Usage: "read LINE in the language of `SHELL` (bash by default)"},
+			&cli.BoolFlag{Name: "session", Usage: "allow it only in the session that ID belongs to"},
+			&cli.BoolFlag{Name: "path", Usage: "allow the secret or protected path that it names, to any program"},
+			&cli.BoolFlag{Name: "list", Usage: "list the entries"},
+			&cli.BoolFlag{Name: "json", Usage: "list the entries as one JSON array"},
+			&cli.BoolFlag{Name: "remove", Usage: "remove the entries with these ids"},
+		},
+		Action: runAllow,
+	})
+}
+
+var recordID = regexp.MustCompile(`^[0-9a-fA-F]{8,16}$`)
+
+func runAllow(c *cli.Context) error {
+	dirs, args := paths.Find(), c.Args().Slice()
+	if len(args) > 0 && (args[0] == "list" || args[0] == "remove") { // as `rein learned` and `rein trash` spell it
+		args = append([]string{"--" + args[0]}, args[1:]...)
+		return c.App.Run(append([]string{c.App.Name, "allow"}, args...))
+	}
+	if len(args) > 0 && recordID.MatchString(args[0]) { // the options after a line's first word are the line's
+		var err error
+		if args, err = operands(c); err != nil {
+			return err
+		}
+	}
+	switch {
+	case c.Bool("remove") && len(args) == 0:
+		return errors.New("give the id of the entry to remove; `rein allow` lists them")
+	case c.Bool("remove"):
+		if err := allowed.Open(dirs.State).Remove(strings.Fields(strings.ToLower(strings.Join(args, " ")))); err != nil {
+			return err
+		}
+		_, err := fmt.Fprintln(c.App.Writer, "Removed.")
+		return err
+	case len(args) == 0:
+		return listAllowed(c, dirs)
+	case c.Bool("list") || c.Bool("json"):
+		return errors.New("--list and --json take no id or line")
+	case !personAtTerminal():
+		return errors.New("only a person at a terminal can allow a command; enter `rein allow` in your own")
+	case !recordID.MatchString(args[0]):
+		return allowLine(c, dirs, strings.Join(args, " "))
+	}
+	for _, id := range args {
+		permits, scope, err := permitsByID(dirs, strings.ToLower(id), c.Bool("path"))
+		if err == nil && c.Bool("session") && scope.Session == "" {
+			err = errors.New("that call belongs to no session; leave out --session")
+		}
+		if err == nil {
+			err = grant(c.App.Writer, dirs, permits, scope.Only(c.Bool("session")))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func allowLine(c *cli.Context, dirs paths.Dirs, line string) error {
+	shell, err := languageNamed(c.String("shell"))
+	if err != nil {
+		return err
+	}
+	if c.Bool("session") {
+		return errors.New("--session needs the id of a call, which `rein log` shows")
+	}
+	judge, err := newDryJudge(c)
+	if err != nil {
+		return err
+	}
+	actors := []model.Actor{model.Person, model.Agent}
+	if c.IsSet("actor") {
+		actors = []model.Actor{judge.base.Actor}
+	}
+	var refusal error
+	granted := false
+	for _, actor := range actors {
+		judge.base.Actor = actor
+		judged := judge.judge(line, shell)
+		permits := judged.Permits(c.Bool("path"))
+		if len(permits) == 0 {
+			refusal = noPermit(&judged.Decision, actor, c.Bool("path"))
+			continue
+		}
+		granted = true
+		if err := grant(c.App.Writer, dirs, permits, allowed.ScopeOf(actor, judged.Request.Workspace, judged.Request.Cwd, "")); err != nil {
+			return err
+		}
+	}
+	if granted {
+		return nil
+	}
+	return refusal
+}
+
+// permitsByID takes the id of a call that waits for approval, or the start of a record's.
+func permitsByID(dirs paths.Dirs, id string, byPath bool) ([]model.Permit, allowed.Scope, error) {
+	if q := approval.Open(dirs.State).Find(id); q != nil && !byPath && len(q.Always) > 0 {
+		return q.Always, scopeOf(q.Record), nil
+	}
+	var found *analyze.Entry
+	_, err := analyze.Logs{State: dirs.State}.Read(func(e *analyze.Entry) error {
+		if e.Event == journal.Decision && recordID.MatchString(id) && (strings.HasPrefix(e.ID, id) || e.Approval == id) {
+			found = e.Clone()
+		}
+		return nil
+	})
+	if err != nil || found == nil {
+		return nil, allowed.Scope{}, cmp.Or(err, fmt.Errorf("no call has the id %.40q; `rein log` shows the ids", id))
+	}
+	decision, ok := replay.Again(found, facts.NewDisk(dirs).Layout(), policiesOf(dirs))
+	permits := hook.Permits(&decision, found.Actor, byPath)
+	for _, permit := range permits {
+		ok = ok && !strings.Contains(permit.What, redact.Mask)
+	}
+	switch {
+	case !ok:
+		err = errors.New("the journal does not hold all of that call; go to its folder and give the line itself")
+	case len(permits) == 0:
+		err = noPermit(&decision, found.Actor, byPath)
+	}
+	return permits, scopeOf(&found.Record), err
+}
+
+// noPermit says why a decision has nothing to grant.
+func noPermit(d *model.Decision, actor model.Actor, byPath bool) error {
+	switch {
+	case d.Verdict == model.Allow || d.Verdict == model.Pass && actor == model.Person:
+		return cli.Exit("rein does not stop that, so there is nothing to allow", 1)
+	case !d.Approvable() || d.Verdict == model.Deny && !d.Liftable:
+		return fmt.Errorf("no entry can lift this deny: it %s (rule %s)", d.Reason, d.Rule)
+	case byPath:
+		return errors.New("--path needs a line that is stopped only for the secret or protected files that it names")
+	}
+	return fmt.Errorf("this cannot be allowed for good, since part of it is only known when it runs, or changes what guards you (rule %s)", d.Rule)
+}
+
+func scopeOf(r *journal.Record) allowed.Scope {
+	return allowed.ScopeOf(r.Actor, r.Facts.Workspace, r.Cwd, r.SessionID)
+}
+
+func grant(out io.Writer, dirs paths.Dirs, permits []model.Permit, scope allowed.Scope) error {
+	entries, err := allowed.Open(dirs.State).Add(permits, scope)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(out, "Allowed:")
+	printAllowed(out, entries)
+	return nil
+}
+
+func listAllowed(c *cli.Context, dirs paths.Dirs) error {
+	entries, err := allowed.Open(dirs.State).List()
+	switch {
+	case err != nil:
+		return err
+	case c.Bool("json"):
+		return verbatimJSON(c.App.Writer).Encode(entries)
+	case len(entries) == 0:
+		fmt.Fprintln(c.App.Writer, "You have allowed nothing for good. Answer a question with a, or see `rein allow --help`.")
+	default:
+		printAllowed(c.App.Writer, entries)
+		fmt.Fprintln(c.App.Writer, "`rein allow --remove ID` takes one back.")
+	}
+	return nil
+}
+
+func printAllowed(out io.Writer, entries []allowed.Entry) {
+	for _, e := range entries {
+		who, scope := "you", "in the workspace "+e.Workspace
+		if e.Actor != model.Person {
+			who = "agents"
+		}
+		if e.Session != "" {
+			scope = "in the session " + e.Session
+		}
+		fmt.Fprintf(out, "%s  %s\n          %s\n", plain.Line(e.ID), plain.Line(e.What),
+			plain.Line(fmt.Sprintf("%s; for %s %s; rule %s", e.Where, who, scope, e.Rule)))
+	}
+}

@@ -1,0 +1,203 @@
+package hook
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"rein/hook/model"
+	"rein/internal/core"
+	"rein/rules"
+)
+
+// This file says which verdicts a person may set aside, and how wide an "always" is.
+
+// liftable reports whether a person may set a finding's verdict aside.
+func (c *chain) liftable(segment *model.Segment, finding *model.Finding, directive model.Directive) bool {
+	switch {
+	case finding.Verdict == model.Allow, finding.Verdict == model.Pass && c.actor == model.Person:
+		return false
+	case finding.Class == model.Catastrophe, directive == model.AlwaysDeny, finding.Verdict == model.Deny && finding.Step != model.StepFloor:
+		return false
+	case finding.Origin >= model.FromUser && finding.Verdict == model.Deny, core.DeleteStrict.Made(*finding):
+		return false
+	case finding.Category == model.Protected && (strings.HasPrefix(finding.Rule, "rein.") || finding.Rule == "pwsh.unguard"):
+		return false
+	}
+	return !slices.ContainsFunc(segment.Effects, func(effect model.Effect) bool { return c.zones.Steers(&effect) })
+}
+
+// applyPermits allows a finding if the user has permitted its command, or each path that it is about.
+func (c *chain) applyPermits(segment *model.Segment, finding *model.Finding) {
+	for _, byPath := range [...]bool{false, true} {
+		needed := permitsFor(segment, finding, c.actor, byPath)
+		if len(needed) == 0 || slices.ContainsFunc(needed, func(p model.Permit) bool { return !slices.Contains(c.permits, p.Key) }) {
+			continue
+		}
+		finding.Verdict, finding.Risk, finding.Step = model.Allow, model.Low, model.StepPermit
+		for _, permit := range needed {
+			if !slices.Contains(c.used, permit.Key) {
+				c.used = append(c.used, permit.Key)
+			}
+		}
+		return
+	}
+}
+
+// Permits returns what a person must grant so that a line is no longer stopped or, if it only passes, is allowed.
+// With byPath, they cover its secrets and protected paths for any program. It is empty if no permits would do.
+func Permits(decision *model.Decision, actor model.Actor, byPath bool) []model.Permit {
+	var all []model.Permit
+	for i := range decision.Segments {
+		segment := &decision.Segments[i]
+		for k := range segment.Findings {
+			finding := &segment.Findings[k]
+			if finding.Verdict == model.Allow || finding.Verdict == model.Pass && decision.Verdict.Stops() {
+				continue
+			}
+			needed := permitsFor(segment, finding, actor, byPath)
+			if !finding.Liftable || len(needed) == 0 {
+				return nil
+			}
+			for _, permit := range needed {
+				if !slices.ContainsFunc(all, func(p model.Permit) bool { return p.Key == permit.Key }) {
+					all = append(all, permit)
+				}
+			}
+		}
+	}
+	return all
+}
+
+// permitsFor returns nothing for a finding that rests on something unknown, since nobody can tell what it would permit.
+func permitsFor(segment *model.Segment, finding *model.Finding, actor model.Actor, byPath bool) []model.Permit {
+	command := &segment.Command
+	if finding.Uncertain || len(command.Words) == 0 || command.Remote && (command.Machine == "" || !model.Known(command.Machine)) {
+		return nil
+	}
+	if byPath {
+		return pathPermits(segment, finding)
+	}
+	words, free := scope(segment, finding, actor)
+	same := slices.Concat([]string{finding.Rule, command.Machine, segment.PushedFrom, fmt.Sprint(free), command.Redirect}, command.Env, words)
+	var where []string
+	if command.Remote {
+		where = append(where, "on "+command.Machine)
+	}
+	if !command.Remote || model.Known(command.Dir) {
+		same, where = append(same, command.Dir), append(where, "in "+command.Dir)
+	}
+	if segment.PushedFrom != "" {
+		where = append(where, "from the branch "+segment.PushedFrom)
+	}
+	if command.Redirect == "" && command.Shell != model.Files {
+		same = append(same, command.Stdin)
+	}
+	for _, effect := range segment.Effects {
+		if !free {
+			same = append(same, effect.Path)
+		}
+	}
+	if !model.Known(strings.Join(same, " ")) {
+		return nil
+	}
+	what := strings.TrimSpace(strings.Join(slices.Concat(command.Env, []string{command.Redirect}), " ")) + " " + strings.Join(words, " ")
+	if free {
+		what += " [any names]"
+	}
+	return []model.Permit{{Key: permitKey(same...), Rule: finding.Rule, What: strings.TrimSpace(what), Where: strings.Join(where, " ")}}
+}
+
+func pathPermits(segment *model.Segment, finding *model.Finding) []model.Permit {
+	var permits []model.Permit
+	for _, guarded := range segment.Guarded {
+		effect := &guarded.Effect
+		if guarded.Rule != finding.Rule {
+			continue
+		}
+		if effect.Place != model.Local || effect.Pattern != "" || effect.Find != nil || effect.Recursive && effect.Op != model.Read {
+			return nil
+		}
+		verb := "change"
+		if effect.Op == model.Read || effect.Op == model.Send {
+			verb = "read"
+		}
+		permits = append(permits, model.Permit{Key: permitKey(verb, effect.Path), Rule: finding.Rule, What: verb + " " + effect.Path, Where: "with any program"})
+	}
+	return permits
+}
+
+func permitKey(parts ...string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
+	return hex.EncodeToString(sum[:16])
+}
+
+var bareWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-z0-9:-]*$`) })
+
+// scope returns the words that a permit fixes, and whether any further operands are free. Those are free only after a
+// subcommand that loses nothing, ships nothing and changes no file. Options are always fixed: they often name the place.
+func scope(segment *model.Segment, finding *model.Finding, actor model.Actor) (words []string, free bool) {
+	command := &segment.Command
+	for _, word := range command.Words {
+		words = append(words, word.Text)
+	}
+	mild := finding.Class == model.Routine || finding.Class == model.Unproven || finding.Class == model.Disruptive
+	touches := slices.ContainsFunc(segment.Effects, func(e model.Effect) bool { return e.Op != model.Read })
+	if !mild || touches || finding.Category == model.GitPush || command.Redirect != "" || !model.Known(strings.Join(words, " ")) {
+		return words, false
+	}
+	call := rules.NewCall(command, actor, nil)
+	fixed := subcommandLength(command, call)
+	// A rule of another class may be the one for whatever rein does not know, so its subcommand may go on.
+	for (finding.Class != model.Disruptive || fixed == 0) && fixed < len(call.Operands) && bareWord().MatchString(call.Operands[fixed]) {
+		fixed++
+	}
+	ships := slices.ContainsFunc(call.Operands[:fixed], func(word string) bool {
+		return slices.Contains([]string{"apply", "deploy", "publish", "push", "release", "upload", "upgrade", "exec", "run"}, word)
+	})
+	if fixed == 0 || ships || call.Guessed || call.Dashes >= 0 {
+		return words, false
+	}
+	scoped := append([]string{words[0]}, call.Operands[:fixed]...)
+	for _, option := range call.Options {
+		switch {
+		case option.HasValue:
+			scoped = append(scoped, option.Name+"="+option.Value)
+		case slices.Contains(call.Operands[fixed:], option.Next): // it may be the option's value
+			return words, false
+		default:
+			scoped = append(scoped, option.Name)
+		}
+	}
+	return scoped, true
+}
+
+// subcommandLength counts the operands up to the last one that decides which built-in rules match.
+func subcommandLength(command *model.Command, call *rules.Call) int {
+	matched := func(operands []string) (ids []string) {
+		other := *rules.NewCall(command, call.Actor, noDisk{})
+		other.Operands = operands
+		for _, match := range other.Matches(nil) {
+			ids = append(ids, match.Finding.Rule)
+		}
+		return ids
+	}
+	const longest = 4
+	usual := matched(call.Operands)
+	for n := min(len(call.Operands), longest); n > 0; n-- {
+		changed := slices.Clone(call.Operands)
+		if changed[n-1] = "another"; !slices.Equal(matched(changed), usual) {
+			return n
+		}
+	}
+	return 0
+}
+
+type noDisk struct{}
+
+func (noDisk) Kind(string) model.FileKind  { return model.Absent }
+func (noDisk) Expand(word string) []string { return []string{word} }
