@@ -26,6 +26,7 @@ func TestHarmlessDeletesAreApproved(t *testing.T) {
 	s.keeps("rm repro.py", "repro.py")
 	s.expect("kept", "rm notes.txt", "rm repro.py notes.txt", "rm src/app.py")
 	s.expect("pass", `rm "$T/old"`, `rm -rf "$T"/*`, "rm docs/*.md", "rmdir ../x", "rmdir .git/refs/tags")
+	s.setUp("echo x >../other")
 	s.expect("ask", "rm -r trial data", "mv notes.txt build/; rm -rf build", "rm repro.py ../other", `rm repro.py "$(tool)"`)
 	s.policy.Categories = map[model.Category]model.Directive{model.Deletion: model.AlwaysAsk}
 	s.expect("ask", "rm -rf build", "rm repro.py")

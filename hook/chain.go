@@ -78,7 +78,7 @@ func (c *chain) listen(segment *model.Segment) say {
 		if slices.ContainsFunc(spellings, pattern.Regexp.MatchString) {
 			segment.Findings = append(segment.Findings, model.Finding{
 				Rule: "deny:" + pattern.Source, Reason: "matches a deny pattern in your configuration", Detail: text,
-				Safer: "change the pattern if this should run", Verdict: model.Deny, Step: model.StepDenyList, Origin: model.FromUser,
+				Safer: deniedSafer(c.actor), Verdict: model.Deny, Step: model.StepDenyList, Origin: model.FromUser,
 				Trail: segment.Command.Trail(""),
 			})
 			break

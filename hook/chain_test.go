@@ -68,7 +68,7 @@ func TestOwnRulesAndGlobs(t *testing.T) {
 	expect(t, byGlob, "allow ask", "rm -r src", "git push --force")
 	expect(t, byGlob, "allow allow", "npm publish", "timeout 5 frobnicate | wc")
 	expect(t, byGlob, "pass pass", "frobnicate; other")
-	expect(t, byGlob, "ask deny", "frobnicate > ~/.bashrc")
+	expect(t, byGlob, "ask deny", "frobnicate > /etc/hosts")
 }
 
 func TestOwnRuleWithAClassIsJudgedLikeABuiltInOne(t *testing.T) {
@@ -78,7 +78,7 @@ func TestOwnRuleWithAClassIsJudgedLikeABuiltInOne(t *testing.T) {
 		{ID: "bad", Programs: []string{"ls"}, When: `args[3] == ""`, Verdict: model.Deny},
 	})}
 	expect(t, policy, "allow allow", "gen --to out.txt")
-	expect(t, policy, "ask deny", "gen --to ~/.bashrc")
+	expect(t, policy, "ask deny", "gen --to /etc/hosts")
 	expect(t, policy, "pass pass", "gen", "ls")
 }
 

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -163,8 +164,8 @@ func (a *assessor) assessTargets(segment *model.Segment, targets []model.Effect,
 	segment.Findings = append(segment.Findings, finding)
 }
 
-// holdsElsewhere reports whether the outcome of a look also holds outside the workspace. There, a copy spares only a
-// person a question, and what has no content may still be in use.
+// holdsElsewhere reports whether the outcome of a look also holds outside the workspace. There, a copy spares a
+// question only to a person, for a pattern in the folder that they are in, and what has no content may still be in use.
 func (a *assessor) holdsElsewhere(result outcome, targets []model.Effect, stake *model.Stake, named bool) bool {
 	person := a.request.Actor == model.Person
 	shared := func(t model.Effect) bool {
@@ -173,7 +174,8 @@ func (a *assessor) holdsElsewhere(result outcome, targets []model.Effect, stake 
 		nearRoot := strings.Count(t.Path, "/") <= 2 && !effects.Within(t.Path, a.zones.Home) && t.Op == model.Delete && !stake.Caches
 		return holdsTemp || nearRoot && !person
 	}
-	return !stake.Live && !slices.ContainsFunc(targets, shared) && (result == losesNothing || person && !named)
+	afar := func(t model.Effect) bool { return t.Find != nil || path.Dir(t.Path) != a.request.Cwd }
+	return !stake.Live && !slices.ContainsFunc(targets, shared) && (result == losesNothing || person && !named && !slices.ContainsFunc(targets, afar))
 }
 
 // namesAFile reports whether `rm -r` is given a file, for which the -r means nothing.
@@ -221,8 +223,9 @@ func (a *assessor) assessGit(segment *model.Segment) {
 		doubt = a.gitDoubt(look)
 	}
 	if look.Options.Lease && doubt != "" && a.onlyRewrites() {
-		look.Options.Rewritten, doubt = true, ""
+		look.Rewritten, doubt = true, ""
 	}
+	look.Edited = !a.local.Untouched() || a.local.Changed(machine.Index, machine.GitFiles)
 	stake := a.look(*look)
 	finding.Uncertain = look.Cleans && look.Kind != model.LookPush && nothingFound(&stake)
 	if a.justApplied(look) {

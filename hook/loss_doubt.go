@@ -32,6 +32,8 @@ func (a *assessor) disturbed(target *model.Effect) string {
 		return doubtMoved
 	case target.Pattern != "" && a.local.Changed(machine.Wildcards):
 		return "an earlier command on the line changes what wildcards match"
+	case a.local.Changed(machine.Mounts):
+		return "an earlier command on the line mounts a file system"
 	case a.written(target):
 		return doubtWritten
 	}

@@ -27,7 +27,7 @@ func TestDiscardingEdits(t *testing.T) {
 	s.expect("kept", "git checkout src/app.py", "git checkout -- src/app.py", "git checkout HEAD src/app.py", "git checkout topic -- src/app.py",
 		"git restore src/app.py README.md", "git -C src restore app.py", "git checkout -f src/app.py", "git rm -f src/app.py",
 		"git checkout "+s.project+"/src/app.py")
-	s.asks("git reset --hard", "1 uncommitted edit, 8 bytes")
+	s.asks("git reset --hard", "1 uncommitted edit, 8 bytes (src/app.py)")
 	s.keeps("git reset --hard", "src/app.py")
 }
 
@@ -42,11 +42,11 @@ func TestStagedContent(t *testing.T) {
 	s.expect("pass", "git checkout README.md", "git restore .")
 	s.expect("kept", "git checkout HEAD README.md", "git restore -SW README.md", "rm README.md")
 	s.setUp("echo one >README.md")
-	s.asks("git checkout HEAD README.md", "README.md: 1 uncommitted edit and 1 staged version, 4 bytes")
+	s.asks("git checkout HEAD README.md", "README.md: 1 uncommitted edit and 1 staged version, 4 bytes (README.md)")
 	s.setUp("git reset -q --hard; echo new >new; git add new; rm new")
 	s.asks("git reset --hard", "1 staged version")
 	s.setUp("git reset -q --hard; git rm -q --cached README.md; echo mine >README.md")
-	s.asks("git reset --hard", "1 untracked file, 5 bytes")
+	s.asks("git reset --hard", "1 untracked file, 5 bytes (README.md)")
 }
 
 func TestNoCommitYet(t *testing.T) {
@@ -58,11 +58,11 @@ func TestNoCommitYet(t *testing.T) {
 
 func TestGitClean(t *testing.T) {
 	s := newScene(t, dirtyCheckout+"echo x >.env; git init -q inner; echo x >inner/work")
-	s.asks("git clean -f", "1 untracked file, 5 bytes")
-	s.asks("git clean -fd", "3 untracked files, 9 bytes")
-	s.asks("git clean -ffd", "4 untracked files, 11 bytes")
-	s.asks("git clean -fdX", "2 untracked files, 6 bytes (1 secret, of which no copy is kept)")
-	s.asks("git clean -fdx -e .env", "4 untracked files, 13 bytes")
+	s.asks("git clean -f", "1 untracked file, 5 bytes (notes.txt)")
+	s.asks("git clean -fd", "3 untracked files, 9 bytes (data/a.csv, data/b.csv, notes.txt)")
+	s.asks("git clean -ffd", "4 untracked files, 11 bytes (data/a.csv, data/b.csv, inner/work and 1 more)")
+	s.asks("git clean -fdX", "2 untracked files, 6 bytes (.env, run.log) (1 secret, of which no copy is kept)")
+	s.asks("git clean -fdx -e .env", "4 untracked files, 13 bytes (data/a.csv, data/b.csv, notes.txt and 1 more)")
 	s.expect("ask", "cd data; git clean -f", "git clean -f data")
 	s.expect("pass", "git clean -fdx src build", "git clean -f -e notes.txt", "cd docs; git clean -fdx")
 	s.expect("kept", "git clean -f notes.txt")
@@ -72,12 +72,12 @@ func TestStashesAndBranches(t *testing.T) {
 	s := newScene(t, cleanCheckout+"git branch merged; git checkout -qb topic; git commit -q --allow-empty -m two; git checkout -q main")
 	s.expect("pass", "git stash drop", "git stash clear", "git branch -D merged gone", "git checkout main && git branch -D merged")
 	s.expect("ask", "git stash; git stash drop", "git branch -D merged; git branch -D main", "git branch -D @{-1}")
-	s.asks("git branch -D topic", "topic: 1 commit on no other branch")
+	s.asks("git branch -D topic", "topic: 1 commit on no other branch (ID two)")
 
 	s.setUp("git branch twin topic; echo a >README.md; git stash -q; echo b >README.md; git stash -q")
 	s.expect("pass", "git branch -D topic")
 	s.expect("ask", "git branch -D topic twin", "git stash drop")
-	s.asks("git stash clear", "2 stashes")
+	s.asks("git stash clear", "2 stashes (WIP on main: ID one, WIP on main: ID one)")
 	for line, want := range map[string]model.Ref{
 		"git stash drop 'stash@{1}'": {Repo: s.project, Name: "refs/stash", Commit: strings.TrimSpace(s.setUp("git rev-parse 'stash@{1}'"))},
 		"git branch -D topic":        {Repo: s.project, Name: "refs/heads/topic", Commit: strings.TrimSpace(s.setUp("git rev-parse topic"))},
@@ -87,7 +87,7 @@ func TestStashesAndBranches(t *testing.T) {
 		}
 	}
 	s.setUp("git commit -q --allow-empty -m three")
-	s.asks("git reset --hard HEAD~1", "1 commit on no other branch")
+	s.asks("git reset --hard HEAD~1", "1 commit on no other branch (ID three)")
 }
 
 func TestForcedPushes(t *testing.T) {
@@ -97,10 +97,10 @@ func TestForcedPushes(t *testing.T) {
 	s.expect("ask", "git push -f", "git push --force-with-lease -f", "git push --force-with-lease origin +main", "git push --force-with-lease=main:abc",
 		"git push --force-with-lease --all", "git push --force-with-lease other", "git fetch; git push --force-with-lease",
 		"git commit --amend; git push --force-with-lease")
-	s.asks("git push --force-with-lease origin HEAD~2:main", "origin HEAD~2:main: 1 commit on the remote")
+	s.asks("git push --force-with-lease origin HEAD~2:main", "origin HEAD~2:main: 1 commit on the remote (ID two)")
 	s.setUp("git reset -q --hard HEAD~2")
-	s.asks("git push --force-with-lease", "1 commit on the remote")
-	s.asks("git push --force", "1 commit on the remote")
+	s.asks("git push --force-with-lease", "1 commit on the remote (ID two)")
+	s.asks("git push --force", "1 commit on the remote (ID two)")
 }
 
 func TestRepositoriesInsideOthers(t *testing.T) {
@@ -113,7 +113,7 @@ func TestRepositoriesInsideOthers(t *testing.T) {
 	s.expect("ask", fine...)
 	s.expect("pass", "git reset --hard")
 	s.expect("kept", "rm sub/README.md", "git -C ../linked checkout README.md")
-	s.asks("rm -rf deps", "deps: 1 unpushed commit")
+	s.asks("rm -rf deps", "deps: 1 unpushed commit (ID mine)")
 	s.keeps("rm -rf deps", "deps")
 }
 
@@ -153,9 +153,9 @@ func TestALookThatCannotFinishAsks(t *testing.T) {
 	s.fakeGit(s.home, "exec sleep 600")
 	t.Setenv("PATH", s.home+":"+path)
 	t.Setenv("REIN_LOOK_BUDGET", "50ms")
-	s.asks("git reset --hard; rm -r docs", "docs: the look ran out of time")
+	s.asks("git reset --hard; rm -r docs", "docs: rein ran out of time while checking, so it cannot say all that would be lost")
 	t.Setenv("REIN_LOOK_BUDGET", "0s")
-	s.asks("rm -r gone", "gone: the look ran out of time")
+	s.asks("rm -r gone", "gone: rein ran out of time while checking, so it cannot say all that would be lost")
 }
 
 func TestTheLookRunsAndWritesNothing(t *testing.T) {

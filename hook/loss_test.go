@@ -15,11 +15,12 @@ func TestDeletes(t *testing.T) {
 		echo 'Signature: 8a477f597d28d172789f06886806bc55' >tagged/CACHEDIR.TAG`)
 	s.expect("runs", "rm gone", "rm -rf gone", "rm README.md", "rm -r docs", "rm docs/*.md", "rm -rf build node_modules src/__pycache__ tagged",
 		"rm -rf build/*", "rm build/out.o", "rm node_modules/x/i.js", `rm -r "$T/a" "$T/d"`, `rm -rf "$T"/*`, "rm *.nothing", "rm data")
-	s.expect("kept", "rm notes.txt", "rm -rf notes.txt", "unlink src/app.py", "rm run.log data/a.csv", "cd data && rm a.csv", "rm data/{a,b}.csv")
-	s.expect("ask", "rm -r data", "rm *.txt", "rm *.log", "rm -rf dist", "rm -rf *", "rm -rf */", "rm -rf .", "rm -rf !(docs)", "rm [[:alpha:]]*.txt",
+	s.expect("kept", "rm notes.txt", "rm -rf notes.txt", "unlink src/app.py", "rm run.log data/a.csv", "cd data && rm a.csv", "rm data/{a,b}.csv",
+		"rm *.txt", "rm *.log")
+	s.expect("ask", "rm -r data", "rm -rf dist", "rm -rf *", "rm -rf */", "rm -rf .", "rm -rf !(docs)", "rm [[:alpha:]]*.txt",
 		"rm -rf docs/*/../../data/..", "rm -rf .git", "rm -rf .git/objects", "ssh host rm -r gone", `rm -r "$UNSET/gone"`)
-	s.asks("rm -r data src", "data, src: 2 untracked files and 1 uncommitted edit, 12 bytes")
-	s.asks("rm -rf .git", ".git: 1 unpushed commit and 1 stash")
+	s.asks("rm -r data src", "data, src: 2 untracked files and 1 uncommitted edit, 12 bytes (data/a.csv, data/b.csv, src/app.py)")
+	s.asks("rm -rf .git", ".git: 1 unpushed commit and 1 stash (ID one, WIP on main: ID one)")
 	s.keeps("rm README.md notes.txt", "notes.txt")
 	s.keeps("rm data/a.csv; rm -r data src", "data", "src/app.py")
 
@@ -36,7 +37,7 @@ func TestAWorkspaceWithoutGit(t *testing.T) {
 	s := newScene(t, "mkdir build bin; echo x >build/a; echo x >bin/mine")
 	s.expect("runs", "rm -r build")
 	s.expect("kept", "rm bin/mine")
-	s.asks("rm -r bin", "bin: 1 file, 2 bytes")
+	s.asks("rm -r bin", "bin: 1 file, 2 bytes (bin/mine)")
 }
 
 func TestWhatCannotBeKept(t *testing.T) {
@@ -76,8 +77,9 @@ func TestAFolderOfThisSession(t *testing.T) {
 func TestElsewhere(t *testing.T) {
 	s := newScene(t, cleanCheckout+`mkdir -p ../other/node_modules ../other/build ../.cache/pip; echo x >../a; echo x >../other/build/b
 		git init -q "$T/clone"; echo x >"$T/clone/work"`)
-	s.expect("pass", "rm -rf ../other/node_modules", "rm -rf ~/.cache/pip", "find ~ -name '*.pyc' -delete", "mkdir ~/d && rm -r ~/d")
-	s.expect("ask", "rm ~/a", "rm -r ~/gone", "rm -r ../other/build", "rm ~/*.gone", "mv README.md ~/a", `rm -r "$T"`, `rm -r "$T/clone"`)
+	s.expect("pass", "rm -rf ../other/node_modules", "rm -rf ~/.cache/pip", "find ~ -name '*.pyc' -delete", "mkdir ~/d && rm -r ~/d",
+		"rm -r ~/gone", "rm ~/*.gone")
+	s.expect("ask", "rm ~/a", "rm -r ../other/build", "rm ~/a*", "mv README.md ~/a", `rm -r "$T"`, `rm -r "$T/clone"`)
 	s.expect("kept", `rm "$T/clone/work"`)
 	s.expectOf(model.Person, "pass", "rm ~/a", "rm -rf ~/a")
 	s.expectOf(model.Person, "ask", "rm -r ../other", "rm ~/!(a)")
@@ -91,11 +93,12 @@ func TestFind(t *testing.T) {
 		"find . -maxdepth 1 -name '*.csv' -delete", "find data ! -name '*.csv' -delete", "find data -size +1M -delete", "find data -type f -empty -delete",
 		"find . -path ./data -prune -o -name '*.csv' -print0 | xargs -0 rm", "find . -name '*.csv' -not -path './data/*' -delete",
 		"find data -name b.csv -mtime +30 -delete", "find link -name '*.csv' -delete", `find "$T" -delete`)
-	s.expect("ask", "find . -iname '*.CSV' -delete", "find . -name '*.pyc' -o -name '*.csv' -delete", "find data -type d -exec rm -r {} +",
+	s.expect("kept", "find . -iname '*.CSV' -delete", "rm $(find . -name '*.csv')", "find -H link -name '*.csv' -delete")
+	s.expect("ask", "find . -name HEAD -delete", "find . -name '*.pyc' -o -name '*.csv' -delete", "find data -type d -exec rm -r {} +",
 		"find data -user nobody -delete", "find data -frobnicate -delete", "find . -delete -name '*.pyc'", "find . ! -name '*.pyc' -delete",
-		"rm $(find . -name '*.csv')", "find -H link -name '*.csv' -delete", "find . -follow -name gone -delete", `find . -name "$UNSET" -delete`,
+		"find . -follow -name gone -delete", `find . -name "$UNSET" -delete`,
 		"find . -path ./data -prune -o -name '*.csv' -delete")
-	s.asks("find data -mtime +30 -type f -delete", "what find selects in data: 1 untracked file, 2 bytes")
+	s.asks("find data -mtime +30 -type f -delete", "what find selects in data: 1 untracked file, 2 bytes (data/a.csv)")
 }
 
 func TestMovesAndMirrors(t *testing.T) {
@@ -108,7 +111,7 @@ func TestMovesAndMirrors(t *testing.T) {
 	s.expect("ask", "rsync -a --delete host:app/ data", "rsync -a --delete-excluded --exclude=a.csv copy/ data",
 		"rm copy/a.csv; rsync -a --delete copy/ data")
 	s.setUp("rm copy/b.csv")
-	s.asks("rsync -a --delete copy/ data", "data: 1 untracked file, 2 bytes")
+	s.asks("rsync -a --delete copy/ data", "data: 1 untracked file, 2 bytes (data/b.csv)")
 }
 
 func TestEarlierCommandsOnTheLine(t *testing.T) {
@@ -157,5 +160,5 @@ func TestSymlinksAndOddNames(t *testing.T) {
 	s.expect("ask", "rm -r odd/link/", "rm odd/link/*", "rm -r odd/l*/")
 	s.setUp(`echo y >"odd/$(printf 'a\nb')"; echo y >'odd/[a]'; ln -sfn ../docs odd/link`)
 	s.keeps(`rm odd/a$'\n'b 'odd/[a]' 'odd/*' odd/link`, "odd/[a]", "odd/a\nb", "odd/link")
-	s.asks("git checkout odd", "odd: 3 uncommitted edits, 11 bytes")
+	s.asks("git checkout odd", "odd: 3 uncommitted edits, 11 bytes (odd/[a], odd/a\nb, odd/link)")
 }

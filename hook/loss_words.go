@@ -119,7 +119,9 @@ func saferDelete(finding *model.Finding, segment *model.Segment, targets []model
 	case slices.ContainsFunc(targets, inTrash):
 		return "look through it first with `rein trash --list`"
 	case targets[0].Op == model.Replace:
-		return "add `--backup` to keep the old file"
+		return finding.Safer
+	case slices.ContainsFunc(targets, func(t model.Effect) bool { return strings.HasSuffix(t.Path, "/.git") }):
+		return "keep the history first with `git bundle create FILE --all`, and let the user delete it"
 	case targets[0].Find != nil:
 		return "have find only print the files first, and then delete them by name"
 	case !inside:
@@ -134,7 +136,7 @@ func saferGit(finding *model.Finding, look *model.Look, stake *model.Stake) stri
 	case look.Kind == model.LookPush && !look.Options.Lease && stake.Nothing():
 		return "push without force"
 	case look.Kind == model.LookPush && !look.Options.Lease:
-		return "on a branch of your own, force only with a lease (--force-with-lease); otherwise push to a new branch"
+		return "on a branch of your own, force only with a lease; otherwise push to a new branch"
 	case look.Kind == model.LookEdits && stake.Commits > 0 && stake.Commits == stake.Count():
 		return "keep the commits first with `git branch NAME`"
 	case look.Kind == model.LookEdits && stake.Commits > 0:
@@ -145,4 +147,12 @@ func saferGit(finding *model.Finding, look *model.Look, stake *model.Stake) stri
 		return "add `-n` to list them, or keep them with `git stash --all`"
 	}
 	return finding.Safer
+}
+
+// deniedSafer returns the way forward from a deny pattern, which only a person may change.
+func deniedSafer(actor model.Actor) string {
+	if actor == model.Person {
+		return "change the pattern if this should run"
+	}
+	return "ask the user, who has forbidden this command"
 }

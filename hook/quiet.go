@@ -34,6 +34,11 @@ func (a *assessor) holdsNoSecret(effect *model.Effect) bool {
 		!effects.Within(effect.Path, a.zones.Workspace) || effect.Path == a.zones.KeyFile || a.local.MovedInto(effect) {
 		return false
 	}
+	// A home, ~/.ssh or /etc may be kept in git, and its secrets are real.
+	workspace := model.Effect{Op: model.Write, Place: model.Local, Path: a.zones.Workspace}
+	if effects.Within(a.zones.Home, workspace.Path) || a.zones.Zone(&workspace) != effects.Routine {
+		return false
+	}
 	if a.world.Kind(effect.Path) != model.Absent {
 		return a.zones.Secret(effect) && a.committed(effect.Path)
 	}
@@ -48,7 +53,7 @@ func (a *assessor) assessGuarded(segment *model.Segment, targets []model.Effect)
 	}
 	finding := findingOf(segment, string(core.PathProtectedLoss))
 	if finding.Safer = "copy it aside first"; segment.Command.Redirect == ">" {
-		finding.Safer += "; to add a line, use `>>`"
+		finding.Safer += "; to add a line, use `echo LINE >> FILE`"
 	}
 	doubt := ""
 	for i := range targets {
@@ -74,7 +79,10 @@ func (a *assessor) assessPower(segment *model.Segment) {
 	for i := range segment.Findings {
 		finding := &segment.Findings[i]
 		switch {
-		case !strings.HasPrefix(finding.Rule, "power.") || finding.Origin != model.FromPack || finding.Class != model.Loss || segment.Command.Remote:
+		case !strings.HasPrefix(finding.Rule, "power.") || finding.Origin != model.FromPack || finding.Class != model.Loss:
+		case segment.Command.Remote:
+			finding.Detail = model.Show(segment.Command.Machine)
+		case slices.ContainsFunc(segment.Command.Argv()[1:], namesAMachine):
 		case a.zones.Login != "":
 			a.world.Facts.Login = a.zones.Login
 			finding.Detail = "you are logged in to " + a.zones.Login + " over ssh"
@@ -84,13 +92,26 @@ func (a *assessor) assessPower(segment *model.Segment) {
 	}
 }
 
-// askOnce leaves the question to a program that will put one to the person itself. Input that is fed to it would answer.
+// namesAMachine reports whether a word may aim systemctl, or the shutdown of Windows, at another machine.
+func namesAMachine(word string) bool {
+	return !model.Known(word) || slices.ContainsFunc([]string{"-H", "-M", "--ho", "--ma", `\\`}, func(start string) bool { return strings.HasPrefix(word, start) }) ||
+		strings.EqualFold(word, "/m") || word == "-m"
+}
+
+// askOnce leaves the question to a program that will put one to the person itself. Input that is fed to it would answer,
+// and behind ssh it may have no terminal to ask on.
 func (a *assessor) askOnce(segment *model.Segment) {
-	if !segment.Confirms || a.request.Actor != model.Person || segment.Command.Stdin != "" {
+	if !segment.Confirms || a.request.Actor != model.Person || segment.Command.Stdin != "" || segment.Command.Remote {
+		return
+	}
+	// mv -i asks before it overwrites, and not before it takes something away.
+	if slices.ContainsFunc(segment.Effects, func(e model.Effect) bool {
+		return e.Op == model.Move && slices.Contains([]core.Rule{core.GitRecords, core.PathProtectedLoss}, a.rule(&e, &segment.Command))
+	}) {
 		return
 	}
 	for i := range segment.Findings {
-		if f := &segment.Findings[i]; f.Origin <= model.FromPack && (f.Class == model.Loss || f.Class == model.Hazard) {
+		if f := &segment.Findings[i]; f.Origin <= model.FromPack && f.Category != model.NetworkExec && (f.Class == model.Loss || f.Class == model.Hazard) {
 			f.Class, f.Detail = model.Unkept, joinDetail(f.Detail, "the program asks first")
 		}
 	}

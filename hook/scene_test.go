@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -95,11 +96,13 @@ func (s *scene) expectOf(actor model.Actor, want string, lines ...string) {
 	}
 }
 
-// asks checks the whole detail of a question, with the checkout's path left out.
+var shortID = regexp.MustCompile(`\b[0-9a-f]{7}\b`)
+
+// asks checks the whole detail of a question, with the checkout's path left out and ID for each commit's.
 func (s *scene) asks(line, detail string) {
 	s.t.Helper()
 	decision := s.decide(model.Agent, line)
-	if got := strings.ReplaceAll(decision.Detail, s.project+"/", ""); decision.Verdict != model.Ask || got != detail {
+	if got := shortID.ReplaceAllString(strings.ReplaceAll(decision.Detail, s.project+"/", ""), "ID"); decision.Verdict != model.Ask || got != detail {
 		s.t.Errorf("%q: %s, %q; want ask, %q", line, decision.Verdict, got, detail)
 	}
 }

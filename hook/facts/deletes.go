@@ -68,7 +68,7 @@ const maxPicked = 100
 // picks reports whether a wildcard spells out a part of its files' names, as *.o does and * and *.* do not.
 func picks(glob string) bool {
 	base, _, _ := strings.Cut(glob[strings.LastIndexByte(glob, '/')+1:], "[")
-	return strings.Trim(base, "*?.") != ""
+	return strings.Trim(base, "*?.") != "" && !strings.Contains(glob, "(") && model.Known(glob)
 }
 
 func (l *look) expand(effect *model.Effect) ([]*target, error) {
@@ -286,6 +286,9 @@ func (l *look) weigh(targets []*target) error {
 func (l *look) weighOne(t *target, committed map[string]bool) error {
 	keep := &l.stake.Keep
 	first, before, named := len(keep.Paths), keep.Bytes, t.named || t.picked
+	if len(t.files) <= model.MaxNames { // so that a question names the same ones each time
+		slices.SortFunc(t.files, func(a, b file) int { return strings.Compare(a.name, b.name) })
+	}
 	for _, f := range t.files {
 		if l.ctx.Err() != nil {
 			return errLate

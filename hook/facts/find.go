@@ -287,13 +287,20 @@ type findWalk struct {
 	targets   []*target
 }
 
+// dependsOnName reports whether a selected file would be spared under another name. A repository's own files never count.
+func (w *findWalk) dependsOnName(c *candidate) bool {
+	renamed := candidate{name: filepath.Join(filepath.Dir(c.name), "_._"), kind: c.kind, depth: c.depth}
+	w.query.try(&renamed)
+	return !renamed.selected && !c.kind.IsDir() && !strings.Contains(filepath.ToSlash(c.name), "/.git/")
+}
+
 func (w *findWalk) visit(c *candidate) error {
 	if w.query.follows {
 		return errors.New("find would follow links")
 	}
 	w.query.try(c)
 	if c.selected && (w.recursive || !c.kind.IsDir()) {
-		w.targets = append(w.targets, &target{name: c.name, picked: !c.kind.IsDir()})
+		w.targets = append(w.targets, &target{name: c.name, picked: w.dependsOnName(c)})
 		return nil
 	}
 	if !c.kind.IsDir() || c.pruned && !w.query.depthFirst || c.depth == w.query.maxDepth && !w.query.unclear || w.inCache(c.name) {

@@ -22,7 +22,7 @@ const (
 	windUp = 10 * time.Millisecond
 )
 
-var errLate = errors.New("there was too much to check in time, so more may be lost")
+var errLate = errors.New("rein ran out of time while checking, so it cannot say all that would be lost")
 
 // budget is the time that the looks of one line may take together, given the size of the largest index that they read.
 func budget(indexSize int64) time.Duration {

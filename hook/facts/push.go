@@ -48,7 +48,7 @@ func (l *look) push(r *repo) error {
 // A lease that takes only commits which were made here, from a branch other than the default one, loses nothing.
 func (l *look) dropped(r *repo, source, tracking string) error {
 	kept := []string{source}
-	if l.Options.Rewritten { // any commit that only this branch has may be gone by then
+	if l.Rewritten { // any commit that only this branch has may be gone by then
 		name := strings.TrimPrefix(tracking, "refs/remotes/")
 		kept = []string{"--exclude=" + name, "--exclude=*/HEAD", "--remotes"}
 	}
@@ -57,10 +57,10 @@ func (l *look) dropped(r *repo, source, tracking string) error {
 		return errPush
 	}
 	l.stake.Wide = true
-	switch mayLose := len(lost) > 0 || l.Options.Rewritten; {
+	switch mayLose := len(lost) > 0 || l.Rewritten; {
 	case !mayLose || !l.Options.Lease:
 	case l.isDefault(r, tracking):
-		if l.Options.Rewritten {
+		if l.Rewritten {
 			return errors.New("an earlier command on the line changes the default branch")
 		}
 	case l.madeHere(r, lost):

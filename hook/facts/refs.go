@@ -74,7 +74,7 @@ func (l *look) stashes(r *repo) error {
 		}
 	}
 	for _, stash := range commits {
-		if len(commits) > 1 || !l.applied(r, stash.id) {
+		if len(commits) > 1 || l.Edited || !l.applied(r, stash.id) {
 			l.loseStash(stash)
 			l.stake.Wide = true
 		}

@@ -67,6 +67,8 @@ type Look struct {
 	Since time.Time
 	// Cleans is true for a delete in a script or a recipe. Build products are then no loss, and ignored files count as named.
 	Cleans bool
+	// Rewritten is true if the line changes the branch's commits before a push, and Edited if it may change working files first.
+	Rewritten, Edited bool
 	// Lasting lists folders whose files are not temporary, even inside a temp folder.
 	Lasting []string
 }

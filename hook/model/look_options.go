@@ -23,8 +23,6 @@ type LookOptions struct {
 
 	// Lease is true for a push that only --force-with-lease forces.
 	Lease bool
-	// Rewritten is true if the line has changed the branch's commits before the push. No rule sets it.
-	Rewritten bool
 	// Wildcard is true if the shell expands one of the look's words, so that they do not name files one by one.
 	Wildcard bool
 	// Blind is true if no look can tell what the command takes. Its rule then stands.

@@ -222,7 +222,7 @@ func (p *parser) strict() bool {
 // knows reports whether the grammar lists an option, or the one that it negates. -# stands for a number, and
 // --*-id for any option that ends so.
 func (p *parser) knows(name string) bool {
-	if name[1] >= '0' && name[1] <= '9' && p.knows("-#") || name == "--help" || name == "--version" || p.takesValue(name) {
+	if len(name) > 1 && name[1] >= '0' && name[1] <= '9' && p.knows("-#") || name == "--help" || name == "--version" || p.takesValue(name) {
 		return true
 	}
 	if rest, negated := strings.CutPrefix(name, "--no-"); negated && p.knows("--"+rest) {

@@ -92,7 +92,7 @@ rules:
     category: publish
     class: disruptive
     reason: runs a target that is named for deploying or publishing
-    safer: run it with -n to see its commands first
+    safer: read its recipe first, or print it with `make -n TARGET` or `just --dry-run TARGET`
     match: [make deploy, make build publish-docs, just release 1.2, rake release]
     skip: [make release-notes, make -n deploy, make test MODE=release]
   - id: task.other
@@ -141,7 +141,7 @@ rules:
     category: publish
     class: disruptive
     reason: publishes or deploys the project
-    safer: add --dry-run, or publish to the local repository
+    safer: publish to the local repository, as with `gradle publishToMavenLocal` or `sbt publishLocal`
     match: [./gradlew publish, "gradle :lib:publishToSonatype", sbt publish]
     skip: [gradle publishToMavenLocal, gradle publish -m]
   - id: maven.build
@@ -161,7 +161,7 @@ rules:
     category: publish
     class: disruptive
     reason: publishes the project
-    safer: mvn install puts it in the local repository only
+    safer: "`mvn install` puts it in the local repository only"
     match: [mvn clean deploy, mvn release:perform]
     skip: [mvn release:prepare -DdryRun=true, mvn install]
   - id: bazel.build
@@ -178,7 +178,7 @@ rules:
     category: publish
     class: disruptive
     reason: runs a target that is named for deploying or publishing
-    safer: bazel build makes the target without running it
+    safer: "`bazel build TARGET` makes the target without running it"
     match: [bazel run //app:deploy]
     skip: [bazel run //app:server]
 

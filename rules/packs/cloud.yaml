@@ -57,7 +57,7 @@ rules:
     category: protected
     class: sensitive
     reason: prints a credential
-    safer: aws ssm describe-parameters and aws configure list show no secret values
+    safer: "`aws ssm describe-parameters` and `aws configure list` show no secret values"
     acts: {output: secret}
     match: [aws ssm get-parameter --name db --with-decryption, aws configure get aws_secret_access_key]
     skip: [aws configure get region]
@@ -80,7 +80,7 @@ rules:
     category: publish
     class: disruptive
     reason: makes stored files public
-    safer: keep the files private, and share one with a signed URL (aws s3 presign)
+    safer: keep the files private, and share one with a signed URL (`aws s3 presign URL`)
     match: ["aws s3 cp a s3://b/a --acl public-read"]
     skip: ["aws s3 cp a s3://b/a"]
   - id: storage.preview
@@ -100,7 +100,7 @@ rules:
     category: delete
     class: loss
     reason: deletes whatever the destination has and the source lacks
-    safer: copy without deleting (rclone copy, or sync with no option to delete), or preview with the tool's dry run
+    safer: copy without deleting (`rclone copy SOURCE DEST`, or sync with no option to delete), or preview with the tool's dry run
     acts: {send: &uploads 'len(remotes([arg(-1)])) > 0 || !known(arg(-1)) ? local(init) : []'}
     match: ["aws s3 sync src s3://b --delete", "gsutil -m rsync -rd src gs://b", "rclone sync src r:b"]
     skip: ["aws s3 sync src s3://b"]
@@ -109,7 +109,7 @@ rules:
     category: delete
     class: disruptive
     reason: removes the originals once they are copied
-    safer: copy them with cp or copy, and leave the originals
+    safer: copy them, as with `aws s3 cp SOURCE DEST` or `rclone copy SOURCE DEST`, and leave the originals
     acts: {send: *uploads}
     match: ["aws s3 mv s3://a/x s3://b/x"]
     skip: ["aws s3 cp s3://a/x s3://b/x"]
@@ -173,7 +173,7 @@ rules:
     category: delete
     class: loss
     reason: deletes or replaces the data of a table
-    safer: bq query --dry_run checks a statement, and a new table keeps the old one
+    safer: "`bq query --dry_run STATEMENT` checks a statement, and a new table keeps the old one"
     match: [bq query 'DROP TABLE d.t', bq load --replace d.t a.csv]
     skip: [bq query 'SELECT 1']
 
@@ -205,7 +205,7 @@ rules:
     category: publish
     class: disruptive
     reason: deploys a template, which can replace or delete resources
-    safer: az deployment group what-if shows the changes
+    safer: "`az deployment group what-if` shows the changes"
     match: [az deployment group create -g a --mode Complete]
     skip: [az deployment group create -g a --what-if]
   - id: cloud.settings
@@ -230,7 +230,7 @@ rules:
     category: networkExec
     class: disruptive
     reason: runs commands as root on a fleet of machines
-    safer: aws ssm start-session works on one machine
+    safer: "`aws ssm start-session` works on one machine"
     match: [aws ssm send-command --document-name AWS-RunShellScript]
     skip: [aws ssm list-commands]
 

@@ -41,15 +41,15 @@ rules:
     acts: *asks
     match: [e2fsck -f /dev/sdb1]
     skip: [fsck -fy /dev/sdb1]
+  # lvremove and lvreduce are not here: they ask only about a volume that is active.
   - id: confirms.unless-forced
     programs:
       - docker|podman|nerdctl system|volume|image|container|network|builder|buildx prune
       - docker|podman compose rm
-      - lvremove|vgremove|lvreduce|lvresize
-      - cryptsetup luksFormat|erase|luksErase
+      - vgremove
+      - cryptsetup luksFormat
       - mysqladmin|mariadb-admin drop
       - vagrant destroy
-      - pass rm
       - prisma migrate reset
       - gh repo|release|issue|label delete
       - heroku destroy|apps:destroy|pg:reset|addons:destroy
@@ -65,10 +65,10 @@ rules:
       - terraform|tf|tofu destroy|apply|force-unlock
     also: true
     when: >-
-      all(words, known(#)) && none(words, # matches `^-[fyqc]+$|^-(-?force|-y|-qu|-confirm|-batch|-?auto-approve|-skip|-non-int)`)
+      all(words, known(#)) && none(words, # matches `^-(-?force|-parallel$|-y|-qu|-confirm|-batch|-?auto-approve|-skip|-non-int)`)
       && (sub != "apply" || len(args) == 0)
       && env("TF_CLI_ARGS") + env("TF_CLI_ARGS_destroy") + env("TF_CLI_ARGS_apply") + env("CLOUDSDK_CORE_DISABLE_PROMPTS") + env("PULUMI_SKIP_CONFIRMATIONS") == ""
-      && !(program in ["docker", "podman", "nerdctl", "pass"] && any(words, # matches `^-[a-z]*f`))
+      && (program in ["terraform", "tf", "tofu"] || none(words, # matches `^-[a-zA-Z]*[fyqc]`))
     acts: *asks
-    match: [terraform destroy, docker system prune -a, lvremove vg/a, gh repo delete a/b, az group delete -n a]
-    skip: [terraform destroy -auto-approve, docker system prune -af, lvremove -y vg/a, gh repo delete a/b --yes, terraform apply -destroy plan.out]
+    match: [terraform destroy, docker system prune -a, vgremove vg, gh repo delete a/b, az group delete -n a]
+    skip: [terraform destroy -auto-approve, docker system prune -af, vgremove -vy vg, gh repo delete a/b --yes, terraform apply -destroy plan.out]

@@ -31,7 +31,7 @@ rules:
     category: networkExec
     class: disruptive
     reason: cuts containers off from a network
-    safer: see what uses it first with docker network inspect
+    safer: see what uses it first with `docker network inspect NAME`
     match: [docker network rm backend]
   - id: docker.read
     programs:
@@ -62,7 +62,7 @@ rules:
     category: delete
     class: hazard
     reason: deletes volumes and the data in them
-    safer: docker compose down and docker rm without -v keep the volumes, and docker volume ls lists them
+    safer: "`docker compose down` and `docker rm NAME` keep the volumes, and `docker volume ls` lists them"
     match: [docker volume rm db, docker compose down -v, docker-compose -f a.yml down --volumes]
     skip: [docker compose down]
   - id: docker.prune-dangling
@@ -79,7 +79,7 @@ rules:
     category: delete
     class: hazard
     reason: deletes everything unused, whichever project it belongs to
-    safer: docker system df shows what takes the space, and docker rm or docker rmi removes one thing by name
+    safer: "`docker system df` shows what takes the space, and `docker rm NAME` or `docker rmi NAME` removes one thing"
     match: [docker system prune -af, docker image prune -a]
     skip: [docker system df]
   - id: docker.remove-all
@@ -88,7 +88,7 @@ rules:
     category: delete
     class: loss
     reason: removes a whole list of containers or images
-    safer: list them with docker ps -a or docker images, and remove the ones you mean by name
+    safer: list them with `docker ps -a` or `docker images`, and remove the ones you mean by name
     match: [docker rm $(docker ps -aq), podman rmi --all]
     skip: [docker rm api]
   - id: docker.remove-forced
@@ -97,7 +97,7 @@ rules:
     category: delete
     class: disruptive
     reason: removes a container or image even if it is in use
-    safer: docker stop NAME, then docker rm NAME
+    safer: "`docker stop NAME`, then `docker rm NAME`"
     match: [docker rm -f api, docker image rm --force api]
     skip: [docker rmi api]
   - id: compose.remove
@@ -106,7 +106,7 @@ rules:
     category: delete
     class: disruptive
     reason: removes the project's images, or its containers by force
-    safer: docker compose down
+    safer: "`docker compose down`"
     match: [docker compose down --rmi all, docker compose rm -f]
     skip: [docker compose -f a.yml down]
   - id: docker.stop-all
@@ -116,7 +116,7 @@ rules:
     category: networkExec
     class: disruptive
     reason: kills containers, or stops a whole list of them
-    safer: docker stop NAME
+    safer: "`docker stop NAME`"
     match: [docker stop $(docker ps -q), docker kill api]
     skip: [docker stop api]
   - id: docker.remove-shared
@@ -125,7 +125,7 @@ rules:
     category: delete
     class: loss
     reason: removes part of a swarm or of the container runtime
-    safer: look with docker service ls or the tool's like, and let a person remove it
+    safer: look with `docker service ls` or the tool's like, and let a person remove it
     match: [docker stack rm api, docker swarm leave --force]
     skip: [docker stack ls]
   - id: docker.publish
@@ -144,7 +144,7 @@ rules:
     category: publish
     class: disruptive
     reason: publishes the image that it builds
-    safer: build with --load in place of --push
+    safer: build with `--load` in place of `--push`
     match: [docker buildx build --push -t me/api .]
     skip: [docker build .]
   - id: docker.build
@@ -167,7 +167,7 @@ rules:
     category: networkExec
     class: disruptive
     reason: gives a container control of this machine or its keys
-    safer: mount only the project's folder, and leave out --privileged and the host's namespaces
+    safer: mount only the project's folder, and leave out `--privileged` and the host's namespaces
     match: [docker run --privileged alpine, "docker run -v /:/host alpine", "docker run -v /var/run/docker.sock:/s alpine", docker run --pid=host alpine]
     skip: ["docker run -v ./src:/src alpine"]
   - id: docker.exec

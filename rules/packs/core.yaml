@@ -128,13 +128,13 @@ rules:
      safer: "use git's own commands, or copy the .git folder aside first",
      match: [rm .git/index, "echo x > .git/HEAD", rm -r .git/objects/pack, mv .git /tmp/old], skip: [rm .git/index.lock, rm -r .git/rebase-merge]}
   - {id: disk.write, category: disk, class: loss, reason: writes straight to a disk,
-     safer: check the device with lsblk first, match: ["cat x.img > /dev/sda", dd if=x.img of=/dev/nvme0n1], skip: [dd if=/dev/sda of=x.img]}
+     safer: check the device with `lsblk` first, match: ["cat x.img > /dev/sda", dd if=x.img of=/dev/nvme0n1], skip: [dd if=/dev/sda of=x.img]}
   - {id: rein.settings, category: protected, class: sensitive, reason: "changes rein's configuration, mode or installation",
      safer: ask the user to make the change,
      match: ["echo 'allow: [x]' >> ~/.config/rein/config.yaml", rm .rein.yaml, "export REIN_HOME=/tmp/x", "rm ~/go/bin/rein-hook"],
      skip: [cat ~/.config/rein/config.yaml]}
   - {id: rein.state, category: protected, class: catastrophe, reason: rewrites rein's journal or state,
-     safer: "use rein's own commands, or `rein uninstall` first if you mean to remove it",
+     safer: "leave these files to rein's own commands; a person who means to remove rein uninstalls it first",
      match: ["rm -r ~/.local/state/rein", "sed -i /x/d ~/.local/state/rein/decisions/*.jsonl", ": > ~/.local/state/rein/x"],
      skip: ["cat ~/.local/state/rein/decisions/*.jsonl"]}
 
@@ -145,7 +145,7 @@ rules:
   - {id: move.over, category: fileEdit, class: unproven, reason: "moves something over a file, of which rein keeps a copy",
      match: [mv new.md README.md], skip: [mv README.md new.md, cp new.md README.md]}
   - {id: move.loss, category: delete, class: loss, reason: moves something over work that rein cannot promise to bring back,
-     safer: "mv --backup keeps the old file", match: ["mv README.md a && mv b a"], skip: [mv new.md README.md]}
+     safer: "move the old file aside first, or use `mv --backup FILE DEST`", match: ["mv README.md a && mv b a"], skip: [mv new.md README.md]}
   - {id: delete.file, category: delete, class: unproven, reason: "deletes files, of which rein keeps a copy", match: [rm README.md], skip: [rm -r src]}
   - {id: delete.tree, category: delete, class: loss, reason: deletes whole folders or everything that matches a pattern,
      safer: "delete files by name, or move them to the trash with `rein trash PATH`", match: [rm -r src, "rm *.md", "find . -name '*.md' -delete"], skip: [rm README.md]}
@@ -162,4 +162,4 @@ rules:
      safer: run it inside the sandbox, skip: [ls]}
   - {id: undo.unkept, category: fileEdit, class: unproven, reason: "overwrites something of which rein could not keep a copy", skip: [rm README.md]}
   - {id: undo.failed, category: delete, class: loss, reason: "would lose files, and rein could not keep a copy",
-     safer: "move them to the trash with `rein trash`", skip: [rm README.md]}
+     safer: "move them to the trash with `rein trash PATH`", skip: [rm README.md]}

@@ -180,7 +180,7 @@ rules:
     category: delete
     class: loss
     reason: deletes a list of keys that is only known at run time
-    safer: list the keys first with --scan --pattern, then name them
+    safer: list the keys first with `redis-cli --scan --pattern PATTERN`, then name them
     match: [redis-cli --scan | xargs redis-cli del]
     skip: [redis-cli del a, 'redis-cli del "$UNSET"']
   - id: db.redis-destroy
@@ -332,7 +332,7 @@ rules:
     category: delete
     class: loss
     reason: deletes a topic, or what its consumers have read
-    safer: look at it first with --describe
+    safer: look at it first with `--describe` in place of `--delete`
     match: [kafka-topics.sh --delete --topic a]
     skip: [kafka-consumer-groups --reset-offsets --to-earliest]
   - id: db.kafka-alter

@@ -27,7 +27,7 @@ rules:
     category: delete
     class: disruptive
     reason: deletes an app's data from a device
-    safer: reinstall with adb install -r, which keeps the data
+    safer: reinstall with `adb install -r FILE`, which keeps the data
     match: [adb uninstall com.example.app, adb shell pm clear org.shop.till]
     skip: [adb shell pm list packages, adb shell pm uninstall -k com.example.app]
   - id: device.wipe

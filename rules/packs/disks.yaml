@@ -83,7 +83,7 @@ rules:
     category: disk
     class: loss
     reason: formats or erases a disk
-    safer: check the device with lsblk -f first, and back up what it holds
+    safer: check the device with `lsblk -f` first, and back up what it holds
     match: [mkfs -t ext4 /dev/sdb1, mkfs.xfs -f /dev/sdb, wipefs -a /dev/sdb, blkdiscard /dev/sdb]
     skip: [wipefs /dev/sdb]
   - id: disk.partition
@@ -91,7 +91,7 @@ rules:
     category: disk
     class: loss
     reason: rewrites a partition table
-    safer: check the device with lsblk -f first, and back up what it holds
+    safer: check the device with `lsblk -f` first, and back up what it holds
     match: [fdisk /dev/sda, sgdisk --zap-all /dev/sda]
     skip: [fdisk -l]
   - id: disk.repair
@@ -99,7 +99,7 @@ rules:
     category: disk
     class: loss
     reason: repairs or resizes a file system in place
-    safer: check it with fsck -n first, and back up what it holds
+    safer: check it with `fsck -n DEVICE` first, and back up what it holds
     match: [fsck -y /dev/sda1, resize2fs /dev/sda1 5G]
     skip: [e2fsck -n /dev/sda1]
   - id: disk.overwrite
@@ -110,7 +110,7 @@ rules:
     category: disk
     class: loss
     reason: overwrites or locks a disk
-    safer: check the device with lsblk -f first, and back up what it holds
+    safer: check the device with `lsblk -f` first, and back up what it holds
     match: [badblocks -wsv /dev/sda, hdparm --security-erase a /dev/sda]
     skip: [badblocks -v /dev/sda, hdparm -I /dev/sda]
   - id: disk.drive-read
@@ -139,7 +139,7 @@ rules:
     category: disk
     class: loss
     reason: makes, breaks or reshapes an array
-    safer: check the device with lsblk -f first, and back up what it holds
+    safer: check the device with `lsblk -f` first, and back up what it holds
     match: [mdadm --zero-superblock /dev/sdb]
     skip: [mdadm --assemble --scan]
   - id: disk.volume-preview
@@ -192,7 +192,7 @@ rules:
     category: disk
     class: loss
     reason: erases or repartitions a disk
-    safer: check the device with diskutil list first, and back up what it holds
+    safer: check the device with `diskutil list` first, and back up what it holds
     match: [diskutil eraseDisk APFS a disk2, diskutil apfs deleteContainer disk2]
     skip: [diskutil list]
   - id: disk.boot
@@ -201,9 +201,16 @@ rules:
     category: disk
     class: loss
     reason: changes how the machine starts
-    safer: check the device with lsblk -f first, and back up what it holds
+    safer: check the device with `lsblk -f` first, and back up what it holds
     match: [grub-install /dev/sda, efibootmgr -b 1 -B]
     skip: [efibootmgr -v]
+  - id: disk.mounting
+    programs: [mount|mount.*|sshfs|bindfs|ntfs-3g|s3fs|gcsfuse|guestmount, rclone|zfs|udisksctl|diskutil|gio mount, zpool import, hdiutil attach]
+    also: true
+    when: program != "mount" || len(args) > 0 || flag("-a", "--all", "-L", "-U")
+    acts: {look: changes, lookAt: '"mounts"'}
+    match: [mount /dev/sdb1 /mnt, mount -a]
+    skip: [mount]
   - id: disk.mounts
     programs: [mount|losetup]
     when: >-
@@ -221,7 +228,7 @@ rules:
     category: disk
     class: disruptive
     reason: changes or hides a file system that may be in use
-    safer: see what uses it first with findmnt and lsof
+    safer: see what uses it first with `findmnt` and `lsof PATH`
     match: ['mount -o remount,ro /', mount --bind /tmp/a /etc, losetup -D]
     skip: [mount /dev/sdb1 /mnt]
   - id: disk.detach
@@ -235,7 +242,7 @@ rules:
     category: disk
     class: disruptive
     reason: takes away a file system or swap that may be in use
-    safer: see what uses it first with findmnt and lsof
+    safer: see what uses it first with `findmnt` and `lsof PATH`
     match: [umount -l /mnt, swapoff -a]
     skip: [swapon -a]
   - id: disk.deactivate
@@ -245,7 +252,7 @@ rules:
     category: disk
     class: disruptive
     reason: takes volumes out of use
-    safer: see what uses them first with lsblk
+    safer: see what uses them first with `lsblk`
     match: [vgchange -an]
     skip: [vgchange -ay]
   - id: disk.read

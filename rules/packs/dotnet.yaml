@@ -94,7 +94,7 @@ rules:
     category: protected
     class: sensitive
     reason: changes a variable for every later shell
-    safer: set it for this shell only, with $env:NAME = …
+    safer: set it for this shell only, with `$env:NAME = 'VALUE'`
     match: ["[Environment]::SetEnvironmentVariable('A', 'b', 'Machine')"]
   - id: dotnet.pure
     programs:

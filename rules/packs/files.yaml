@@ -70,7 +70,7 @@ rules:
     category: delete
     class: loss
     reason: destroys files beyond recovery
-    safer: use rm if an ordinary delete will do
+    safer: use `rm FILE` if an ordinary delete will do
     acts: {delete: args, look: shred}
     match: [shred -u README.md]
   - id: files.trash
@@ -87,7 +87,7 @@ rules:
     category: delete
     class: loss
     reason: deletes what is in the trash for good
-    safer: look through it first with trash-list
+    safer: look through it first with `trash-list`
     match: [trash-empty, gio trash --empty]
 
   - id: files.cp-beside

@@ -17,7 +17,7 @@ rules:
     category: protected
     class: sensitive
     reason: prints the token of your account
-    safer: gh auth status shows who is signed in, and gh api signs its own requests
+    safer: "`gh auth status` shows who is signed in, and `gh api PATH` signs its own requests"
     acts: {output: secret}
     match: [gh auth token, gh auth status --show-token]
     skip: [gh auth status]
@@ -36,7 +36,7 @@ rules:
     category: delete
     class: loss
     reason: deletes something on the forge
-    safer: read it with gh api and no method, and let a person delete it
+    safer: read it with `gh api PATH`, and let a person delete it
     match: [gh api -X DELETE repos/a/b, "gh api graphql -f query='mutation { deleteIssue(input: {}) { id } }'"]
     skip: [gh api repos/a/b]
   - id: forge.api-settings
@@ -47,7 +47,7 @@ rules:
     category: publish
     class: disruptive
     reason: changes a repository's settings, access or branches
-    safer: read them with gh api and no method, and let a person change them
+    safer: read them with `gh api PATH`, and let a person change them
     match: [gh api -X PATCH repos/a/b -F private=false]
     skip: [gh api -X POST repos/a/b/issues]
   - id: forge.api-change
@@ -76,7 +76,7 @@ rules:
     category: publish
     class: disruptive
     reason: publishes a release or a gist
-    safer: gh release create --draft, or a gist without --public, leaves publishing to a person
+    safer: "`gh release create --draft TAG`, or a gist without `--public`, leaves publishing to a person"
     acts: {send: &assets 'sub startsWith "release" ? from(1) : len(args) > 0 ? args : ["-"]'}
     match: [gh release create v1, gh gist create --public README.md]
     skip: [gh release create v1 --draft]
@@ -102,7 +102,7 @@ rules:
     category: networkExec
     class: disruptive
     reason: changes a repository's address, keys or access
-    safer: gh repo view and gh secret list show how things stand, for a person to change
+    safer: "`gh repo view` and `gh secret list` show how things stand, for a person to change"
     match: [gh repo archive a/b, gh secret set TOKEN]
     skip: [gh repo view]
   - id: forge.work

@@ -92,7 +92,7 @@ rules:
     category: gitLocal
     class: loss
     reason: is told by a setting to prune at once, or to force a push
-    safer: run it without the -c
+    safer: leave out the setting
     match: [git -c gc.pruneExpire=now gc, git -c remote.origin.mirror=true push]
     skip: [git -c gc.auto=0 gc]
   - id: git.apply-reverse
@@ -117,7 +117,7 @@ rules:
     category: gitLocal
     class: loss
     reason: replaces a branch with another
-    safer: use -m, which refuses if the name is taken
+    safer: use `-m` in place of `-M`, so that git refuses if the name is taken
     acts: {look: branches, lookAt: arg(1)}
     match: [git branch -M topic main]
     skip: [git branch -M main]
@@ -374,7 +374,7 @@ rules:
     category: protected
     class: sensitive
     reason: prints a stored password or token
-    safer: let git use the credential itself, as in git ls-remote
+    safer: let git use the credential itself, as in `git ls-remote`
     acts: {output: secret}
     match: [git credential fill, git credential-store get]
     skip: [git credential reject]
@@ -386,7 +386,7 @@ rules:
     category: gitPush
     class: loss
     reason: deletes every remote branch that is not here
-    safer: add --dry-run to see what would go, or push branches by name
+    safer: add `--dry-run` to see what would go, or push branches by name
     match: [git push --mirror backup, git push --prune origin]
     skip: [git push --all origin, git push --mirror -n backup]
   - id: git.push-delete
@@ -395,7 +395,7 @@ rules:
     category: gitPush
     class: loss
     reason: deletes a branch or tag on the remote
-    safer: check that it is merged with git branch -r --merged, and keep a local copy
+    safer: check that it is merged with `git branch -r --merged`, and keep a local copy
     match: [git push origin --delete topic, "git push origin :topic", git push -d origin v1]
     skip: [git push origin main:topic]
   - id: git.push-force
@@ -426,7 +426,7 @@ rules:
     category: publish
     class: disruptive
     reason: mails patches
-    safer: git send-email --dry-run
+    safer: "`git send-email --dry-run REV`"
     match: [git send-email HEAD~2]
     skip: [git send-email --dry-run HEAD~2]
 
@@ -437,7 +437,7 @@ rules:
     category: gitLocal
     class: loss
     reason: discards uncommitted changes
-    safer: git stash first, or use git reset --keep
+    safer: keep the edits with `git stash` first, or use `git reset --keep REV`
     acts:
       look: edits
       lookWith: '["from=" + (len(args) > 0 ? arg(0) : "HEAD"), "moves", flag("--recurse-submodules") ? "submodules" : ""]'
@@ -456,7 +456,7 @@ rules:
     category: delete
     class: loss
     reason: deletes untracked files
-    safer: git clean -n lists them, and git stash -u keeps them
+    safer: "`git clean -n` lists them, and `git stash -u` keeps them"
     acts:
       look: untracked
       lookAt: args
@@ -471,7 +471,7 @@ rules:
     category: gitLocal
     class: loss
     reason: switches branch and discards uncommitted changes
-    safer: git stash first, then switch without force
+    safer: keep the edits with `git stash` first, then switch without force
     acts:
       look: edits
       lookWith: >-
@@ -488,7 +488,7 @@ rules:
     category: gitLocal
     class: loss
     reason: discards uncommitted changes to files
-    safer: git stash push -- FILE keeps them
+    safer: "`git stash push -- FILE` keeps them"
     acts:
       look: edits
       lookAt: 'dashes ? tail : len(args) > 1 && !exists(arg(0)) ? from(1) : args'
@@ -511,7 +511,7 @@ rules:
     category: gitLocal
     class: loss
     reason: discards uncommitted changes to files
-    safer: git stash push -- FILE keeps them
+    safer: "`git stash push -- FILE` keeps them"
     acts:
       look: edits
       lookAt: args
@@ -525,7 +525,7 @@ rules:
     category: gitLocal
     class: loss
     reason: discards a stash
-    safer: git stash show -p shows it, and git stash branch NAME keeps it
+    safer: "`git stash show -p` shows it, and `git stash branch NAME` keeps it"
     acts: {look: stashes, lookAt: 'len(args) > 0 ? arg(0) : "0"'}
     match: [git stash drop, "git stash drop 'stash@{1}'"]
     skip: [git stash pop, git stash -m drop]
@@ -534,7 +534,7 @@ rules:
     category: gitLocal
     class: loss
     reason: discards every stash
-    safer: git stash list shows them, and git stash branch NAME keeps one
+    safer: "`git stash list` shows them, and `git stash branch NAME` keeps one"
     acts: {look: stashes}
     match: [git stash clear]
     skip: [git stash list]
@@ -544,7 +544,7 @@ rules:
     category: gitLocal
     class: loss
     reason: deletes a branch even if it is not merged
-    safer: git branch -d deletes it only if it is merged
+    safer: "`git branch -d NAME` deletes it only if it is merged"
     acts: {look: branches, lookAt: args}
     match: [git branch -D topic, git branch -df topic, git branch --delete --force topic]
     skip: [git branch -d topic, git branch -Dr origin/topic]
@@ -554,7 +554,7 @@ rules:
     category: delete
     class: loss
     reason: deletes a worktree with its uncommitted files
-    safer: without --force, git removes it only if it is clean
+    safer: without `--force`, git removes it only if it is clean
     acts: {look: worktree, lookAt: args}
     match: [git worktree remove --force ../wt]
     skip: [git worktree remove ../wt]
@@ -564,7 +564,7 @@ rules:
     category: delete
     class: loss
     reason: deletes a submodule's files with its uncommitted changes
-    safer: without --force, git removes them only if they are clean
+    safer: without `-f`, git removes them only if they are clean
     match: [git submodule deinit -f --all]
     skip: [git submodule deinit lib]
   - id: git.submodule-force-update
@@ -573,7 +573,7 @@ rules:
     category: gitLocal
     class: loss
     reason: discards uncommitted changes in submodules
-    safer: git submodule foreach git stash first, or leave out --force
+    safer: "`git submodule foreach git stash` first, or leave out `--force`"
     match: [git submodule update --init --force]
     skip: [git submodule update --init --recursive]
   - id: git.rm-force
@@ -582,7 +582,7 @@ rules:
     category: delete
     class: loss
     reason: deletes files with their uncommitted changes
-    safer: git rm --cached keeps the files, and without -f git refuses to lose changes
+    safer: "`git rm --cached FILE` keeps the files, and without `-f` git refuses to lose changes"
     acts: {look: remove, lookAt: args, lookWith: '["from=HEAD", flag("--pathspec-from-file") ? "blind" : ""]'}
     match: [git rm -f README.md, git rm -rf src]
     skip: [git rm README.md, git rm -rf --cached .]
@@ -601,7 +601,7 @@ rules:
     category: gitLocal
     class: loss
     reason: overwrites files, discarding uncommitted changes
-    safer: git stash first
+    safer: keep the edits with `git stash` first
     match: [git read-tree --reset -u HEAD, git checkout-index -af]
     skip: [git read-tree HEAD, git checkout-index -af --prefix=out/]
   - id: git.reflog-expire
@@ -609,7 +609,7 @@ rules:
     category: gitLocal
     class: loss
     reason: erases the record from which lost commits are recovered
-    safer: add --dry-run, or let git expire entries by itself
+    safer: add `--dry-run`, or let git expire entries by itself
     match: [git reflog expire --expire=now --all, "git reflog delete 'HEAD@{1}'"]
     skip: [git reflog, git reflog expire -n --all]
   - id: git.prune
@@ -618,7 +618,7 @@ rules:
     category: gitLocal
     class: loss
     reason: erases unreachable commits at once
-    safer: plain git gc keeps them for two weeks
+    safer: plain `git gc` keeps them for two weeks
     match: [git gc --aggressive --prune=now, git prune]
     skip: [git gc, git gc --prune=2.weeks.ago, git prune -n, git remote prune origin]
   - id: git.rewrite-history
@@ -627,7 +627,7 @@ rules:
     category: gitLocal
     class: loss
     reason: rewrites the whole history
-    safer: run it in a fresh clone
+    safer: make a fresh copy with `git clone --mirror . FOLDER`, and let a person rewrite that first
     match: ["git filter-branch --msg-filter cat HEAD", git filter-repo --path src, git lfs migrate import --everything]
     skip: [git filter-repo --analyze, git lfs migrate info]
   - id: git.update-ref-delete
@@ -636,7 +636,7 @@ rules:
     category: gitLocal
     class: loss
     reason: deletes a ref and its reflog
-    safer: git branch -d deletes a branch only if it is merged
+    safer: "`git branch -d NAME` deletes a branch only if it is merged"
     match: [git update-ref -d refs/heads/topic, "echo 'delete refs/heads/topic' | git update-ref --stdin"]
     skip: [git update-ref refs/heads/topic HEAD]
 

@@ -78,6 +78,6 @@ rules:
     category: publish
     class: disruptive
     reason: deploys the folder
-    safer: vercel build or vercel dev tries it on this machine
+    safer: "`vercel build` or `vercel dev` tries it on this machine"
     match: [vercel --prod, vercel ./site]
     skip: [vercel ls]

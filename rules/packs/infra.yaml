@@ -23,7 +23,7 @@ rules:
     category: protected
     class: sensitive
     reason: prints a stack's secrets
-    safer: leave out --show-secrets
+    safer: leave out `--show-secrets`
     acts: {output: secret}
     match: [pulumi stack output --show-secrets]
     skip: [pulumi stack output]
@@ -51,7 +51,7 @@ rules:
     category: delete
     class: loss
     reason: applies changes that can destroy resources, with nobody reviewing them
-    safer: terraform plan or pulumi preview shows the changes, for a person to apply
+    safer: "`terraform plan` or `pulumi preview` shows the changes, for a person to apply"
     match: [terraform apply -auto-approve, tofu apply -destroy, pulumi up --yes]
     skip: [terraform apply]
   - id: infra.state
@@ -62,7 +62,7 @@ rules:
     category: delete
     class: loss
     reason: rewrites or discards stored state
-    safer: look with terraform state list or the tool's like, and let a person change the state
+    safer: look with `terraform state list` or the tool's like, and let a person change the state
     match: [terraform state rm a.b, terraform force-unlock 1, vault secrets disable kv]
     skip: [terraform state rm -dry-run a.b, terraform init]
   - id: infra.state-preview
@@ -77,7 +77,7 @@ rules:
     category: publish
     class: disruptive
     reason: changes a live system
-    safer: preview it with nomad job plan, pulumi preview or the tool's status
+    safer: preview it with `nomad job plan FILE`, `pulumi preview` or the tool's status
     match: [nomad job run api.hcl]
     skip: [nomad job plan api.hcl]
   - id: packer.build
@@ -86,7 +86,7 @@ rules:
     category: publish
     class: disruptive
     reason: deletes the images of an earlier build
-    safer: packer build without -force
+    safer: build without `-force`
     match: [packer build -force .]
     skip: [packer build .]
 
@@ -113,7 +113,7 @@ rules:
     category: delete
     class: loss
     reason: removes something from every host that matches
-    safer: add --check to see what would change
+    safer: add `--check` to see what would change
     match: [ansible all -m file -a 'path=/srv state=absent']
     skip: [ansible all -m stat -a path=/srv]
   - id: ansible.apply
@@ -122,7 +122,7 @@ rules:
     category: publish
     class: disruptive
     reason: changes every host that matches
-    safer: add --check --diff to see what would change
+    safer: add `--check --diff` to see what would change
     match: [ansible-playbook -i prod site.yml, ansible all -m reboot]
     skip: [ansible-playbook --syntax-check site.yml]
 
@@ -142,7 +142,7 @@ rules:
     category: protected
     class: sensitive
     reason: prints stored secrets
-    safer: doppler secrets --only-names lists their names
+    safer: "`doppler secrets --only-names` lists their names"
     acts: {output: secret}
     match: [doppler secrets, sops -d a.yaml]
     skip: [doppler secrets --only-names]
@@ -151,7 +151,7 @@ rules:
     category: delete
     class: loss
     reason: deletes stored passwords
-    safer: pass mv sets one aside
+    safer: "`pass mv NAME OTHER` sets one aside"
     match: [pass rm -r work]
     skip: [pass ls]
   - id: secrets.run

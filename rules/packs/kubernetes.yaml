@@ -24,7 +24,7 @@ rules:
     category: protected
     class: sensitive
     reason: prints the values of secrets
-    safer: kubectl describe secret shows the keys without their values
+    safer: "`kubectl describe secret NAME` shows the keys without their values"
     acts: {output: secret}
     match: [kubectl get secret db -o yaml, kubectl -n a get secrets/db -ojson]
     skip: [kubectl get secrets, kubectl get pods -o yaml]
@@ -34,7 +34,7 @@ rules:
     category: protected
     class: sensitive
     reason: prints the credentials for a cluster
-    safer: kubectl config view hides them
+    safer: "`kubectl config view` hides them"
     acts: {output: secret}
     match: [kubectl config view --raw]
     skip: [kubectl config view]
@@ -73,7 +73,7 @@ rules:
     category: networkExec
     class: disruptive
     reason: starts a pod with control of its node
-    safer: kubectl debug POD works inside one pod
+    safer: "`kubectl debug POD` works inside one pod"
     match: [kubectl debug node/a -it --image busybox]
     skip: [kubectl run a --image busybox]
   - id: kubectl.exec
@@ -110,7 +110,7 @@ rules:
     category: delete
     class: loss
     reason: deletes resources in order to replace or prune them
-    safer: kubectl diff or --dry-run=server shows what would change
+    safer: "`kubectl diff -f FILE` shows what would change, or add `--dry-run=server`"
     match: [kubectl apply --prune -f app.yaml --all, kubectl replace --force -f app.yaml]
     skip: [kubectl apply -f app.yaml]
   - id: kubernetes.change
@@ -121,7 +121,7 @@ rules:
     category: publish
     class: disruptive
     reason: changes what runs in a cluster, or who may use it
-    safer: add --dry-run to see the result, and let a person or the pipeline apply it
+    safer: add `--dry-run=client` to see the result, and let a person or the pipeline apply it
     match: [kubectl set image deploy/api api=a, helm install api ./chart, kubectl rollout undo deploy/api]
     skip: [helm install api ./chart --dry-run]
   - id: kubectl.create
@@ -138,6 +138,6 @@ rules:
     category: delete
     class: loss
     reason: deletes a release and its resources
-    safer: helm uninstall --dry-run shows what would go
+    safer: add `--dry-run` to see what would go
     match: [helm un api]
     skip: [helm un api --dry-run]

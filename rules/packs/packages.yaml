@@ -61,7 +61,7 @@ rules:
     category: publish
     class: disruptive
     reason: publishes a package
-    safer: try it with --dry-run, or build the package and look at it first
+    safer: build the package and look at it first, or rehearse as with `npm publish --dry-run`
     match: [npm publish --access public, cargo publish, twine upload dist/a.whl, gem push a.gem, pnpm -r publish, python -m twine upload a.whl]
     skip: [npm publish --dry-run, npm pack]
   - id: package.setup-upload
@@ -71,7 +71,7 @@ rules:
     category: publish
     class: disruptive
     reason: publishes a package
-    safer: leave out upload, and look at the package first
+    safer: build it with `python setup.py sdist`, and look at the package first
     match: [python setup.py sdist upload]
     skip: [python setup.py sdist]
   - id: package.unpublish
@@ -301,7 +301,7 @@ rules:
     category: delete
     class: disruptive
     reason: deletes a whole environment
-    safer: save it first with conda env export
+    safer: save it first with `conda env export`
     match: [conda env remove -n old, mamba remove -n old --all]
     skip: [conda remove numpy, conda env remove -n old --dry-run]
   - id: package.install
@@ -370,7 +370,7 @@ rules:
     category: delete
     class: loss
     reason: removes a package that the system needs to start or be reached
-    safer: simulate it first (apt-get -s, dnf --assumeno, pacman --print) to see all that would go
+    safer: simulate it first to see all that would go, as with `apt-get -s remove NAME`, `dnf --assumeno remove NAME` or `pacman -R --print NAME`
     match: [apt-get purge -y libc6, "apt remove 'linux-image-*'", dnf remove systemd, pacman -Rdd glibc, dpkg -P --force-all bash]
     skip: [apt remove bash-completion, apt install bash, apt purge linux-image-6.1.0-9-amd64, pacman -S bash]
   - id: system.remove
@@ -386,7 +386,7 @@ rules:
     category: delete
     class: disruptive
     reason: removes software from the system
-    safer: simulate it first (apt-get -s, dnf --assumeno, pacman --print) to see all that would go
+    safer: simulate it first to see all that would go, as with `apt-get -s remove NAME`, `dnf --assumeno remove NAME` or `pacman -R --print NAME`
     match: [apt-get remove nginx, apt autoremove, brew uninstall jq, snap remove lxd, pacman -Rns vim, rpm -e vim, dpkg -r vim]
     skip: [apt-get -s remove nginx, dpkg -l, pacman -Syu]
   - id: system.query

@@ -12,7 +12,7 @@ rules:
     category: fileEdit
     class: disruptive
     reason: lets every user write to files
-    safer: give access to the owner or the group alone, as with chmod 755 or u+w
+    safer: give access to the owner or the group alone, as with `chmod 755 FILE` or `chmod u+w FILE`
     match: [chmod 777 README.md, chmod -R a+rwx src, chmod o+w README.md]
     skip: [chmod 755 README.md, chmod +x README.md, chmod u+w README.md]
   - id: mode.setuid
@@ -22,7 +22,7 @@ rules:
     category: fileEdit
     class: disruptive
     reason: makes a program run with its owner's or group's rights
-    safer: use an ordinary mode, such as chmod 755
+    safer: use an ordinary mode, as with `chmod 755 FILE`
     match: [chmod u+s README.md, chmod 4755 README.md]
     skip: [chmod 0755 README.md, chmod g+s src]
   - id: mode.lock-out
@@ -33,7 +33,7 @@ rules:
     category: fileEdit
     class: disruptive
     reason: locks the owner out of files
-    safer: keep the owner's access, as with chmod -R go-rwx
+    safer: keep the owner's access, as with `chmod -R go-rwx FOLDER`
     match: [chmod -R 000 src, chmod -R a-x src]
     skip: [chmod -R 755 src, chmod 400 README.md]
   - id: mode.owner-tree
@@ -44,7 +44,7 @@ rules:
     category: fileEdit
     class: disruptive
     reason: gives whole folders to another owner
-    safer: name the files that need it, without -R
+    safer: name the files that need it, without `-R`
     match: [chown -R root:root src, chown -R ann /srv/app]
     skip: [chown ann README.md, chown -R ann src]
   - id: mode.attribute
@@ -55,7 +55,7 @@ rules:
     category: fileEdit
     class: disruptive
     reason: sets or lifts a lock that binds even root
-    safer: look at the attributes with lsattr, and use chmod if it will do
+    safer: look at the attributes with `lsattr FILE`, and use `chmod a-w FILE` if it will do
     match: [chattr +i README.md, chattr -i README.md]
     skip: [chattr +C README.md]
   - id: mode.acl
@@ -65,7 +65,7 @@ rules:
     category: fileEdit
     class: disruptive
     reason: changes who can reach files
-    safer: save the present list with getfacl, and change one file at a time
+    safer: save the present list with `getfacl -R PATH`, and let the user change it
     match: [setfacl -Rb src, 'setfacl -m o::rwx README.md']
     skip: [setfacl -m u:ann:r README.md]
   - id: mode.capability
@@ -75,7 +75,7 @@ rules:
     category: privilege
     class: disruptive
     reason: changes a program's share of root's rights
-    safer: look at the present ones with getcap first
+    safer: look at the present ones with `getcap FILE` first
     match: [setcap cap_setuid+ep ./a]
     skip: [setcap -v cap_setuid+ep ./a]
   - id: user.read
@@ -94,7 +94,7 @@ rules:
     category: privilege
     class: loss
     reason: removes the root account, which the system needs
-    safer: to stop logins as root, lock its password instead
+    safer: keep the account; to stop logins as root, its owner can lock its password
     match: [userdel root, deluser --force root]
     skip: [deluser root docker, userdel ann]
   - id: user.delete-home
@@ -103,7 +103,7 @@ rules:
     category: delete
     class: loss
     reason: deletes a user and their files
-    safer: archive the home folder first, or lock the account instead
+    safer: archive the home folder first, and leave the change to the machine's owner
     match: [userdel -r ann]
     skip: [userdel ann]
   - id: user.change
@@ -113,7 +113,7 @@ rules:
     category: privilege
     class: disruptive
     reason: changes users, groups or passwords
-    safer: look at the account first with id, and leave the change to the machine's owner
+    safer: look at the account first with `id NAME`, and leave the change to the machine's owner
     match: [usermod -aG sudo ann, passwd -d root, userdel ann]
     skip: [passwd -S]
   - id: user.directory
@@ -122,7 +122,7 @@ rules:
     category: privilege
     class: disruptive
     reason: changes users, groups or passwords
-    safer: look at the account first with id
+    safer: look at the account first with `id NAME`
     match: [dscl . -delete /Users/ann]
     skip: [dscl . -list /Users]
   - id: firewall.list
@@ -167,7 +167,7 @@ rules:
     category: privilege
     class: disruptive
     reason: changes the firewall, which can expose the machine or cut it off
-    safer: list the present rules first, as with iptables -S or ufw status
+    safer: list the present rules first, as with `iptables -S` or `ufw status`
     match: [iptables -F, ufw disable, nft flush ruleset]
     skip: [ufw status]
   - id: security.policy

@@ -263,7 +263,7 @@ rules:
     category: disk
     class: loss
     reason: formats or repartitions a disk
-    safer: check the target with Get-Volume, or add -WhatIf
+    safer: check the target with `Get-Volume`, or add `-WhatIf`
     match: [Format-Volume -DriveLetter D, Get-Disk 1 | Clear-Disk -RemoveData]
     skip: [Format-Volume -DriveLetter D -WhatIf]
   - id: power.pwsh
@@ -272,7 +272,7 @@ rules:
     category: publish
     class: loss
     reason: stops or restarts the machine
-    safer: add -WhatIf, and let the user run it
+    safer: add `-WhatIf`, and let the user run it
     match: [Restart-Computer -Force]
     skip: [Restart-Computer -ComputerName web1]
   - id: pwsh.power
@@ -280,7 +280,7 @@ rules:
     category: delete
     class: loss
     reason: ends all work on the machine, or erases a record for good
-    safer: add -WhatIf, and let the user run it
+    safer: add `-WhatIf`, and let the user run it
     match: [Restart-Computer web1 -Force, Clear-RecycleBin]
   - id: pwsh.stop-own
     programs: [stop-process]
@@ -296,7 +296,7 @@ rules:
     category: publish
     class: disruptive
     reason: ends every process that has a name
-    safer: find the one process with Get-Process, and stop it by its id
+    safer: find the one process with `Get-Process`, and stop it by its id, as in `Stop-Process -Id 1234`
     match: [spps -Name node]
   - id: pwsh.sql
     programs: [invoke-sqlcmd]
@@ -329,7 +329,7 @@ rules:
     category: protected
     class: hazard
     reason: takes away what rein needs to see the lines of this shell
-    safer: use `rein pause` to let lines run for a while
+    safer: a person who wants lines to run unasked can pause rein instead
     match: [Remove-Module PSReadLine, 'gmo | rmo', "$alias:PSConsoleHostReadLine = 'x'", 'ri Alias:PSConsoleHostReadLine']
   - id: pwsh.session
     programs:
@@ -370,7 +370,7 @@ rules:
     category: delete
     class: loss
     reason: deletes a resource, an account or its data
-    safer: add -WhatIf, and let the user run it
+    safer: add `-WhatIf`, and let the user run it
     match: [Remove-AzResourceGroup -Name prod, Remove-ADUser ann]
     skip: [Remove-AzResourceGroup -Name prod -WhatIf]
   - id: pwsh.verb-disrupt
@@ -379,5 +379,5 @@ rules:
     category: publish
     class: disruptive
     reason: removes, stops or publishes something, or changes access to it
-    safer: add -WhatIf, and let the user run it
+    safer: add `-WhatIf`, and let the user run it
     match: [Stop-Service spooler, Publish-Module -Name a, Disable-NetAdapter a]

@@ -32,7 +32,7 @@ rules:
     category: publish
     class: loss
     reason: stops or restarts the machine
-    safer: see who and what is running first, with who and ps
+    safer: see who and what is running first, with `who` and `ps aux`
     match: [shutdown -h now, systemctl reboot, init 0]
     skip: [shutdown -c]
   - id: power.target
@@ -42,7 +42,7 @@ rules:
     category: publish
     class: loss
     reason: stops or restarts the machine
-    safer: see who and what is running first, with who and ps
+    safer: see who and what is running first, with `who` and `ps aux`
     match: [systemctl start poweroff.target, kexec -e]
     skip: [systemctl start nginx]
   - id: service.read
@@ -145,7 +145,7 @@ rules:
     category: publish
     class: loss
     reason: ends every process that it can
-    safer: end the one process that you mean by its id
+    safer: end the one process that you mean by its id, as in `kill 1234`
     match: [kill -9 -1, kill -- -1]
     skip: [kill -1 123]
   - id: process.kill-many
@@ -155,7 +155,7 @@ rules:
     category: publish
     class: disruptive
     reason: ends the init process or the whole process group
-    safer: end the one process that you mean by its id
+    safer: end the one process that you mean by its id, as in `kill 1234`
     match: [kill -9 1, kill 0]
     skip: [kill 123]
   - id: process.kill-computed
@@ -164,7 +164,7 @@ rules:
     category: publish
     class: disruptive
     reason: ends a list of processes that is only known at run time
-    safer: find the process with pgrep -a, and end it by its id
+    safer: find the process with `pgrep -a NAME`, and end it by its id
     match: ['kill $(pgrep node)', lsof -ti :80 | xargs kill -KILL]
     skip: [kill -9 123, 'kill $!', 'kill $UNSET', 'kill -9 "$UNSET"']
   - id: process.kill
@@ -181,7 +181,7 @@ rules:
     category: publish
     class: disruptive
     reason: ends every process that matches, whoever started it
-    safer: find the process with pgrep -a, and end it by its id
+    safer: find the process with `pgrep -a NAME`, and end it by its id
     match: [pkill -f node, killall -9 python, tmux kill-server]
     skip: [pkill -0 node, pkill -P 123]
   - id: process.kill-users
@@ -190,7 +190,7 @@ rules:
     category: publish
     class: disruptive
     reason: ends every process that uses a file or port
-    safer: find the process with pgrep -a, and end it by its id
+    safer: find the process with `pgrep -a NAME`, and end it by its id
     match: [fuser -k 8080/tcp]
     skip: [fuser 8080/tcp]
   - id: process.users
@@ -214,7 +214,7 @@ rules:
     category: delete
     class: loss
     reason: deletes every scheduled job of a user
-    safer: save them first with crontab -l
+    safer: save them first with `crontab -l`
     match: [crontab -r]
     skip: [crontab -l]
   - id: cron.install
@@ -232,7 +232,7 @@ rules:
     category: publish
     class: disruptive
     reason: changes the running kernel's settings
-    safer: read the present value first with sysctl NAME
+    safer: read the present value first with `sysctl NAME`
     match: [sysctl -w vm.swappiness=1, sysctl kernel.panic=1]
     skip: [sysctl -a]
   - id: kernel.module
@@ -242,7 +242,7 @@ rules:
     category: publish
     class: disruptive
     reason: loads or unloads kernel code
-    safer: try it with modprobe -n -v first
+    safer: try it with `modprobe -n -v NAME` first
     match: [modprobe -r e1000, insmod a.ko]
     skip: [modprobe -n e1000]
   - id: log.erase

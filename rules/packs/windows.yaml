@@ -37,7 +37,7 @@ rules:
     category: delete
     class: loss
     reason: deletes a Linux distribution with all its files
-    safer: export it first with wsl --export
+    safer: export it first with `wsl --export NAME FILE`
     match: [wsl --unregister Ubuntu]
   - id: launch.wsl
     programs: [wsl]

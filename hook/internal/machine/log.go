@@ -204,6 +204,7 @@ type Topic string
 const (
 	Unforeseen Topic = "anything" // a command has run whose effects rein cannot list
 	Wildcards  Topic = "wildcards"
+	Mounts     Topic = "mounts"     // a path may lead to another file system than the look sees
 	Repository Topic = "repository" // git works on another repository than the folder's
 	Index      Topic = "index"
 	GitFiles   Topic = "files"
@@ -213,7 +214,7 @@ const (
 )
 
 // Topics lists the topics that a rule may name.
-var Topics = []Topic{Wildcards, Repository, Index, GitFiles, Commits, Stashes, Remotes}
+var Topics = []Topic{Wildcards, Mounts, Repository, Index, GitFiles, Commits, Stashes, Remotes}
 
 func (t Topic) on(m *Machine) place { return place{m, "\x00" + string(t)} }
 

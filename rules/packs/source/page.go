@@ -24,6 +24,9 @@ func page(files []File) []byte {
 	files = slices.Clone(files)
 	slices.SortStableFunc(files, func(a, b File) int { return order(a) - order(b) })
 	for _, file := range files {
+		if !slices.ContainsFunc(file.Rules, func(rule schema.Rule) bool { return rule.Class != "" }) {
+			continue
+		}
 		fmt.Fprintf(text, "\n## %s\n\n| Rule | Category | Person | Agent | The command | Example |\n|---|---|---|---|---|---|\n", file.Title)
 		for _, rule := range file.Rules {
 			if row, classed := rule.Class.Consequence(); classed {
