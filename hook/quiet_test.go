@@ -139,7 +139,8 @@ func TestSmallWildcardDeletes(t *testing.T) {
 	}
 	s.keeps("rm *.o", "a.o", "b.o")
 	s.person("ask", "rm id_*")
-	s.says("rm * .o", "detail", "*, .o: 5 untracked files, 15 bytes (a.o, b.o, id_rsa and 2 more)")
+	s.setUp("rm id_rsa")
+	s.says("rm * .o", "detail", "*, .o: 4 untracked files, 13 bytes (a.o, b.o, notes.txt and 1 more)")
 	s.setUp("echo x >~/old.o")
 	s.person("ask", "rm ~/*.o", "find ~ -maxdepth 1 -name '*.o' -delete")
 	atHome := model.Request{Line: "rm *.o", Actor: model.Person, Cwd: s.home, Home: s.home, Workspace: s.project}

@@ -16,7 +16,7 @@ import (
 // Each option that a program's help shows with a value must take one in the packs, or that value would shift the operands.
 func TestValueOptionsAgreeWithTheProgramsHelp(t *testing.T) {
 	const (
-		gnu     = `(?m)^ *(?:-\w, +)?(--[\w-]+)=`
+		gnu     = `(?m)^ *(?:-\w(?: [A-Z]+)?, +)?(--[\w-]+)=`
 		git     = `(?m)^ +(?:-\w, )?(--(?:\[no-\])?[\w-]+) <`
 		cobra   = `(?m)^ +(?:-\w, )?(--[\w-]+) [a-zA-Z]+  `
 		curl    = `(?m)^ +(?:-\S, )?(--[\w.-]+) <`
