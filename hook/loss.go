@@ -129,6 +129,9 @@ func (a *assessor) assessTargets(segment *model.Segment, targets []model.Effect,
 	if len(look.Effects) > 0 {
 		stake = a.look(look)
 	}
+	if nothingFound(&stake) && slices.ContainsFunc(targets, func(t model.Effect) bool { return t.Recursive }) {
+		named = false // what rein may not look at counts as a file, but can be a folder that sudo deletes
+	}
 	doubt = cmp.Or(doubt, a.shifted(targets, &stake))
 	sure := inside && doubt == ""
 	if followed { // only what is known to be lost counts there
