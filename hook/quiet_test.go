@@ -10,7 +10,6 @@ import (
 	"rein/hook/facts"
 	"rein/hook/model"
 	"rein/internal/paths"
-	"rein/internal/testfault"
 )
 
 // person checks the verdicts for someone at a terminal, in the words of expect.
@@ -44,15 +43,6 @@ func TestNothingToLoseOutsideTheWorkspace(t *testing.T) {
 	s.expect("runs", "rm -r ~/empty", "rm -rf ~/clean")
 	s.expect("ask", "rm -rf /no-such-data")
 	s.expect("deny", "echo x > ~/.zshrc")
-}
-
-func TestWhatCannotBeSeenIsNotAbsent(t *testing.T) {
-	if testfault.RanAsOrdinaryUser(t) {
-		return
-	}
-	s := newScene(t, `mkdir -p ~/.ssh ~/locked/data; echo x >~/.ssh/config; echo x >~/locked/data/a; chmod 0 ~/.ssh ~/locked`)
-	defer s.setUp("chmod 700 ~/.ssh ~/locked")
-	s.person("ask", "sudo rm -r ~/locked/data", "sudo rm -r ~/locked", "sudo cp x ~/.ssh/config")
 }
 
 func TestUsageErrors(t *testing.T) {

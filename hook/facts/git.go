@@ -7,7 +7,6 @@ import (
 )
 
 var (
-	errGit    = git.ErrFailed
 	errGitsNo = git.ErrUnknown
 )
 
