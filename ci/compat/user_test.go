@@ -121,7 +121,7 @@ func (u *user) approve(id string) string {
 	u.t.Helper()
 	terminal := testterm.Start(u.t, u.Command("/bin/sh", "-c", "rein approve "+id+"; echo status=$?."))
 	shown := terminal.Await(question)
-	terminal.Type("y")
+	terminal.Type("y\r")
 	terminal.Expect("status=0.")
 	return testterm.Visible(shown)
 }
@@ -132,7 +132,7 @@ func enter(shell *testterm.Terminal, line, answer string) string {
 	shell.Expect("\n") // until then, a prompt is only the old one drawn again
 	if answer != "" {
 		shell.Await(question)
-		shell.Type(answer)
+		shell.Type(answer + "\r")
 	}
 	return testterm.Visible(shell.Expect(testhome.Prompt))
 }

@@ -24,8 +24,8 @@ func TestTheQuestionIsShownAsItIsPrinted(t *testing.T) {
 	shell.Type(line + "\r")
 	const opening = "rein: check"
 	shell.Expect(opening)
-	printed := "$ " + line + "\n" + opening + strings.ReplaceAll(testterm.Visible(shell.Expect("[y/N]")), home.Dir, "/home/me") + "\n"
-	shell.Type("n")
+	printed := "$ " + line + "\n" + opening + strings.ReplaceAll(testterm.Visible(shell.Expect("/l]")), home.Dir, "/home/me") + "\n"
+	shell.Type("n\r")
 	shell.Expect(testhome.Prompt) // by now the hook has written its record
 
 	all := pages(t)

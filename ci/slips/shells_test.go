@@ -25,13 +25,13 @@ func (s *shell) enter(line string) (question string) {
 	s.lines++
 	s.Type(fmt.Sprintf("%s; echo end$((%d))\r", line, s.lines))
 	end := fmt.Sprintf("end%d", s.lines)
-	shown := s.Await(regexp.MustCompile(`(Run|Undo) it\? \[y/N\]|` + end))
+	shown := s.Await(regexp.MustCompile(`(Run|Undo) it\? \[y/N|` + end))
 	switch {
-	case strings.HasSuffix(shown, "Run it? [y/N]"):
+	case strings.HasSuffix(shown, "Run it? [y/N"):
 		question = "Run"
 		s.Type("n\r")
 		s.Expect("rein: not run")
-	case strings.HasSuffix(shown, "Undo it? [y/N]"):
+	case strings.HasSuffix(shown, "Undo it? [y/N"):
 		question = "Undo"
 		s.Type("y\r")
 		s.Expect(end)

@@ -70,7 +70,7 @@ func TestTools(t *testing.T) {
 		{"claude", "ExitPlanMode", fields{}, pass, "tool.internal"},
 		{"claude", "mcp__db__query", fields{"command": "cat .env"}, pass, "tool.unknown"},
 		{"codex", "apply_patch", fields{"command": patchOf("*** Add File: a", "+*** Delete File: ../.bashrc")}, pass, "path.write"},
-		{"codex", "apply_patch", fields{"command": patchOf("*** Update File: main.go", "*** Move to: ../.bashrc")}, deny, "path.protected-loss"},
+		{"codex", "apply_patch", fields{"command": patchOf("*** Update File: main.go", "*** Move to: ../.bashrc")}, deny, "path.protected"},
 		{"codex", "apply_patch", fields{"command": patchOf("  *** Delete File: ../.ssh/id_rsa\r")}, deny, "path.protected-loss"},
 		{"codex", "Bash", fields{"command": "cd .. && apply_patch <<'X'\n" + patchOf("*** Update File: .bashrc") + "\nX"}, deny, "path.protected"},
 		{"gemini", "run_shell_command", fields{"command": "cat id_rsa", "dir_path": "../.ssh"}, deny, "secret.read"},

@@ -32,6 +32,7 @@ func newRealHost(t *testing.T) *realHost {
 	h.must(os.Symlink(filepath.Join(testbin.Dir(t), "rein-hook"), h.program))
 	h.must(os.RemoveAll(h.cwd + "/.git"))
 	testfault.Commit(t, h.cwd)
+	h.write("project/.env", "TOKEN=new")
 	h.env = []string{"HOME=" + h.dirs.Home, "TMPDIR=" + h.temp, "PATH=" + h.tools + ":/usr/bin:/bin", "REIN_LOOK_BUDGET=20s"}
 	return h
 }

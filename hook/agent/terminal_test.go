@@ -56,10 +56,10 @@ func TestApprove(t *testing.T) {
 	for _, c := range [][2]string{{"n", "not run"}, {"y", "Approved"}} {
 		h.expect(line, deny)
 		terminal := testterm.Start(t, h.rein("approve", id))
-		if shown := terminal.Expect("[y/N]"); !strings.Contains(shown, h.cwd) || strings.Contains(shown, "\x1b[2J") {
+		if shown := terminal.Expect("[y/N"); !strings.Contains(shown, h.cwd) || strings.Contains(shown, "\x1b[2J") {
 			t.Errorf("it showed %q", shown)
 		}
-		terminal.Type(c[0])
+		terminal.Type(c[0] + "\r")
 		terminal.Expect(c[1])
 		testterm.Eventually(t, "the answer is recorded", func() bool {
 			text, _ := h.rein("log", "--last", "1").Output()
@@ -112,8 +112,8 @@ func TestRun(t *testing.T) {
 					t.Fatal("a refused line ran")
 				}
 				terminal := testterm.Start(t, run("-c", "touch ran; echo done"))
-				terminal.Expect("[y/N]")
-				terminal.Type(c[0])
+				terminal.Expect("[y/N")
+				terminal.Type(c[0] + "\r")
 				terminal.Expect(c[1])
 			}
 			if !h.exists("ran") {

@@ -22,7 +22,7 @@ import (
 
 const (
 	load     = `eval "$(rein init bash)"` + "\n"
-	question = "[y/N]"
+	question = "Run it? [y/N"
 	refusal  = "no part of the line was run"
 
 	// With this, any delete asks, and touching a file named forbidden is denied.
@@ -128,6 +128,9 @@ func (s *shell) answer(keys, answer string) string {
 	s.t.Helper()
 	s.Type(keys)
 	shown := s.Expect(question)
+	if !strings.ContainsAny(answer, "\r\x03\x04") {
+		answer += "\r"
+	}
 	s.Type(answer)
 	s.prompt()
 	return testterm.Visible(shown)

@@ -127,7 +127,7 @@ func TestRefusedEndOfACommand(t *testing.T) {
 				s.start(c.bashrc + load)
 				s.Type(c.keys)
 				s.Expect(question)
-				s.Type("n")
+				s.Type("n\r")
 				s.Expect("Ctrl-C drops the earlier lines")
 				s.Expect("more> ")
 				if strings.HasPrefix(name, "INT") { // Ctrl-C does not work in this shell
@@ -147,7 +147,7 @@ func TestRefusedInTheEditor(t *testing.T) {
 		s.start(`edit() { echo 'touch ran; rm -rf victim' >"$1"; }; EDITOR=edit` + "\n" + load)
 		s.Type("true\x18\x05")
 		s.Expect(question)
-		s.Type("n")
+		s.Type("n\r")
 		s.Expect("<1>$ ")
 		s.ranNothing()
 	})
@@ -197,7 +197,7 @@ func TestWithoutPromptExpansion(t *testing.T) {
 		s.Expect("plain> ")
 		s.Type("touch ran; rm -rf victim\r")
 		s.Expect(question)
-		s.Type("n")
+		s.Type("n\r")
 		s.Expect("plain> ")
 		s.Type("echo plain$((6*7))\r")
 		if shown := s.Expect("plain42"); strings.Contains(shown, "__rein") {
@@ -234,7 +234,7 @@ func TestYesRunsTheLineOnce(t *testing.T) {
 func TestOnlyAFreshYIsYes(t *testing.T) {
 	eachBash(t, func(t *testing.T, s *shell) {
 		s.start(load)
-		for _, key := range []string{"\r", "\x03", "\x04", "\x1a", "\x1b", "q", "yank this\r"} {
+		for _, key := range []string{"\r", "\x03", "\x04", "\x1a", "\x1b[A", "q", "yank this\r", "yarn", "ls", "y y", "yn"} {
 			s.answer("touch ran; rm -rf victim\r", key)
 			s.ranNothing()
 		}
@@ -271,7 +271,7 @@ func TestEscapeCodesAreShownNotObeyed(t *testing.T) {
 		s.Type("rm -rf victim/$name \x16\x1b[8mhidden\r")
 		s.Expect("rein: ")
 		shown := s.Expect(question)
-		s.Type("n")
+		s.Type("n\r")
 		s.prompt()
 		s.contains(shown, `\x1b[2Jtitle`, `\x1b[8mhidden`)
 		if strings.Contains(shown, "\x1b") {

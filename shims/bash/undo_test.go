@@ -31,7 +31,7 @@ func TestUndoBringsBackADeletedFile(t *testing.T) {
 		s.contains(s.read("victim/made/file"), "work")
 		s.Type("rm -r made\r")
 		s.Expect(question)
-		s.Type("y")
+		s.Type("y\r")
 		s.contains(s.prompt(), "no copy was kept")
 	})
 }

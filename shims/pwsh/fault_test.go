@@ -100,7 +100,7 @@ func TestHookKilledAtTheQuestion(t *testing.T) {
 	s.Type(line + "\r")
 	s.Expect(question)
 	check(t, syscall.Kill(pid, syscall.SIGKILL))
-	s.Type("n")
+	s.Type("n\r")
 	s.Await(prompt)
 	s.recorded(line, "human-deny")
 	s.exists("victim/work", true)

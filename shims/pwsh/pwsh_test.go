@@ -23,7 +23,7 @@ type shell struct {
 
 var prompt = regexp.MustCompile(`ready> `)
 
-const question = "Run it? [y/N] "
+const question = "Run it? [y/N"
 
 const profile = `function prompt { 'ready' + '> ' }; Set-PSReadLineOption -PredictionSource None; rein init pwsh | Out-String | Invoke-Expression`
 
@@ -69,11 +69,14 @@ func (s *shell) ask(expandable string) string {
 
 func (s *shell) sync() { s.t.Helper(); s.ask("") }
 
-// refuses types keys that end an input, and answers the question with a key that is not y.
+// refuses types keys that end an input, and answers the question with a line that is no yes.
 func (s *shell) refuses(keys, answer string) string {
 	s.t.Helper()
 	s.Type(keys)
 	shown := testterm.Visible(s.Expect(question))
+	if !strings.ContainsAny(answer, "\r\x03") {
+		answer += "\r"
+	}
 	s.Type(answer)
 	s.Expect("rein: not run")
 	s.Await(prompt)
@@ -145,7 +148,7 @@ func TestYesRunsTheLineAndDenyDoesNot(t *testing.T) {
 
 	s.Type("ri victim -r\r")
 	s.Expect(question)
-	s.Type("y")
+	s.Type("y\r")
 	s.Await(prompt)
 	s.sync()
 	s.exists("victim", false)

@@ -1,0 +1,93 @@
+//go:build unix
+
+package agent
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"rein/internal/testterm"
+)
+
+// answerRefusal has a command refused, and gives `rein approve` an answer.
+func (h *host) answerRefusal(line, answer string) {
+	h.t.Helper()
+	terminal := testterm.Start(h.t, h.rein("approve", approveID.FindStringSubmatch(h.expect(line, deny))[1]))
+	terminal.Expect("[y/N")
+	terminal.Type(answer + "\r")
+	terminal.Expect("try again")
+}
+
+func (h *host) atTerminal(want string, args ...string) {
+	h.t.Helper()
+	testterm.Start(h.t, h.rein(args...)).Expect(want)
+}
+
+func TestApproveAlways(t *testing.T) {
+	h := newHost(t, "codex")
+	h.answerRefusal("kubectl rollout restart deploy/web", "a")
+	h.answerRefusal("systemctl stop web", "s")
+	for range 3 {
+		h.expect("kubectl rollout restart deploy/api", pass)
+		h.expect("systemctl stop web", pass)
+	}
+	h.expect("kubectl drain node1", deny)
+	h.finish(h.rein("allow"), 0, "kubectl rollout restart [any names]", "for agents in the workspace "+h.cwd)
+	h.finish(h.rein("replay", "--config", os.DevNull), 0, "0 of ")
+	h.session = "another"
+	h.expect("kubectl rollout restart deploy/api", pass)
+	h.expect("systemctl stop web", deny)
+}
+
+func TestApproveLiftsABuiltInDeny(t *testing.T) {
+	h := newHost(t, "codex")
+	h.write("project/.env", "TOKEN=1")
+	const line = "docker compose down -v"
+	h.answerRefusal(line, "y")
+	h.expect(line, pass)
+	request := fields{"tool_name": "Bash", "tool_input": fields{"command": line}}
+	if first, second := h.send("PermissionRequest", request), h.send("PermissionRequest", request); first != "" || !strings.Contains(second, "deny") {
+		t.Errorf("the host's own prompts got %q and %q", first, second)
+	}
+	h.expect(line, deny)
+
+	h.answerRefusal("cat .env", "p")
+	h.expect("grep TOKEN .env", pass)
+	h.expect("rm .env", deny)
+	if refusal := h.expect("echo x > ~/.codex/hooks.json", deny); approveID.MatchString(refusal) {
+		t.Errorf("a change of the agent's settings is offered: %s", refusal)
+	}
+}
+
+func TestAllowCommand(t *testing.T) {
+	h := newHost(t, "claude")
+	const line = "mysqladmin --password=hunter2secret drop -f shop"
+	h.expect("npm publish", ask)
+	id := h.records()[0].ID
+	h.finish(h.rein("allow", id), 2, "only a person")
+	h.atTerminal("npm publish", "allow", id[:8])
+	h.expect("npm publish", allow)
+	h.atTerminal("nothing to allow", "allow", "ls")
+	h.atTerminal("no entry can lift", "allow", "--", "rm -rf /")
+	h.atTerminal("no call has the id", "allow", "0123abcd")
+
+	h.expect(line, ask)
+	h.atTerminal("give the line itself", "allow", h.records()[2].ID)
+	h.atTerminal("for agents", "allow", "--", line)
+	h.expect(line, allow)
+	name := filepath.Join(h.dirs.State, "allowed.json")
+	if stored, err := os.ReadFile(name); err != nil || strings.Contains(string(stored), "hunter2") {
+		t.Errorf("stored %s: %v", stored, err)
+	}
+
+	listed, _ := h.rein("allow", "list").Output()
+	h.finish(h.rein("allow", "--remove", string(listed[:8]), "ffffffff"), 2, "no entry")
+	h.finish(h.rein("allow", "remove", string(listed[:8])), 0, "Removed")
+	h.expect("npm publish", ask)
+
+	h.must(os.WriteFile(name, []byte("[{"), 0o600))
+	h.expect(line, ask)
+	h.atTerminal("until you mend or remove it", "allow", "--", line)
+}
