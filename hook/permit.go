@@ -76,7 +76,7 @@ func Permits(decision *model.Decision, actor model.Actor, byPath bool) []model.P
 // permitsFor returns nothing for a finding that rests on something unknown, since nobody can tell what it would permit.
 func permitsFor(segment *model.Segment, finding *model.Finding, actor model.Actor, byPath bool) []model.Permit {
 	command := &segment.Command
-	if finding.Uncertain || len(command.Words) == 0 || command.Remote && (command.Machine == "" || !model.Known(command.Machine)) {
+	if finding.Uncertain || len(command.Words) == 0 || command.Remote && (command.Machine == "" || strings.Contains(model.Show(command.Machine), "…")) {
 		return nil
 	}
 	if byPath {

@@ -134,7 +134,7 @@ func (c *call) settle(deadline time.Time, countdown io.Writer) {
 
 // liftedFile says that a deny was lifted for this call, so that the host's own prompt about it is not refused.
 func (c *call) liftedFile() string {
-	return filepath.Join(c.folder, "lifted-"+digest(approvalKey(c.judged)))
+	return filepath.Join(c.folder, "lifted-"+digest(c.event.cwd+"\x00"+c.event.line))
 }
 
 // approvalKey covers what the line resolves to, so that no variable or symlink can give an approved line another target.

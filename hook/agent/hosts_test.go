@@ -28,8 +28,8 @@ func TestEachHostGetsOnlyVerdictsThatItObeys(t *testing.T) {
 		}
 		reason := h.expect("cat .env", deny)
 		for _, part := range []string{"secret.read", "/project/.env", "Safer:", "ask the user"} {
-			if !strings.Contains(reason, part) || approveID.MatchString(reason) {
-				t.Errorf("%s: the reason %q lacks %q, or offers an approval", name, reason, part)
+			if !strings.Contains(reason, part) || !approveID.MatchString(reason) {
+				t.Errorf("%s: the reason %q lacks %q, or offers no approval", name, reason, part)
 			}
 		}
 		h.options.GuardOnly = true

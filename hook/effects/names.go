@@ -187,8 +187,8 @@ func (m *Map) Steers(effect *model.Effect) bool {
 		return base == ".mcp.json" || base == ".claude.json" || RunsLater(name) || beneath(name, []string{"/.dsh"})
 	}
 	zone := m.Zone(effect)
-	return zone > Protected || m.Encloses(effect) || zone == Protected &&
-		(effect.Pattern != "" || effect.Find != nil || steers(effect.Path) || steers(effect.Via) || m.anyUsualName(effect.Path, effect, steers))
+	return zone > Protected || m.Encloses(effect) || zone == Protected && (effect.Pattern != "" || effect.Find != nil) ||
+		steers(effect.Path) || steers(effect.Via) || m.anyUsualName(effect.Path, effect, steers)
 }
 
 // RunsLater reports whether a file that people often have an agent edit says what an agent may do, or holds commands
