@@ -64,7 +64,7 @@ func TestWhatNobodyCanLift(t *testing.T) {
 	for policy, lines := range map[*rules.Policy][]string{
 		{}: {
 			"rm -rf ~", "rein pause", "rein allow 1a2b3c4d", "rein undo --purge", "echo x > .rein.yaml", "echo x > ~/.claude/settings.json", "rm -r ~/.codex",
-			"touch .mcp.json", "rm -rf ~/.config", "cat .env; rein trust", "cp README.md ~/.gemini/sett*",
+			"touch .mcp.json", "rm -rf ~/.config", "cat .env; rein trust", "cp README.md ~/.gemini/settings.json",
 		},
 		own: {"npm publish", "rm README.md"},
 	} {

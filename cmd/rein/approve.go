@@ -53,7 +53,12 @@ func approve(c *cli.Context) error {
 		return cli.Exit("not answered; the command still waits", 1)
 	}
 	yes := answer != prompt.No
-	if err := store.Settle(q, yes); err != nil {
+	if permits := map[prompt.Answer][]model.Permit{prompt.Always: q.Always, prompt.ThisSession: q.Always, prompt.ThesePaths: q.Paths}[answer]; permits != nil {
+		if err := grant(c.App.Writer, dirs, permits, scopeOf(q.Record).Only(answer == prompt.ThisSession)); err != nil {
+			return fmt.Errorf("the command still waits: %w", err)
+		}
+	}
+	if err := store.Settle(q, answer == prompt.Yes); err != nil {
 		return err
 	}
 	auto.Open(dirs, q.Record.Host, q.Record.SessionID).HumanDecided(q.Ticket, yes)
@@ -64,13 +69,6 @@ func approve(c *cli.Context) error {
 		return cli.Exit("", 1)
 	}
 	if answer != prompt.Yes {
-		permits := q.Always
-		if answer == prompt.ThesePaths {
-			permits = q.Paths
-		}
-		if err := grant(c.App.Writer, dirs, permits, scopeOf(q.Record).Only(answer == prompt.ThisSession)); err != nil {
-			return fmt.Errorf("your yes holds only for one run: %w", err)
-		}
 		_, err := fmt.Fprintln(c.App.Writer, "Tell the agent to try again.")
 		return err
 	}

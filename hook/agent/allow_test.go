@@ -35,7 +35,8 @@ func TestApproveAlways(t *testing.T) {
 	}
 	h.expect("kubectl drain node1", deny)
 	h.finish(h.rein("allow"), 0, "kubectl rollout restart [any names]", "for agents in the workspace "+h.cwd)
-	h.finish(h.rein("replay", "--config", os.DevNull), 0, "0 of ")
+	h.write("project/same.yaml", "")
+	h.finish(h.rein("replay", "--config", "same.yaml"), 0, "0 of ")
 	h.session = "another"
 	h.expect("kubectl rollout restart deploy/api", pass)
 	h.expect("systemctl stop web", deny)
