@@ -48,7 +48,10 @@ func (a *assessor) assess(segment *model.Segment, local *machine.Machine) {
 	for i := range segment.Effects {
 		effect := &segment.Effects[i]
 		if amountsToDelete(effect, segment) {
-			effect.Op, emptied = model.Delete, effect.Op == model.Replace
+			if emptied = effect.Op == model.Replace; emptied {
+				segment.Overwrites = append(segment.Overwrites, *effect)
+			}
+			effect.Op = model.Delete
 		}
 		a.trustWorktree(effect)
 		rule := a.rule(effect, &segment.Command)

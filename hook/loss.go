@@ -161,8 +161,8 @@ func (a *assessor) assessTargets(segment *model.Segment, targets []model.Effect,
 	}
 	finding.Uncertain = followed && nothingFound(&stake)
 	finding.Detail = a.detail(&finding, targets, &stake, doubt)
-	if result == lost {
-		finding.Undo, finding.Safer = a.undoable(&stake, doubt), saferDelete(&finding, segment, targets, inside)
+	if finding.Undo = a.undoable(&stake, doubt); result == lost {
+		finding.Safer = saferDelete(&finding, segment, targets, inside)
 	}
 	segment.Findings = append(segment.Findings, finding)
 }
@@ -177,7 +177,9 @@ func (a *assessor) holdsElsewhere(result outcome, targets []model.Effect, stake 
 		nearRoot := strings.Count(t.Path, "/") <= 2 && !effects.Within(t.Path, a.zones.Home) && t.Op == model.Delete && !stake.Caches
 		return holdsTemp || nearRoot && !person
 	}
-	afar := func(t model.Effect) bool { return t.Find != nil || path.Dir(t.Path) != a.request.Cwd }
+	afar := func(t model.Effect) bool {
+		return t.Find != nil || t.Pattern == "" || strings.Trim(path.Base(t.Path), "*.") == "" || path.Dir(t.Path) != a.request.Cwd
+	}
 	return !stake.Live && !slices.ContainsFunc(targets, shared) && (result == losesNothing || person && !named && !slices.ContainsFunc(targets, afar))
 }
 
@@ -242,8 +244,8 @@ func (a *assessor) assessGit(segment *model.Segment) {
 	if finding.Detail = a.describeStake(&stake, doubt, look.At); look.Kind != model.LookStashes {
 		finding.Detail = joinDetail(model.Show(strings.Join(look.At[:min(len(look.At), maxNamed)], " ")), finding.Detail)
 	}
-	if result == lost {
-		finding.Undo, finding.Safer = a.undoable(&stake, doubt), saferGit(finding, look, &stake)
+	if finding.Undo = a.undoable(&stake, doubt); result == lost {
+		finding.Safer = saferGit(finding, look, &stake)
 	} else {
 		finding.Class, finding.Safer = model.Unproven, ""
 	}

@@ -126,7 +126,11 @@ func TestOldStartupLinesAndShimsGuard(t *testing.T) {
 						u.Write(".bashrc", `eval "$(cat ~/shim.bash)"`+"\n")
 						u.Write(pwshProfile, ownFiles[pwshProfile]+"Get-Content -Raw ~/shim.ps1 | Invoke-Expression\n")
 					}
-					u.provesGuarded(program)
+					enterKey := "\r"
+					if program == "pwsh" && loaded == "shim" { // it reads one key
+						enterKey = ""
+					}
+					u.provesGuarded(program, enterKey)
 				})
 			})
 		}
@@ -134,7 +138,7 @@ func TestOldStartupLinesAndShimsGuard(t *testing.T) {
 }
 
 // provesGuarded takes a real shell through each verdict. Its lines touch only files that it makes in the scratch home.
-func (u *user) provesGuarded(program string) {
+func (u *user) provesGuarded(program, enterKey string) {
 	u.Write(configFile, "keepCopies: false\ndeny: [forbidden]\nallow: [touch made]\n")
 	u.Write("victim/work", "only copy")
 	var shell *testterm.Terminal
@@ -153,8 +157,8 @@ func (u *user) provesGuarded(program string) {
 	}{
 		{"touch made", "", "allowlist-allow", "made", true},
 		{"touch forbidden", "", "denyList-deny", "forbidden", false},
-		{remove, "n", "human-deny", "victim/work", true},
-		{remove, "y", "human-allow", "victim/work", false},
+		{remove, "n" + enterKey, "human-deny", "victim/work", true},
+		{remove, "y" + enterKey, "human-allow", "victim/work", false},
 	} {
 		enter(shell, step.line, step.answer)
 		testterm.Eventually(u.t, fmt.Sprintf("%q is recorded as %s", step.line, step.source), func() bool {

@@ -132,7 +132,7 @@ func enter(shell *testterm.Terminal, line, answer string) string {
 	shell.Expect("\n") // until then, a prompt is only the old one drawn again
 	if answer != "" {
 		shell.Await(question)
-		shell.Type(answer + "\r")
+		shell.Type(answer)
 	}
 	return testterm.Visible(shell.Expect(testhome.Prompt))
 }

@@ -76,7 +76,7 @@ func TestFullTemporaryDisk(t *testing.T) {
 				s.Type(paste("echo x >>pasted\nrm -f none\necho x >>pasted") + "\r")
 				s.Expect(question)
 				s.Type("y\r")
-				s.Expect("yes")
+				s.Expect("y\r\n")
 				s.Type("echo done$((6*7))\r")
 				s.Expect("done42")
 				s.prompt()

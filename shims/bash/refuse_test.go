@@ -13,6 +13,9 @@ import (
 func TestQuestionNamesTheRealTarget(t *testing.T) {
 	eachBash(t, func(t *testing.T, s *shell) {
 		check(t, os.Remove(filepath.Join(s.home, ".config/rein/config.yaml")))
+		for _, name := range []string{"second", "third", "fourth"} {
+			s.write("victim/"+name+"/work", "only copy")
+		}
 		s.start(load)
 		shown := s.answer(`rm -rf "$HOME/victim/$DIR"*`+"\r", "n")
 		s.contains(shown, "victim/*", "why", "rule", "safer")

@@ -86,7 +86,10 @@ func (p *planner) segment(s *model.Segment) {
 	for _, effect := range slices.Concat(s.Effects, s.Overwrites) {
 		switch effect.Op {
 		case model.Delete:
-			p.effect(s, &effect, undo.Deleted)
+			// An overwrite of many files is judged as a delete, but leaves them in place.
+			if !slices.ContainsFunc(s.Overwrites, func(e model.Effect) bool { return e.Path == effect.Path }) {
+				p.effect(s, &effect, undo.Deleted)
+			}
 		case model.Alter:
 			p.effect(s, &effect, undo.Altered)
 		case model.Write, model.Replace, model.Move:
