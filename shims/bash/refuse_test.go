@@ -13,7 +13,7 @@ import (
 func TestQuestionNamesTheRealTarget(t *testing.T) {
 	eachBash(t, func(t *testing.T, s *shell) {
 		check(t, os.Remove(filepath.Join(s.home, ".config/rein/config.yaml")))
-		for _, name := range []string{"second", "third", "fourth"} {
+		for _, name := range []string{"second", "third", "fourth", "old"} {
 			s.write("victim/"+name+"/work", "only copy")
 		}
 		s.start(load)

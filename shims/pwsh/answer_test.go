@@ -22,6 +22,7 @@ func TestEachAnswer(t *testing.T) {
 	s.Expect("rein: not run")
 	s.Await(prompt)
 
+	s.write(".config/rein/config.yaml", "categoryPolicy: {delete: ask}")
 	for folder, answer := range map[string]string{"one": "a", "two": "s"} {
 		s.write(folder+"/work", "first")
 		s.Type("ri " + folder + " -r\r")
