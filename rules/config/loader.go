@@ -65,7 +65,7 @@ func (l *loader) loosens(line int, what string) {
 
 // personal drops an entry that no project file may have.
 func (l *loader) personal(line int, what string) {
-	l.warn(line, "%s is ignored: in this a project file can only tighten, trusted or not; if you want it, put it in your own config.yaml", what)
+	l.warn(line, "%s is ignored: even a trusted project file can only tighten here; if you want it, put it in your own config.yaml", what)
 }
 
 func (l *loader) finish() *content {

@@ -12,6 +12,8 @@ import (
 const (
 	noBreakSpaces = "\u00a0\u202f"
 	curlyQuotes   = "‘’“”„‚"
+	// otherDashes are what a word processor or a chat makes of a list's dashes.
+	otherDashes = "–—−‐‑•"
 )
 
 // retyped undoes what a word processor or YAML's double quotes have made of an expression: curly quotes around it,
@@ -60,6 +62,8 @@ func (l *loader) unlisted(setting entry) []item {
 	switch {
 	case len(lines) > 0 && node.Style == 0 && lacksSpaceAfterDash(lines[0].text):
 		l.mistake(lines[0].line, `%s is no list: put a space after each dash, as in "- entry"`, setting.name)
+	case len(lines) > 0 && node.Style == 0 && strings.IndexAny(lines[0].text, otherDashes) == 0:
+		l.mistake(lines[0].line, `%s is no list: retype each dash as a plain one, as in "- entry"`, setting.name)
 	case len(lines) < 2:
 		return nil
 	case node.Style == yaml.FoldedStyle: // one long entry may be written so
@@ -68,9 +72,47 @@ func (l *loader) unlisted(setting entry) []item {
 	default:
 		l.mistake(lines[0].line, `%s is no list: start each of its lines with "- ", and put nothing after the colon`, setting.name)
 	}
+	return undashed(lines)
+}
+
+// runTogether reports entries of a list that YAML has joined to the one above, since they are indented further.
+// It returns them, and the one above, as entries.
+func (l *loader) runTogether(setting entry) []item {
+	list := setting.value
+	if list.Kind != yaml.SequenceNode || list.Style&yaml.FlowStyle != 0 {
+		return nil
+	}
+	var entries []item
+	for _, node := range list.Content {
+		if node.Kind != yaml.ScalarNode || node.Style != 0 || node.Line > len(l.lines) {
+			continue
+		}
+		lines := []item{{withoutComment(l.lines[node.Line-1]), node.Line}}
+		for at := node.Line; at < len(l.lines); at++ {
+			if line := l.lines[at]; isBlank(line) {
+				continue
+			} else if indentation(line) < list.Column {
+				break
+			}
+			lines = append(lines, item{withoutComment(l.lines[at]), at + 1})
+		}
+		switch {
+		case len(lines) < 2:
+		case strings.HasPrefix(lines[1].text, "- "):
+			l.mistake(lines[1].line, "this entry of %s is indented further than the one above, which joins the two; line up their dashes", setting.name)
+			entries = append(entries, undashed(lines)...)
+		default: // one long entry may be written so
+			l.warn(lines[1].line, `this line continues the entry of %s above it; if it is another, start it with "- " under the dash above`, setting.name)
+		}
+	}
+	return entries
+}
+
+// undashed takes a list's dash, and quotes, off each line.
+func undashed(lines []item) []item {
 	for i := range lines {
 		if text := lines[i].text; !strings.HasPrefix(text, "--") {
-			lines[i].text = strings.Trim(strings.TrimSpace(strings.TrimPrefix(text, "-")), `'"`)
+			lines[i].text = strings.Trim(strings.TrimSpace(strings.TrimLeft(text, "-"+otherDashes)), `'"`)
 		}
 	}
 	return lines

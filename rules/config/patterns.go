@@ -2,6 +2,7 @@ package config
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"rein/rules"
@@ -10,7 +11,7 @@ import (
 // patterns returns the entries of deny or allow that are to be compiled.
 func (l *loader) patterns(setting entry) []item {
 	var patterns []item
-	for _, pattern := range append(l.list(setting.value, setting.name), l.unlisted(setting)...) {
+	for _, pattern := range slices.Concat(l.list(setting.value, setting.name), l.unlisted(setting), l.runTogether(setting)) {
 		switch trimmed := strings.TrimSpace(pattern.text); {
 		case trimmed == "":
 			l.mistake(pattern.line, "an entry of %s is empty; remove it", setting.name)

@@ -66,20 +66,25 @@ rules:
 
 func TestMistypedDeniesStillDeny(t *testing.T) {
 	for text, message := range map[string]string{
-		"deny:\n  - ‘^shipit nuke’\n":                   "",
-		"deny: [“^shipit nuke”]\n":                      "",
-		`deny: ["\bshipit nuke\b"]`:                     "",
-		"deny:\n  - ^shipit\u00a0nuke\u00a0\n":          "",
-		"deny:\n  ^shipit nuke\n":                       "",
-		"deny: |\n  ^shipit nuke\n":                     "",
-		"deny:\n  -^shipit nuke\n":                      ":2: deny is no list: put a space after each dash",
-		"deny:\n  -'other'\n  -'^shipit nuke' # why\n":  ":2: deny is no list: put a space after each dash",
-		"deny:\n  - other\n  -^shipit nuke\ndebug: no":  "put a space after each dash",
-		"deny:\n\t- ^shipit nuke\n":                     "indent with spaces",
-		"deny:\n\u00a0\u00a0- ^shipit nuke\n":           "no-break space",
-		"deny:\n  -\u00a0^shipit nuke\n":                "no-break space",
-		"deny:\n  other\n  ^shipit nuke\nallow: [make]": `:2: deny is no list: start each of its lines with "- "`,
-		"deny: |\n  other\n  ^shipit nuke\n":            `:2: deny is no list: start each of its lines with "- "`,
+		"deny:\n  - ‘^shipit nuke’\n":                     "",
+		"deny: [“^shipit nuke”]\n":                        "",
+		`deny: ["\bshipit nuke\b"]`:                       "",
+		"deny:\n  - ^shipit\u00a0nuke\u00a0\n":            "",
+		"deny:\n  ^shipit nuke\n":                         "",
+		"deny: |\n  ^shipit nuke\n":                       "",
+		"deny:\n  -^shipit nuke\n":                        ":2: deny is no list: put a space after each dash",
+		"deny:\n  -'other'\n  -'^shipit nuke' # why\n":    ":2: deny is no list: put a space after each dash",
+		"deny:\n  - other\n  -^shipit nuke\ndebug: no":    "put a space after each dash",
+		"deny:\n  – ^shipit nuke\n":                       ":2: deny is no list: retype each dash",
+		"deny:\n  • other\n  • ^shipit nuke\n":            ":2: deny is no list: retype each dash",
+		"deny:\n  - other\n   - ^shipit nuke\n":           ":3: this entry of deny is indented further",
+		"deny:\n- ^shipit nuke\n\n  - other\n- third\n":   ":4: this entry of deny is indented further",
+		"deny:\n  - other\n    # why\n  - ^shipit nuke\n": "",
+		"deny:\n\t- ^shipit nuke\n":                       "indent with spaces",
+		"deny:\n\u00a0\u00a0- ^shipit nuke\n":             "no-break space",
+		"deny:\n  -\u00a0^shipit nuke\n":                  "no-break space",
+		"deny:\n  other\n  ^shipit nuke\nallow: [make]":   `:2: deny is no list: start each of its lines with "- "`,
+		"deny: |\n  other\n  ^shipit nuke\n":              `:2: deny is no list: start each of its lines with "- "`,
 	} {
 		t.Run(text, func(t *testing.T) {
 			s := newSite(t)
@@ -108,6 +113,7 @@ func TestANoBreakSpaceInProgramsIsASpace(t *testing.T) {
 func TestDoubtfulPatternsGetAWarning(t *testing.T) {
 	s := newSite(t)
 	s.wantProblems(s.user("deny: >\n  one\n  two\n"), false, ":2: warning: these lines are one entry of deny")
+	s.wantProblems(s.user("deny:\n  - one\n    two\n"), false, ":3: warning: this line continues the entry of deny")
 	s.wantProblems(s.user("allow: [‘make *’]"), false, "curly quotes")
 }
 
