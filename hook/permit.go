@@ -94,7 +94,8 @@ func permitsFor(segment *model.Segment, finding *model.Finding, actor model.Acto
 	if segment.PushedFrom != "" {
 		where = append(where, "from the branch "+segment.PushedFrom)
 	}
-	if command.Redirect == "" && command.Shell != model.Files {
+	fed := command.Redirect == "" && command.Shell != model.Files
+	if fed {
 		same = append(same, command.Stdin)
 	}
 	for _, effect := range segment.Effects {
@@ -108,6 +109,9 @@ func permitsFor(segment *model.Segment, finding *model.Finding, actor model.Acto
 	what := strings.TrimSpace(strings.Join(slices.Concat(command.Env, []string{command.Redirect}), " ")) + " " + strings.Join(words, " ")
 	if free {
 		what += " [any names]"
+	}
+	if fed && command.Stdin != "" { // the text itself may be long, or a secret
+		what += " [the same input]"
 	}
 	return []model.Permit{{Key: permitKey(same...), Rule: finding.Rule, What: strings.TrimSpace(what), Where: strings.Join(where, " ")}}
 }

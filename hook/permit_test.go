@@ -59,6 +59,18 @@ func TestAPermitIsAsWideAsWhatWasApproved(t *testing.T) {
 	}
 }
 
+func TestAPermitSaysThatItsInputIsFixed(t *testing.T) {
+	policy := &rules.Policy{}
+	before := decideWith(policy, "psql <<< 'drop table a'", nil)
+	permits := Permits(&before, model.Agent, false)
+	if len(permits) != 1 || permits[0].What != "psql [the same input]" {
+		t.Errorf("got %+v", permits)
+	}
+	if d := decideWith(policy, "psql <<< 'drop table b'", permits); !d.Verdict.Stops() {
+		t.Errorf("other input is %s", d.Verdict)
+	}
+}
+
 func TestWhatNobodyCanLift(t *testing.T) {
 	own := &rules.Policy{Categories: map[model.Category]model.Directive{model.Publish: model.AlwaysDeny}, StrictDelete: true}
 	for policy, lines := range map[*rules.Policy][]string{
