@@ -18,7 +18,7 @@ func init() {
 			`With --batch, each line of standard input is {"command": "..."} with an optional "shell", and gets one line of JSON.`,
 		Flags: []cli.Flag{
 			actorFlag(),
-			&cli.StringFlag{Name: "shell", Value: "bash", Usage: "read the line as `SHELL` does: bash or pwsh, or tool for a call of an MCP tool as the journal has it"},
+			&cli.StringFlag{Name: "shell", Value: "bash", Usage: "read the line as `SHELL` does: bash, zsh or pwsh, or tool for a call of an MCP tool as the journal has it"},
 			&cli.BoolFlag{Name: "leaves-sandbox", Usage: "judge the line as an agent's request to run it outside its sandbox"},
 			&cli.BoolFlag{Name: "json", Usage: "print the explanation as JSON"},
 			&cli.BoolFlag{Name: "batch", Usage: "judge JSON lines from standard input"},

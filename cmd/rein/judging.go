@@ -64,8 +64,10 @@ func shellNamed(name string) (model.Shell, error) {
 	switch strings.ToLower(name) {
 	case "", "bash":
 		return model.Bash, nil
+	case "zsh":
+		return model.Zsh, nil
 	case "pwsh", "powershell":
 		return model.Pwsh, nil
 	}
-	return "", fmt.Errorf("rein cannot read the shell %.40q; it reads bash and pwsh", name)
+	return "", fmt.Errorf("rein cannot read the shell %.40q; it reads bash, zsh and pwsh", name)
 }

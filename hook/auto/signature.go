@@ -28,7 +28,7 @@ func (c *settlement) lesson() lesson {
 	switch request.Shell {
 	case model.Files:
 		taught.Kind, taught.Skeleton = "tool", toolSignature(c.judged.Tool, d.Segments)
-	case model.Bash, "":
+	case model.Bash, model.Zsh, "":
 		taught.Kind, taught.Skeleton = "shell-bash", shellSignature(request.Line, d.Segments)
 	}
 	if taught.Skeleton == "" || len(taught.Skeleton) > maxSignature || redact.Text(taught.Skeleton) != taught.Skeleton {

@@ -95,7 +95,7 @@ func Walk(request *model.Request, policy *rules.Policy, world *Witness, zones *e
 // lex starts the lexer of a language, and returns what the script would print.
 func (d *driver) lex(script *lex.Script, language string) string {
 	switch model.Shell(language) {
-	case "", model.Bash:
+	case "", model.Bash, model.Zsh:
 		return bashlex.Lex(script, d)
 	case model.Pwsh:
 		return pwshlex.Lex(script, d)

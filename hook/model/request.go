@@ -7,7 +7,8 @@ type Shell string
 
 // The shells.
 const (
-	Bash Shell = "bash" // also sh, dash, ksh and zsh payloads
+	Bash Shell = "bash" // also sh, dash and ksh payloads
+	Zsh  Shell = "zsh"
 	Pwsh Shell = "pwsh" // PowerShell of any version
 	Cmd  Shell = "cmd"  // only ever a payload
 )
