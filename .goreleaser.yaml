@@ -33,6 +33,7 @@ archives:
       - {src: docs/*.md, info: *owner}
       - {src: bin/share/rein.1, dst: man/rein.1, info: *owner}
       - {src: bin/share/rein.bash, dst: completions/rein.bash, info: *owner}
+      - {src: bin/share/_rein, dst: completions/_rein, info: *owner}
       - {src: bin/share/rein.ps1, dst: completions/rein.ps1, info: *owner}
 
 nfpms:
@@ -41,7 +42,7 @@ nfpms:
     maintainer: The rein authors
     description: |-
       check each shell command before it runs
-      rein guards bash, PowerShell and coding agents against accidents. It stays
+      rein guards bash, zsh, PowerShell and coding agents against accidents. It stays
       silent about ordinary work, and asks before what cannot be undone.
     license: MIT
     section: utils
@@ -53,6 +54,7 @@ nfpms:
       - {src: docs/*.md, dst: /usr/share/doc/rein/docs/, file_info: *readable}
       - {src: bin/share/rein.1.gz, dst: /usr/share/man/man1/rein.1.gz, file_info: *readable}
       - {src: bin/share/rein.bash, dst: /usr/share/bash-completion/completions/rein, file_info: *readable}
+      - {src: bin/share/_rein, dst: /usr/share/zsh/vendor-completions/_rein, file_info: *readable}
       - {src: bin/share/rein.ps1, dst: /usr/share/rein/completion.ps1, file_info: *readable}
 
 checksum:

@@ -33,7 +33,7 @@ func init() {
 
 var flagChoices = map[string][]string{
 	"actor": {string(model.Person), string(model.Agent)},
-	"shell": {string(model.Bash), string(model.Pwsh)},
+	"shell": guardedShellNames(),
 }
 
 // complete returns what the word that starts with prefix may be, after the earlier ones.

@@ -1,14 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"rein/internal/install"
 	"rein/internal/journal"
 	"rein/internal/paths"
 	"rein/internal/plain"
@@ -18,7 +21,7 @@ import (
 
 const notGuarded = `
 Not guarded, even from a guarded shell:
-  - what you type in another shell that does not load rein: sudo -i, su, ssh, a container, sh, zsh
+  - what you type in another shell that does not load rein: sudo -i, su, ssh, a container, sh, fish
   - what scripts, sourced files and programs do; only the line that starts them is judged
   - commands that the prompt, traps or key bindings run
   - in bash, what "builtin fc" or "command fc" takes from the history, or an fc function of your own
@@ -80,15 +83,25 @@ func runDoctor(c *cli.Context) error {
 
 func (c *checkup) shell(dirs paths.Dirs, stateWorks, onlyAgents bool) {
 	note, seen := session.Claim(dirs.State, session.Doctor)
+	name := usersShell()
+	shell := guardedShellNamed(name)
 	switch {
+	case !seen && shell == nil && name != "" && onlyAgents:
+		c.line("note", "what you type in %s is not guarded, and rein cannot guard it; that does not affect the agents", name)
+	case !seen && shell == nil && name != "":
+		c.problem("this shell is not guarded: rein cannot guard %s, and stops nothing that you type there", name)
+		c.line("", "It guards %s. `rein shell` opens a guarded bash.", strings.Join(guardedShellNames(), ", "))
 	case !seen && onlyAgents:
-		c.line("note", "what you type in this shell is not guarded, which does not affect the agents; `rein install bash` would guard it")
+		c.line("note", "what you type in this shell is not guarded, which does not affect the agents; `rein install %s` would guard it", cmp.Or(shell, &bashShell).name)
 	case !seen && !stateWorks:
 		c.problem("there is no telling whether this shell is guarded while the state folder cannot be written")
 	case !seen:
 		c.problem("this shell is not guarded: the line that started doctor did not go through the hook")
-		c.line("", "%s", "Run `eval \"$(rein init bash)\"` for this shell, or `rein install bash` for every new one.")
-		c.line("", "In PowerShell: `rein init pwsh | Out-String | Invoke-Expression`, or `rein install pwsh`.")
+		for _, each := range guardedShells {
+			if shell == nil || shell == each {
+				c.adviseGuarding(each, dirs.Home)
+			}
+		}
 	case time.Now().Before(note.PausedUntil):
 		c.problem("this shell is paused until %s; `rein pause off` resumes", note.PausedUntil.Local().Format(time.TimeOnly))
 	case note.Recalled:
@@ -97,6 +110,24 @@ func (c *checkup) shell(dirs paths.Dirs, stateWorks, onlyAgents bool) {
 		c.line("", "%s", "With line editing on, `eval \"$(rein init bash)\"` repairs that.")
 	default:
 		c.line("ok", "this shell is guarded: this very line went through the hook (actor: %s)", note.Actor)
+	}
+}
+
+// adviseGuarding says how to guard a shell, going by whether its startup file loads rein already.
+func (c *checkup) adviseGuarding(shell *guardedShell, home string) {
+	for _, target := range install.Targets() {
+		if target.Name != string(shell.name) {
+			continue
+		}
+		file, loads := target.Loads(home)
+		if !loads {
+			c.line("", "In %s, run `%s` for this shell, or `rein install %s` for every new one.", target.Title, shell.loadLine("init"), shell.name)
+			return
+		}
+		c.line("", "%s loads rein already. Open a new shell, or run `%s` in this one.", file, shell.loadLine("init"))
+		for line := range strings.Lines(target.Gap(home)) {
+			c.line("", "%s", strings.TrimSpace(line))
+		}
 	}
 }
 

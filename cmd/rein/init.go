@@ -3,35 +3,30 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
-
-	"rein/hook/model"
-	"rein/shims/bash"
-	"rein/shims/pwsh"
 )
 
 func init() {
 	register(&cli.Command{
-		Name:      "init",
-		Usage:     "print the script that guards a shell",
-		ArgsUsage: "bash|pwsh",
-		Description: `Put the line in ~/.bashrc or in $PROFILE, or let "rein install" do it:` + "\n\n" + `  eval "$(rein init bash)"` +
-			"\n  rein init pwsh | Out-String | Invoke-Expression",
-		Action: printShim,
+		Name:        "init",
+		Usage:       "print the script that guards a shell",
+		ArgsUsage:   strings.Join(guardedShellNames(), "|"),
+		Description: `Put the line in your shell's startup file, or let "rein install" do it:` + "\n" + loadLines("init"),
+		Action:      printShim,
 	})
 }
 
 func printShim(c *cli.Context) error {
-	script := map[model.Shell]func(string) string{model.Bash: bash.Script, model.Pwsh: pwsh.Script}
-	shell, err := shellNamed(c.Args().First())
-	if c.NArg() != 1 || err != nil {
-		return errors.New("name the shell to guard: `rein init bash` or `rein init pwsh`")
+	shell := guardedShellNamed(c.Args().First())
+	if c.NArg() != 1 || shell == nil {
+		return errors.New("name the shell to guard: " + commandForEachShell("init"))
 	}
 	hook, err := hookPath()
 	if err != nil {
 		return fmt.Errorf("this shell is unguarded: %w", err)
 	}
-	_, err = fmt.Fprint(c.App.Writer, script[shell](hook))
+	_, err = fmt.Fprint(c.App.Writer, shell.shim(hook))
 	return err
 }

@@ -61,13 +61,8 @@ func languageNamed(name string) (model.Shell, error) {
 }
 
 func shellNamed(name string) (model.Shell, error) {
-	switch strings.ToLower(name) {
-	case "", "bash":
-		return model.Bash, nil
-	case "zsh":
-		return model.Zsh, nil
-	case "pwsh", "powershell":
-		return model.Pwsh, nil
+	if shell := guardedShellNamed(cmp.Or(name, string(model.Bash))); shell != nil {
+		return shell.name, nil
 	}
 	return "", fmt.Errorf("rein cannot read the shell %.40q; it reads bash, zsh and pwsh", name)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -74,7 +75,7 @@ func pauseLength(args []string) (time.Duration, error) {
 		return 0, fmt.Errorf("%q is not a duration; try 30s, 5m, 1h or off", args[0])
 	}
 	if length > longestPause {
-		return 0, errors.New("a pause lasts 24h at most; `rein uninstall bash` turns rein off for good")
+		return 0, fmt.Errorf("a pause lasts 24h at most; `rein uninstall %s` turns rein off for good", cmp.Or(guardedShellNamed(usersShell()), &bashShell).name)
 	}
 	return length, nil
 }

@@ -2,37 +2,51 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
-
-	"rein/shims/bash"
 )
 
-// Bash reads the whole of a startup file before it runs the first line, which can therefore remove it.
-const shellStartup = `command -p rm -f -- %[1]s
-if [ -f ~/.bashrc ]; then . ~/.bashrc; fi
-[ "$(type -P rein)" -ef %[2]s ] || PATH=%[3]s:$PATH
-echo 'rein: no dotfile was changed for this shell. "rein doctor" checks it, and "exit" leaves it.' >&2
-%[4]s`
+const shellGreeting = `rein: no dotfile was changed for this shell. "rein doctor" checks it, and "exit" leaves it.`
 
 func init() {
 	register(&cli.Command{
-		Name:   "shell",
-		Usage:  "open a guarded bash with your own .bashrc, changing no file",
-		Action: openShell,
+		Name:        "shell",
+		Usage:       "open a guarded shell with your own startup files, changing no file",
+		ArgsUsage:   "[" + strings.Join(openableShells(), "|") + "]",
+		Description: "By default it is the shell that you are in, if it is one of these, and otherwise bash.",
+		Action:      openShell,
 	})
 }
 
-func openShell(c *cli.Context) error {
-	if c.Args().Present() {
-		return errors.New("`rein shell` takes no arguments")
+func openableShells() []string {
+	return slices.DeleteFunc(guardedShellNames(), func(name string) bool { return guardedShellNamed(name).prepare == nil })
+}
+
+func shellToOpen(args cli.Args) (*guardedShell, error) {
+	name := args.First()
+	if !args.Present() {
+		name = usersShell()
 	}
-	program, err := exec.LookPath("bash")
+	switch shell := guardedShellNamed(name); {
+	case args.Len() <= 1 && shell != nil && shell.prepare != nil:
+		return shell, nil
+	case args.Present():
+		return nil, errors.New("`rein shell` takes no arguments but the shell to open: " + strings.Join(openableShells(), " or "))
+	}
+	return &bashShell, nil
+}
+
+func openShell(c *cli.Context) error {
+	shell, err := shellToOpen(c.Args())
+	if err != nil {
+		return err
+	}
+	program, err := exec.LookPath(string(shell.name))
 	if err != nil {
 		return err
 	}
@@ -44,15 +58,16 @@ func openShell(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	startup, err := os.CreateTemp("", "rein-bashrc-")
+	folder, err := os.MkdirTemp("", "rein-startup-")
 	if err != nil {
 		return err
 	}
-	defer os.Remove(startup.Name())
-	_, err = fmt.Fprintf(startup, shellStartup,
-		bash.Quote(startup.Name()), bash.Quote(self), bash.Quote(filepath.Dir(self)), bash.Script(hook))
-	if err := errors.Join(err, startup.Close()); err != nil {
+	defer os.RemoveAll(folder)
+	args, env, err := shell.prepare(folder, self, shell.shim(hook))
+	if err != nil {
 		return err
 	}
-	return syscall.Exec(program, []string{"bash", "--rcfile", startup.Name(), "-i"}, os.Environ())
+	// Environ keeps only the last value of each variable.
+	start := exec.Cmd{Env: append(os.Environ(), env...)}
+	return syscall.Exec(program, append([]string{string(shell.name)}, args...), start.Environ())
 }

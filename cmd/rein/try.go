@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,9 +21,9 @@ func init() {
 		Name:      "try",
 		Usage:     "show what rein would have said about your shell history",
 		ArgsUsage: "[FILE]",
-		Description: "FILE is by default $HISTFILE or ~/.bash_history, or the usual history of --shell; - is standard input.\n" +
+		Description: "FILE is by default the usual history of --shell; without that, zsh's if you are in zsh, else $HISTFILE or ~/.bash_history.\n- is standard input.\n" +
 			"It may be the history file of bash, PowerShell, zsh or fish, or the output of `history`.\n" +
-			"rein does not guard zsh or fish, and judges their commands as bash.\n" +
+			"rein does not guard fish, and judges its commands as bash.\n" +
 			"Each command is judged as if it were entered here and now. Nothing is run or recorded.",
 		Flags: []cli.Flag{
 			actorFlag(),
@@ -74,6 +73,17 @@ func runTry(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	own := usersShell()
+	if c.NArg() == 0 && shell == "" && historyShell(own) == zshHistory {
+		shell = zshHistory
+	}
+	var ownIsUnguarded string
+	if own != "" && guardedShellNamed(own) == nil {
+		ownIsUnguarded = fmt.Sprintf("Your shell is %s, which rein does not guard: it would stop nothing that you type there.", own)
+		if historyShell(own) == fishHistory {
+			ownIsUnguarded += " `rein try --shell fish` reads its history."
+		}
+	}
 	t := trial{
 		File:     cmp.Or(c.Args().First(), shell.usualFile()),
 		Actor:    judge.base.Actor,
@@ -82,14 +92,14 @@ func runTry(c *cli.Context) error {
 	}
 	h, err := readHistoryFile(t.File, cmp.Or(shell, historyShellOfFile(t.File)))
 	if err != nil {
-		return fmt.Errorf("cannot read the history: %w; name a file with `rein try FILE`", err)
+		return fmt.Errorf("cannot read the history: %w; name a file with `rein try FILE`%s", err, strings.TrimSuffix(". "+ownIsUnguarded, ". "))
 	}
 	for _, entry := range h.entries {
 		t.add(entry, judge.judge(entry.text, h.shell.language()).Decision)
 	}
 	t.Caveats = t.caveats(h, judge.base.Cwd)
-	if login := historyShell(filepath.Base(os.Getenv("SHELL"))); c.NArg() == 0 && shell == "" && login != h.shell && (login == zshHistory || login == fishHistory) {
-		t.Caveats = append(t.Caveats, fmt.Sprintf("Your shell is %s, which rein does not guard. `rein try --shell %[1]s` reads its history.", login))
+	if ownIsUnguarded != "" && historyShell(own) != h.shell {
+		t.Caveats = append(t.Caveats, ownIsUnguarded)
 	}
 	slices.SortStableFunc(t.Stops, func(a, b trialGroup) int {
 		return cmp.Or(b.Verdict.Rank()-a.Verdict.Rank(), b.Count-a.Count)
@@ -133,10 +143,9 @@ func (t *trial) caveats(h shellHistory, cwd string) []string {
 		say("This is fish's history. rein does not guard fish, and would stop nothing that you type there.")
 		say("The commands were judged as bash. That holds for plain ones; fish's blocks, variables and (substitutions) are misread.")
 	case h.shell == zshHistory:
-		say("This is zsh's history. rein does not guard zsh, and would stop nothing that you type there.")
-		say("The commands were judged as bash. That holds for most; zsh's own syntax, such as *(.), is misread.")
+		say("This is zsh's history, judged as zsh. Your aliases and functions are not known here, as they are in a guarded shell.")
 	case h.listing && h.shell == "":
-		say("This is the output of `history`, judged as bash. If it is zsh's: rein does not guard zsh.")
+		say("This is the output of `history`, judged as bash. If it is zsh's, add --shell zsh.")
 	}
 	if unparsed := t.Commands - t.Parsed; unparsed > 0 {
 		say("%s could not be parsed as %s, and may do more than the verdict shows.", counted(unparsed, "command"), h.shell.language())

@@ -55,7 +55,7 @@ func (s historyShell) usualFile() string {
 	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local/share"))
 	switch s {
 	case zshHistory:
-		return cmp.Or(os.Getenv("HISTFILE"), filepath.Join(cmp.Or(os.Getenv("ZDOTDIR"), home), ".zsh_history"))
+		return cmp.Or(os.Getenv("HISTFILE"), zshHistoryFile(home))
 	case fishHistory:
 		return filepath.Join(data, "fish/fish_history")
 	case pwshHistory:
@@ -70,8 +70,8 @@ func (s historyShell) usualFile() string {
 
 // language is what the shell's commands are judged as.
 func (s historyShell) language() model.Shell {
-	if s == pwshHistory {
-		return model.Pwsh
+	if shell := guardedShellNamed(string(s)); shell != nil {
+		return shell.name
 	}
 	return model.Bash
 }

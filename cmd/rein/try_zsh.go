@@ -1,8 +1,12 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
+
+	"rein/internal/install"
 )
 
 // In its file, zsh writes some bytes as zshMeta and then the byte with one bit flipped.
@@ -55,4 +59,17 @@ func unmetafy(text string) string {
 		out.WriteByte(after[0] ^ 0x20)
 		text = after[1:]
 	}
+}
+
+// zshHistoryFile looks for a history under its usual names, since zsh has no default and HISTFILE is seldom exported.
+func zshHistoryFile(home string) string {
+	folder := install.ZshFolder(home)
+	for _, dir := range []string{folder, home} {
+		for _, name := range []string{".zsh_history", ".zhistory", ".histfile"} {
+			if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+				return filepath.Join(dir, name)
+			}
+		}
+	}
+	return filepath.Join(folder, ".zsh_history")
 }

@@ -12,7 +12,7 @@ const maxRounds = 8
 // fillNeeds answers the needs that must not be put to a shell, and returns the others.
 func (r *request) fillNeeds(needs model.Needs) (rest model.Needs) {
 	for _, name := range needs.Vars {
-		if r.Shell == model.Pwsh && !strings.HasPrefix(name, "$__rein") || readable(name) {
+		if r.Shell == model.Pwsh && !strings.HasPrefix(name, "$__rein") || readable(name) && (r.Shell != model.Zsh || !differsInZshHook(name)) {
 			rest.Vars = append(rest.Vars, name)
 		} else {
 			r.Vars[name] = unknownVar()
@@ -42,6 +42,16 @@ func readable(name string) bool {
 		}
 	}
 	return name != "" && !strings.HasPrefix(name, "__rein_") && !strings.HasPrefix(name, "READLINE_")
+}
+
+// differsInZshHook reports whether one of zsh's own variables has another value in a hook function than in the line.
+func differsInZshHook(name string) bool {
+	switch name {
+	case "status", "pipestatus", "argv", "ARGC", "ERRNO", "OPTIND", "TTYIDLE", "epochtime", "funcstack", "functrace",
+		"funcfiletrace", "funcsourcetrace", "zsh_eval_context", "ZSH_EVAL_CONTEXT", "ZSH_SUBSHELL":
+		return true
+	}
+	return false
 }
 
 // definable reports whether an alias or a function could have this name. A shim

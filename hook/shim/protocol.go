@@ -5,6 +5,7 @@
 //	rein=1                  starts a request, and gives the protocol's version
 //	id=7                    comes back in the reply, so that a late one is never mistaken
 //	pid= session= shell= actor= cwd= line=
+//	entered=                what the user typed, if line is the shell's expansion of that; it is shown and recorded
 //	stage=typed|whole       typed: the shell may yet read more lines of this command
 //	round=0                 how many "need" replies this line has had
 //	recalled=1              the line was taken from the history, not seen as it was typed
@@ -63,6 +64,8 @@ type request struct {
 	// readsLine is true for a shim that asks with the reply's prompt.
 	readsLine bool
 	answer    string
+	// entered is empty if Line is what the user typed.
+	entered string
 }
 
 // errLong is a shim's word that its request is in a file.
@@ -89,7 +92,7 @@ func readRequest(in *bufio.Reader) (*request, error) {
 		case field == "end":
 			return req, nil
 		default:
-			if len(field) == maxField && key != "line" {
+			if len(field) == maxField && key != "line" && key != "entered" {
 				value = model.Hole
 			}
 			subject = req.set(key, value, subject)
@@ -134,6 +137,8 @@ func (r *request) set(key, value, subject string) string {
 		r.Cwd = value
 	case "line":
 		r.Line = value
+	case "entered":
+		r.entered = value
 	case "stage":
 		r.typed = value == "typed"
 	case "recalled":

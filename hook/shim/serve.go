@@ -2,6 +2,7 @@ package shim
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -64,6 +65,7 @@ func (s *server) answer(req *request) error {
 	if !needs.Empty() {
 		return s.send(req, &reply{verb: need, needs: needs})
 	}
+	judged.Request.Line = cmp.Or(req.entered, judged.Request.Line)
 	note, paused, news := s.readNote(req)
 	r := &reply{open: unfinished(judged), notices: slices.Concat(judged.Notices, news)}
 	if req.typed && r.open && (paused || !judged.Decision.Verdict.Stops()) {

@@ -40,6 +40,9 @@ type Target struct {
 	hooks                    *hookFile // nil for a shell
 	ignoresLinks, rejectsBOM bool
 
+	// gap says which new shells will not read the file, and what to do about that. It may be nil, or return "".
+	gap func(home string) string
+
 	file   func(home string) string
 	add    func(old Content, setup Setup) (Content, error)
 	remove func(old Content) (Content, error)
@@ -98,7 +101,27 @@ func (t Target) IsAgent() bool { return t.hooks != nil }
 
 // NextSteps says what remains to do after Install.
 func (t Target) NextSteps(home string) string {
+	if gap := t.Gap(home); gap != "" {
+		return gap
+	}
 	return strings.ReplaceAll(t.Installed, fileMark, strconv.Quote(t.file(home)))
+}
+
+// Gap says which new shells stay unguarded after Install, and how to guard them. It returns "" if there are none.
+func (t Target) Gap(home string) string {
+	if t.gap == nil {
+		return ""
+	}
+	return t.gap(home)
+}
+
+// Loads returns a shell's startup file, and whether a line in it loads rein.
+func (t Target) Loads(home string) (file string, loads bool) {
+	if home == "" {
+		return "", false
+	}
+	change, err := t.Uninstall(home)
+	return t.file(home), errors.Is(err, errOwnLine) || change.Old != change.New
 }
 
 // Obstacle says why the target would not read its file, or returns "".

@@ -14,6 +14,8 @@ const (
 	withLineBreak = ", with the line break before it"
 )
 
+var errOwnLine = errors.New("loads rein, but `rein install` did not write it; remove it yourself")
+
 // startup is a shell's startup file, to whose end rein adds one line.
 type startup struct {
 	shell string
@@ -64,7 +66,7 @@ func (s *startup) remove(old Content) (Content, error) {
 	at := slices.IndexFunc(lines, s.isMarked)
 	if at < 0 {
 		if at = slices.IndexFunc(lines, s.loader.MatchString); at >= 0 {
-			return old, fmt.Errorf("line %d loads rein, but `rein install` did not write it; remove it yourself", at+1)
+			return old, fmt.Errorf("line %d %w", at+1, errOwnLine)
 		}
 		return old, nil
 	}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rein/hook/model"
+)
+
+// guardedShell is what the commands know of a shell that rein can guard. Its startup file is a target in internal/install.
+type guardedShell struct {
+	name model.Shell
+	// otherName is one more name that the shell goes by, or empty.
+	otherName string
+	// startupFile is the usual place for a line that loads a script.
+	startupFile string
+	// evaluates is a format for the line that runs what a command prints.
+	evaluates string
+	// shim returns the script that guards the shell, given the path of rein-hook.
+	shim       func(hook string) string
+	completion string
+	// prepare writes into an empty folder a startup file that runs the user's own, loads the shim and removes the folder.
+	// It returns the arguments and variables that make the shell read it. It is nil if `rein shell` cannot open this shell.
+	prepare func(folder, rein, shim string) (args, env []string, err error)
+}
+
+var guardedShells = []*guardedShell{&bashShell, &zshShell, &pwshShell}
+
+// unguardedShells are the shells that `rein doctor` and `rein try` know by name, and that rein cannot guard.
+var unguardedShells = []string{"fish", "nu", "csh", "tcsh", "ksh", "mksh", "elvish", "xonsh"}
+
+// guardedShellNamed returns nil if rein guards no such shell.
+func guardedShellNamed(name string) *guardedShell {
+	for _, shell := range guardedShells {
+		if name != "" && (strings.EqualFold(name, string(shell.name)) || strings.EqualFold(name, shell.otherName)) {
+			return shell
+		}
+	}
+	return nil
+}
+
+func guardedShellNames() (names []string) {
+	for _, shell := range guardedShells {
+		names = append(names, string(shell.name))
+	}
+	return names
+}
+
+// loadLine returns the line with which the shell loads what `rein COMMAND SHELL` prints.
+func (s *guardedShell) loadLine(command string) string {
+	return fmt.Sprintf(s.evaluates, "rein "+command+" "+string(s.name))
+}
+
+// loadLines lists each shell's loadLine for a help text.
+func loadLines(command string) (text string) {
+	for _, shell := range guardedShells {
+		text += fmt.Sprintf("\n  %s  # in %s", shell.loadLine(command), shell.startupFile)
+	}
+	return text
+}
+
+// commandForEachShell words the choices, as in "`rein init bash` or `rein init zsh`".
+func commandForEachShell(command string) string {
+	return "`rein " + command + " " + strings.Join(guardedShellNames(), "` or `rein "+command+" ") + "`"
+}
+
+// usersShell names the shell that started rein. If another program did, it names the login shell, or is empty.
+func usersShell() string {
+	for _, program := range []string{parentProgram(), os.Getenv("SHELL")} {
+		// A login shell's name starts with a dash, and a version may follow, as in zsh-5.9.
+		name := strings.TrimRight(strings.TrimSuffix(strings.TrimPrefix(filepath.Base(program), "-"), ".exe"), "-.0123456789")
+		if guardedShellNamed(name) != nil || slices.Contains(unguardedShells, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func parentProgram() string {
+	parent := strconv.Itoa(os.Getppid())
+	name, err := os.ReadFile("/proc/" + parent + "/comm")
+	if err != nil {
+		name, _ = exec.Command("/bin/ps", "-o", "comm=", "-p", parent).Output() // an unknown parent has no name
+	}
+	return strings.TrimSpace(string(name))
+}

@@ -1,0 +1,85 @@
+# Holds back each command until the hook has judged it.
+
+# Set while the command that is about to run has been judged by the stand-in for the user's preexec.
+typeset -g __rein_judged=
+
+# __rein_check ENTERED EXPANDED returns if the command may run, and otherwise interrupts the shell.
+__rein_check() {
+	local __rein_aliases=off
+	[[ -o aliases ]] && __rein_aliases=on
+	builtin emulate -L zsh +o xtrace +o print_exit_value +o multibyte +o warn_nested_var
+	builtin trap - ZERR DEBUG
+	local __rein_entered=$1 __rein_text=$2 __rein_request __rein_reply
+	local __rein_settings=$HOME:$REIN_HOME:$XDG_CONFIG_HOME:$XDG_STATE_HOME
+	local -a __rein_supplied
+	{
+		[[ $2 == *[\#\(\`]* ]] && __rein_reword
+		__rein_guess
+		__rein_relay __rein_send
+		[[ $__rein_reply == run && -z $__rein_told$__rein_down ]] && return 0
+		__rein_tell
+		if [[ $__rein_reply == stop* ]]; then
+			__rein_relay __rein_ask
+			__rein_tell
+		fi
+	} 9>&2 2>/dev/null
+	[[ $__rein_reply == (run|fail)* ]] && return 0
+	# A trap would swallow the interrupt. Zsh puts the user's back when this function ends.
+	builtin trap - INT
+	builtin kill -s INT $$
+}
+
+__rein_preexec() {
+	[[ -n $__rein_judged ]] || __rein_check "$1" "$3"
+	__rein_place
+}
+
+# An error in one hook makes zsh skip the later ones and run the command, so rein's come first.
+# Other tools overwrite these lists, so each of the two hooks puts both back.
+__rein_place() {
+	builtin emulate -L zsh +o xtrace +o warn_nested_var
+	__rein_judged=
+	[[ $preexec_functions[1] == __rein_preexec ]] ||
+		typeset -ga preexec_functions=(__rein_preexec ${preexec_functions:#__rein_preexec})
+	[[ $zshaddhistory_functions[1] == __rein_read_line ]] ||
+		typeset -ga zshaddhistory_functions=(__rein_read_line ${zshaddhistory_functions:#__rein_read_line})
+}
+
+# Zsh calls this for each command that it has read, before any preexec hook.
+__rein_read_line() {
+	if [[ $ZSH_EVAL_CONTEXT == toplevel:* ]]; then
+		__rein_check_again "${1%$'\n'}"
+		return 0
+	fi
+	__rein_place
+	# A function named preexec would run before every list, so another stands in for it until the command is judged.
+	if ((${+functions[preexec]})) && [[ ${functions[preexec]} != "${functions[__rein_stand_in]}" ]]; then
+		builtin functions -c preexec __rein_users_preexec && builtin functions -c __rein_stand_in preexec
+	fi
+	return 0
+}
+
+__rein_stand_in() {
+	__rein_restore $? "$1" "$3" && builtin true
+	preexec "$@"
+}
+
+# Returns its first argument, the $? that the user's preexec is to see.
+__rein_restore() {
+	builtin functions -c __rein_users_preexec preexec
+	__rein_check "$2" "$3"
+	__rein_judged=1
+	return "$1"
+}
+
+# What fc and r take from the history meets no preexec hook. As a function's body, it gets the same wording.
+__rein_check_again() {
+	local __rein_body=$1
+	if { functions[__rein_again]=$1; } 2>/dev/null && ((${+functions[__rein_again]})); then
+		__rein_body=${functions[__rein_again]}
+		builtin unfunction __rein_again
+	fi
+	__rein_check "$1" "$__rein_body"
+}
+
+__rein_place

@@ -1,0 +1,135 @@
+# Talks to rein-hook.
+
+# The resident hook is process __rein_pid, with its FIFOs in __rein_folder.
+# It is in step with this shell only while __rein_fit equals the settings that it was started with.
+typeset -g __rein_pid=${__rein_pid-0} __rein_folder=${__rein_folder-} __rein_id=${__rein_id-0} __rein_fit=
+# What the user was last told, whether that was a failure, and the time before which a hook that failed is left alone.
+typeset -g __rein_told=${__rein_told-} __rein_down=${__rein_down-} __rein_retry=0
+[[ ${__rein_session-} == zsh-$$-* ]] || typeset -g __rein_session=zsh-$$-${(%):-'%D{%s}'}
+
+# __rein_relay SENDER has __rein_text judged, and leaves the verb and items in __rein_reply.
+__rein_relay() {
+	local __rein_round=0 __rein_need
+	$1
+	while [[ $__rein_reply == need* ]]; do
+		for __rein_need in ${(f)__rein_reply}; do
+			case $__rein_need in
+			'var '*) __rein_supply_variable ${__rein_need#* } ;;
+			'name '*) __rein_supply_name ${__rein_need#* } ;;
+			esac
+		done
+		((++__rein_round))
+		$1
+	done
+}
+
+# Sets __rein_request, under a new id.
+__rein_compose() {
+	local __rein_cwd
+	[[ $PWD -ef . ]] && __rein_cwd=$PWD
+	builtin printf -v __rein_request '%s\0' '' rein=1 id=$((++__rein_id)) pid=$$ session=$__rein_session shell=zsh \
+		actor=$REIN_ACTOR cwd=$__rein_cwd stage=whole round=$__rein_round \
+		line=${__rein_text//$'\0'/ } entered=${__rein_entered//$'\0'/ } $__rein_supplied end
+}
+
+__rein_send() { __rein_exchange || __rein_recover }
+
+# One round with the resident hook. A FIFO that is opened for both reading and writing never blocks
+# or raises SIGPIPE, as long as what is written fits in it. Anything longer goes through a file.
+__rein_exchange() {
+	[[ $__rein_fit == "$__rein_settings" && -O $__rein_folder && -p $__rein_folder/request ]] && builtin kill -0 $__rein_pid || return
+	# The hook is unfit until the reply is in, so that no interrupt can leave the two out of step.
+	__rein_fit=
+	__rein_compose
+	if (($#__rein_request > 4000)); then
+		builtin print -rn -- $__rein_request >|$__rein_folder/long || return
+		__rein_request=$'\0long\0'
+	fi
+	builtin print -rn -- $__rein_request 1<>$__rein_folder/request &&
+		__rein_read <>$__rein_folder/reply && __rein_accept && __rein_fit=$__rein_settings
+}
+
+# Unlike `read -d`, sysread leaves the terminal's modes alone.
+__rein_read() {
+	local __rein_part
+	__rein_reply=
+	until [[ $__rein_reply == *$'\0' ]]; do
+		builtin sysread -t 3 __rein_part || return
+		__rein_reply+=$__rein_part
+	done
+}
+
+__rein_accept() {
+	[[ $__rein_reply == "$__rein_id "*$'\0' && $__rein_reply != "$__rein_id gone"* ]] && __rein_reply=${${__rein_reply#* }%$'\0'}
+}
+
+# Tries a new resident hook, then one for this request alone.
+__rein_recover() {
+	[[ -z $__rein_folder && $__rein_fit == "$__rein_settings" ]] && __rein_spawn judge && return
+	local __rein_now=${(%):-'%D{%s}'}
+	if [[ ! -x $__rein_hook ]]; then
+		__rein_reply=$'fail\n'"say $__rein_hook is missing. Install rein again."
+	elif ((__rein_now < __rein_retry)); then
+		__rein_reply=fail
+	elif ! __rein_start || ! { __rein_exchange || __rein_spawn judge }; then
+		__rein_retry=$((__rein_now + 30))
+		__rein_reply=$'fail\n'"say $__rein_hook does not answer. Try \`rein doctor\`."
+	fi
+}
+
+# A hook that can make no FIFOs says so with an empty folder.
+__rein_start() {
+	__rein_fit=
+	__rein_spawn resident && [[ $__rein_reply == ready$'\n'* ]] || return
+	__rein_pid=${${(f)__rein_reply}[2]} __rein_folder=${__rein_reply#*$'\n'folder=} __rein_fit=$__rein_settings
+}
+
+# __rein_spawn COMMAND runs the hook inside a command substitution, where jobs, wait and $! never see it.
+__rein_spawn() {
+	__rein_compose
+	__rein_reply=$(__rein_spawned $1) && __rein_accept
+}
+
+__rein_spawned() {
+	builtin zmodload -F zsh/system +p:sysparams
+	if __rein_read < <(__rein_exec $1); then
+		builtin print -rn -- $__rein_reply
+	else
+		# sysread's status for a timeout
+		(($? == 4 && sysparams[procsubstpid] > 0)) && builtin kill -s KILL $sysparams[procsubstpid]
+		return 1
+	fi
+}
+
+__rein_exec() {
+	[[ $1 == resident ]] && exec $__rein_hook resident $$ $__rein_id </dev/null 9>&-
+	exec $__rein_hook $1 < <(builtin print -rn -- $__rein_request) 9>&-
+}
+
+# Sends to a hook that has the terminal.
+__rein_ask() {
+	local __rein_modes=$(command -p stty -g </dev/tty)
+	__rein_compose
+	__rein_reply=$(__rein_exec ask 2>&9) && __rein_accept && return
+	# A hook that is killed at the question leaves the terminal raw, and the line without a record.
+	[[ -n $__rein_modes ]] && __rein_modes=$(command -p stty $__rein_modes </dev/tty)
+	__rein_supplied+=(asks=1 answer=cancel)
+	__rein_send
+	[[ $__rein_reply == run* ]] || __rein_reply=$'refuse\nsay the question could not be put, so the line was not run.'
+}
+
+# Shows what the last reply has to say, unless the user has just been told that.
+__rein_tell() {
+	local __rein_news __rein_each
+	[[ $__rein_reply == *$'\nsay '* ]] && __rein_news=${__rein_reply#*$'\nsay '}
+	if [[ $__rein_reply == fail* ]]; then
+		[[ -n $__rein_down ]] || builtin print -ru9 "rein: this shell is unguarded: $__rein_news"
+		__rein_down=1
+		return
+	fi
+	[[ -n $__rein_down ]] && builtin print -ru9 'rein: this shell is guarded again.'
+	for __rein_each in ${(ps:\nsay :)__rein_news}; do
+		[[ $__rein_told == *$__rein_each* ]] || builtin print -ru9 "rein: $__rein_each"
+	done
+	__rein_down= __rein_told=$__rein_news
+}

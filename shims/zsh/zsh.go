@@ -1,0 +1,38 @@
+// Package zsh holds the script that guards an interactive zsh.
+//
+// The script decides nothing. Zsh calls its preexec hooks when it has read a whole command and has run none of it.
+// The script's hook sends that command to rein-hook (relay.zsh), in zsh's own wording and with its aliases expanded
+// (supply.zsh), and on a refusal interrupts the shell as Ctrl-C would (intercept.zsh). No key or widget is touched.
+//
+// The package hook/shim describes the requests. The script's conventions:
+//
+//   - Every name starts with __rein_, so that none hides a user's variable from a request.
+//   - A function that zsh calls starts under the user's options, and sets its own.
+//   - Within __rein_check, descriptor 9 is the user's standard error.
+package zsh
+
+import (
+	_ "embed"
+	"strings"
+)
+
+var (
+	//go:embed load.zsh
+	load string
+	//go:embed relay.zsh
+	relay string
+	//go:embed supply.zsh
+	supply string
+	//go:embed intercept.zsh
+	intercept string
+)
+
+// Script returns the text for a shell to eval. hook is the absolute path of rein-hook.
+func Script(hook string) string {
+	return strings.Replace(load, "SHIM", Quote("typeset -g __rein_hook="+Quote(hook)+"\n"+relay+supply+intercept), 1)
+}
+
+// Quote returns text as one zsh word, which means the same with and without the option RC_QUOTES.
+func Quote(text string) string {
+	return "$'" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(text) + "'"
+}
