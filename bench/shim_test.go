@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"rein/internal/testbin"
+	"rein/internal/testhome"
 	"rein/internal/testterm"
 )
 
@@ -38,6 +39,24 @@ func BenchmarkShim(b *testing.B) {
 				b.ReportMetric((took[1]-took[0])/(took[2]-took[0]), "added/true")
 			})
 		}
+	}
+}
+
+// BenchmarkZshShim measures the delay that the shim adds to a line in zsh, side by side with that in bash.
+func BenchmarkZshShim(b *testing.B) {
+	for _, s := range shimLines {
+		b.Run(s.name, func(b *testing.B) {
+			zsh := func(zshrc string) contender {
+				home := testhome.New(b, testbin.Dir(b)+":/usr/bin:/bin")
+				home.Write(".zshrc", zshrc)
+				return enteringIn(home.Zsh(testbin.Need(b, "zsh")), zshrc != "", s.line)
+			}
+			took := inTurn(b, zsh(""), zsh(`eval "$(rein init zsh)"`),
+				entering(b, bashes[0], b.TempDir(), "", s.line), entering(b, bashes[0], b.TempDir(), guardLine, s.line))
+			b.ReportMetric(took[1]-took[0], "zsh-added-µs")
+			b.ReportMetric(took[3]-took[2], "bash-added-µs")
+			b.ReportMetric((took[1]-took[0])/(took[3]-took[2]), "zsh/bash")
+		})
 	}
 }
 
@@ -84,8 +103,11 @@ func entering(b *testing.B, bash, home, bashrc, line string) contender {
 
 func enteringWith(b *testing.B, binaries, bash, home, bashrc, line string) contender {
 	writeBashrc(b, home, bashrc)
-	shell := startShell(b, binaries, bash, home)
-	if bashrc != "" {
+	return enteringIn(startShell(b, binaries, bash, home), bashrc != "", line)
+}
+
+func enteringIn(shell *testterm.Terminal, guarded bool, line string) contender {
+	if guarded {
 		shell.Type("rein doctor\r")
 		shell.Expect("this shell is guarded")
 		shell.Await(shimPrompt)

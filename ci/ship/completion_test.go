@@ -65,6 +65,33 @@ func TestCompletionInBash(t *testing.T) {
 	}
 }
 
+func TestCompletionInZsh(t *testing.T) {
+	t.Parallel()
+	for name, load := range map[string]string{
+		"by eval":    `autoload -Uz compinit; compinit -D -u; eval "$(rein completion zsh)"`,
+		"from fpath": `rein completion zsh >functions/_rein; fpath=(~/functions $fpath); autoload -Uz compinit; compinit -D -u`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			home := completing(t)
+			home.Write("functions/_rein", "")
+			// Ctrl-T shows the line and drops it, so that none is ever entered.
+			home.Write(".zshrc", load+`; show() { print -r "<<$BUFFER>>"; BUFFER= }; zle -N show; bindkey -e '^T' show`)
+			shell := home.Zsh(testbin.Need(t, "zsh"))
+			before := snapshot(t, home.Dir)
+			for _, c := range completions {
+				shell.Type(c.typed + "\t\x14")
+				shell.Expect("<<")
+				if got := strings.TrimRight(shell.Expect(">>"), "> "); got != c.want {
+					t.Errorf("%q became %q, want %q", c.typed, got, c.want)
+				}
+			}
+			if after := snapshot(t, home.Dir); !maps.Equal(before, after) {
+				t.Errorf("completing changed %v to %v", before, after)
+			}
+		})
+	}
+}
+
 func TestCompletionInPowerShell(t *testing.T) {
 	t.Parallel()
 	script, want := `rein completion pwsh | Out-String | Invoke-Expression
@@ -79,7 +106,7 @@ function Complete($line) {
 		want += c.want + "\n"
 	}
 	script += "Complete 'rein install '\n"
-	want += "rein install bash claude codex cursor dsh gemini nightly pwsh\n"
+	want += "rein install bash claude codex cursor dsh gemini nightly pwsh zsh\n"
 	home := completing(t)
 	home.Write("test.ps1", script)
 	if got := testterm.Visible(home.Run(testbin.Need(t, "pwsh"), "-NoProfile", "-File", "test.ps1")); got != want {

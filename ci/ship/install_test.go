@@ -92,7 +92,7 @@ func TestFromThePackages(t *testing.T) {
 	}
 	deb, archive, folder := names[1], names[2], names[3]
 
-	want := []string{"LICENSE", "completions/rein.bash", "completions/rein.ps1", "docs/install.md", "man/rein.1", "rein", "rein-hook"}
+	want := []string{"LICENSE", "completions/_rein", "completions/rein.bash", "completions/rein.ps1", "docs/install.md", "man/rein.1", "rein", "rein-hook"}
 	listed := strings.Fields(downloads.Run("tar", "-tzf", archive))
 	for _, name := range want {
 		if !slices.Contains(listed, folder+"/"+name) {
@@ -117,6 +117,9 @@ func checkInstallation(t *testing.T, prefix, commit string) {
 		if info, err := os.Stat(filepath.Join(prefix, name)); err != nil || info.Mode()&0o044 != 0o044 {
 			t.Errorf("%s is not there for all to read: %v", name, err)
 		}
+	}
+	if found, _ := filepath.Glob(filepath.Join(prefix, "share/zsh/*/_rein")); len(found) != 1 {
+		t.Errorf("the completions for zsh are %q", found)
 	}
 	home, rein := testhome.New(t, systemPath), filepath.Join(prefix, "bin/rein")
 	if version := home.Run(rein, "--version"); !regexp.MustCompile(`^rein version 0\.0\.0\+\d{14}\.g` + commit + "\n$").MatchString(version) {

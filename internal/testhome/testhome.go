@@ -12,7 +12,7 @@ import (
 	"rein/internal/testterm"
 )
 
-// Prompt is the prompt of a shell from Bash.
+// Prompt is the prompt of a shell from Bash or Zsh.
 const Prompt = "ready> "
 
 // Home is a scratch home folder, in which programs start.
@@ -77,6 +77,20 @@ func (h *Home) Bash(program string) *testterm.Terminal {
 	// The system's bashrc may set PS1, so it is set before each prompt.
 	cmd := h.Command(program, "-i")
 	cmd.Env = append(cmd.Environ(), "PROMPT_COMMAND=PS1='"+Prompt+"'")
+	return h.Shell(cmd)
+}
+
+// Zsh opens an interactive zsh, which reads only the home's startup files, and waits for its prompt.
+func (h *Home) Zsh(program string) *testterm.Terminal {
+	h.tb.Helper()
+	cmd := h.Command(program, "-d", "-i")
+	cmd.Env = append(cmd.Environ(), "PS1="+Prompt)
+	return h.Shell(cmd)
+}
+
+// Shell starts a command that opens a shell, and waits for Prompt. The test fails if the shell's hook outlives it.
+func (h *Home) Shell(cmd *exec.Cmd) *testterm.Terminal {
+	h.tb.Helper()
 	runtime := h.tb.TempDir()
 	cmd.Env = append(cmd.Env, "XDG_RUNTIME_DIR="+runtime)
 	h.tb.Cleanup(func() {

@@ -1,9 +1,10 @@
 # Holds back each command until the hook has judged it.
 
-# Set while the command that is about to run has been judged by the stand-in for the user's preexec.
+# The command that the stand-in for the user's preexec has just had judged.
 typeset -g __rein_judged=
 
 # __rein_check ENTERED EXPANDED returns if the command may run, and otherwise interrupts the shell.
+# Each call is the left side of an &&, or the interrupt would end a shell that has ERR_EXIT set.
 __rein_check() {
 	local __rein_aliases=off
 	[[ -o aliases ]] && __rein_aliases=on
@@ -30,8 +31,7 @@ __rein_check() {
 }
 
 __rein_preexec() {
-	[[ -n $__rein_judged ]] || __rein_check "$1" "$3"
-	__rein_place
+	[[ $__rein_judged == "$HISTCMD $3" ]] || __rein_check "$1" "$3" && __rein_place
 }
 
 # An error in one hook makes zsh skip the later ones and run the command, so rein's come first.
@@ -48,7 +48,7 @@ __rein_place() {
 # Zsh calls this for each command that it has read, before any preexec hook.
 __rein_read_line() {
 	if [[ $ZSH_EVAL_CONTEXT == toplevel:* ]]; then
-		__rein_check_again "${1%$'\n'}"
+		__rein_check_again "${1%$'\n'}" && builtin true
 		return 0
 	fi
 	__rein_place
@@ -67,8 +67,7 @@ __rein_stand_in() {
 # Returns its first argument, the $? that the user's preexec is to see.
 __rein_restore() {
 	builtin functions -c __rein_users_preexec preexec
-	__rein_check "$2" "$3"
-	__rein_judged=1
+	__rein_check "$2" "$3" && __rein_judged="$HISTCMD $3"
 	return "$1"
 }
 
@@ -79,7 +78,7 @@ __rein_check_again() {
 		__rein_body=${functions[__rein_again]}
 		builtin unfunction __rein_again
 	fi
-	__rein_check "$1" "$__rein_body"
+	__rein_check "$1" "$__rein_body" && builtin true
 }
 
 __rein_place

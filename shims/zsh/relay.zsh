@@ -92,7 +92,9 @@ __rein_spawn() {
 
 __rein_spawned() {
 	builtin zmodload -F zsh/system +p:sysparams
-	if __rein_read < <(__rein_exec $1); then
+	# Zsh would wait for a process that any other command reads from.
+	exec < <(__rein_exec $1)
+	if __rein_read; then
 		builtin print -rn -- $__rein_reply
 	else
 		# sysread's status for a timeout

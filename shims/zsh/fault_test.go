@@ -1,0 +1,84 @@
+//go:build linux
+
+package zsh_test
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"rein/internal/testbin"
+)
+
+func TestAHookThatIsKilledOrSilentIsReplaced(t *testing.T) {
+	t.Parallel()
+	s := newShell(t).start(load)
+	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGSTOP} {
+		check(t, syscall.Kill(s.hookPid(), signal))
+		s.provesGuarded()
+	}
+	s.shown("unguarded", 0)
+}
+
+func TestAHookThatIsKilledAtTheQuestion(t *testing.T) {
+	t.Parallel()
+	s := newShell(t).start(load)
+	s.Type("rm -rf victim\r")
+	s.Expect(question)
+	asking := strconv.Itoa(s.Pid)
+	for {
+		children, err := os.ReadFile("/proc/" + asking + "/task/" + asking + "/children")
+		check(t, err)
+		if program, _ := os.Readlink("/proc/" + asking + "/exe"); filepath.Base(program) == "rein-hook" {
+			break
+		}
+		asking = strings.Fields(string(children))[0]
+	}
+	pid, err := strconv.Atoi(asking)
+	check(t, err)
+	check(t, syscall.Kill(pid, syscall.SIGKILL))
+	s.contains(s.prompt(), "the line was not run")
+	s.contains(s.run("stty -a"), " icanon")
+	s.contains(s.journal(), "zsh cancelled rm -rf victim")
+	s.provesGuarded()
+}
+
+func TestAHookThatIsMissingOrBroken(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	put := func(name string) { testbin.Copy(t, filepath.Join(testbin.Dir(t), name), filepath.Join(s.tools, name)) }
+	put("rein")
+	put("rein-hook")
+	hook := filepath.Join(s.tools, "rein-hook")
+	s.start(load).provesGuarded()
+	check(t, os.Remove(hook))
+	s.contains(s.run("echo $((6*7))"), "this shell is unguarded", "is missing", "42")
+	s.run("true")
+	s.shown("unguarded", 1)
+	put("rein-hook")
+	s.contains(s.run("true"), "guarded again")
+	s.provesGuarded()
+
+	s.Write("silent", "#!/bin/sh\nexec sleep 100\n")
+	check(t, os.Remove(hook))
+	testbin.Copy(t, filepath.Join(s.Dir, "silent"), hook)
+	s.contains(s.run("echo $((6*7))"), "does not answer", "42")
+	s.run("true")
+	s.shown("unguarded", 2)
+}
+
+func TestTroubleAroundTheHook(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.Write(".local/state/rein", "in the way")
+	s.Write(".config/rein/config.yaml", testConfig+"misspelt: 1\n")
+	s.start(load)
+	s.run("mkdir gone; cd gone")
+	check(t, os.Remove(filepath.Join(s.Dir, "gone")))
+	s.refuses("rm -rf ~/victim")
+	s.shown("not recorded", 1)
+	s.shown("misspelt", 1)
+}

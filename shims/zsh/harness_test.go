@@ -1,0 +1,167 @@
+//go:build linux
+
+package zsh_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"rein/internal/journal"
+	"rein/internal/testbin"
+	"rein/internal/testhome"
+	"rein/internal/testterm"
+)
+
+const (
+	load     = `eval "$(rein init zsh)"` + "\n"
+	question = "Run it? [y/N"
+	// With this, any delete asks, and touching a file named forbidden is denied.
+	testConfig = "categoryPolicy:\n  delete: ask\ndeny:\n  - '^touch forbidden'\n"
+	// The line editor prints this mark once for each new line, whatever the prompt is and however often it is drawn.
+	testMark = `mark() { print -n '\e[77n' }; zle -N zle-line-init mark; unsetopt prompt_sp; bindkey -e; HISTSIZE=100` + "\n"
+)
+
+var mark = regexp.MustCompile("\x1b\\[77n")
+
+// shell is a zsh in a terminal. Its HOME is a scratch folder, which is also
+// its working folder and holds victim/file. No test aims at anything outside it.
+type shell struct {
+	*testterm.Terminal
+	*testhome.Home
+	t *testing.T
+	// tools comes first on PATH.
+	tools string
+}
+
+func newShell(t *testing.T) *shell {
+	tools := t.TempDir()
+	s := &shell{t: t, tools: tools, Home: testhome.New(t, tools+":"+testbin.Dir(t)+":/usr/bin:/bin")}
+	s.link("zsh")
+	s.Write("victim/file", "precious")
+	s.Write(".config/rein/config.yaml", testConfig)
+	return s
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (s *shell) link(program string) {
+	check(s.t, os.Symlink(testbin.Need(s.t, program), filepath.Join(s.tools, program)))
+}
+
+func (s *shell) start(zshrc string) *shell {
+	s.t.Helper()
+	s.Write(".zshrc", testMark+zshrc)
+	s.Terminal = s.Zsh(testbin.Need(s.t, "zsh"))
+	s.prompt()
+	return s
+}
+
+// prompt waits until the shell reads a new line, and returns what was shown before.
+func (s *shell) prompt() string {
+	s.t.Helper()
+	return testterm.Visible(s.Await(mark))
+}
+
+func (s *shell) run(line string) string {
+	s.t.Helper()
+	s.Type(line + "\r")
+	return s.prompt()
+}
+
+// answer enters a line that leads to the question, answers it, and returns the question.
+func (s *shell) answer(line, answer string) string {
+	s.t.Helper()
+	s.Type(line + "\r")
+	shown := s.Expect(question)
+	s.Type(answer + "\r")
+	s.prompt()
+	return testterm.Visible(shown)
+}
+
+// refuses answers no to a line, and checks that the shell goes on, with victim intact and no file named ran.
+func (s *shell) refuses(line string) string {
+	s.t.Helper()
+	shown := s.answer(line, "n")
+	s.contains(s.run("echo alive$((6*7))"), "alive42")
+	if !s.exists("victim/file") || s.exists("ran") {
+		s.t.Fatalf("part of %q ran: victim/file exists: %v, ran exists: %v", line, s.exists("victim/file"), s.exists("ran"))
+	}
+	return shown
+}
+
+func (s *shell) provesGuarded() {
+	s.t.Helper()
+	s.refuses("touch ran; rm -rf victim")
+}
+
+func (s *shell) contains(text string, wanted ...string) {
+	s.t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			s.t.Fatalf("%q is missing from:\n%s", want, text)
+		}
+	}
+}
+
+func (s *shell) shown(text string, want int) {
+	s.t.Helper()
+	if got := strings.Count(s.Output(), text); got != want {
+		s.t.Fatalf("%q was shown %d times, want %d", text, got, want)
+	}
+}
+
+func (s *shell) read(name string) string {
+	s.t.Helper()
+	data, err := os.ReadFile(filepath.Join(s.Dir, name))
+	check(s.t, err)
+	return string(data)
+}
+
+func (s *shell) exists(name string) bool {
+	_, err := os.Lstat(filepath.Join(s.Dir, name))
+	return err == nil
+}
+
+func (s *shell) hookPid() int {
+	s.t.Helper()
+	s.run(`echo $__rein_pid >pid`)
+	pid, err := strconv.Atoi(strings.TrimSpace(s.read("pid")))
+	if err != nil || pid <= 1 {
+		s.t.Fatalf("the shell has no resident hook: %d, %v", pid, err)
+	}
+	return pid
+}
+
+// journal has a line for each record so far: shell, outcome and command.
+// The hook has written a line's record by the time that it answers the next.
+func (s *shell) journal() (text string) {
+	s.t.Helper()
+	s.run(": last")
+	files, err := filepath.Glob(filepath.Join(journal.Dir(filepath.Join(s.Dir, ".local/state/rein")), "*.jsonl"))
+	check(s.t, err)
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		check(s.t, err)
+		for line := range strings.Lines(string(data)) {
+			var r journal.Record
+			if strings.HasSuffix(line, "\n") {
+				check(s.t, json.Unmarshal([]byte(line), &r))
+				text += fmt.Sprintf("%s %s %s\n", r.Shell, r.Outcome, r.Command)
+			}
+		}
+	}
+	return text
+}
+
+func paste(text string) string { return "\x1b[200~" + text + "\x1b[201~" }
