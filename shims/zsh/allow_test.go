@@ -62,7 +62,7 @@ func TestTheAnswers(t *testing.T) {
 	s.run(kept)
 	s.run(passing)
 	s.shown(question, 2)
-	s.run("exec zsh -d")
+	s.run("zsh -d")
 	s.run(kept)
 	s.answer(passing, "n")
 

@@ -40,6 +40,13 @@ func TestARefusedLineRunsInNoPart(t *testing.T) {
 	s.provesGuarded()
 }
 
+func TestAPasteTooLongForAnEnvironment(t *testing.T) {
+	t.Parallel()
+	s := newShell(t).start("setopt all_export\n" + load + `fill() { BUFFER=": ${(l:200000::x:)}; touch ran; rm -rf victim"; zle accept-line }
+		zle -N fill; bindkey '^T' fill`)
+	s.refuses("\x14")
+}
+
 func TestWhatIsRunAgainFromTheHistory(t *testing.T) {
 	t.Parallel()
 	s := newShell(t).start("alias wipe='rm -rf'; trap 'echo trapped' INT\n" + load)
@@ -64,6 +71,8 @@ func TestTheUsersSettingsDefeatNothing(t *testing.T) {
 		"errexit":                 "setopt err_exit err_return",
 		"errexit and a preexec":   "setopt err_exit; preexec() { : }",
 		"options":                 "setopt ksh_arrays no_unset sh_word_split glob_subst rc_quotes no_clobber all_export extended_glob",
+		"a DEBUG trap":            "trap 'echo debug' DEBUG",
+		"POSIX options":           "setopt posix_traps posix_builtins posix_identifiers no_aliases no_multios no_monitor",
 		"sh emulation":            "emulate sh",
 		"no line editor's help":   "HISTSIZE=0; setopt hist_ignore_space no_bang_hist",
 		"shadowed builtins":       "kill() { : }; trap() { : }; alias local=false -g __rein_text=x; IFS=e",
@@ -97,7 +106,7 @@ func TestWordsMeanWhatTheyDoInThisShell(t *testing.T) {
 		tidy() { rm -rf $1 }; one=victim; many=(none victim); fpath+=(~/functions); autoload lazy`)
 	for _, line := range []string{
 		"wipe victim", "echo AND", "x.bak", "echo $(wipe victim)", `echo "$(echo AND)"`, "eval wipe victim",
-		"tidy victim", "lazy", "rm -rf $one", "rm -rf $many[@]", " wipe victim",
+		"tidy victim", "lazy", "rm -rf $one", "rm -rf ${many[@]}", " wipe victim",
 	} {
 		s.contains(s.refuses(line), "line   "+strings.TrimSpace(line)+"\n", "victim/file")
 	}

@@ -7,10 +7,9 @@ typeset -g __rein_pid=${__rein_pid-0} __rein_folder=${__rein_folder-} __rein_id=
 typeset -g __rein_told=${__rein_told-} __rein_down=${__rein_down-} __rein_retry=0
 [[ ${__rein_session-} == zsh-$$-* ]] || typeset -g __rein_session=zsh-$$-${(%):-'%D{%s}'}
 
-# __rein_relay SENDER has __rein_text judged, and leaves the verb and items in __rein_reply.
-__rein_relay() {
-	local __rein_round=0 __rein_need
-	$1
+# __rein_pursue SENDER supplies what the hook needs, until __rein_reply has another verb.
+__rein_pursue() {
+	local __rein_need
 	while [[ $__rein_reply == need* ]]; do
 		for __rein_need in ${(f)__rein_reply}; do
 			case $__rein_need in
@@ -25,11 +24,10 @@ __rein_relay() {
 
 # Sets __rein_request, under a new id.
 __rein_compose() {
-	local __rein_cwd
-	[[ $PWD -ef . ]] && __rein_cwd=$PWD
-	builtin printf -v __rein_request '%s\0' '' rein=1 id=$((++__rein_id)) pid=$$ session=$__rein_session shell=zsh \
-		actor=$REIN_ACTOR cwd=$__rein_cwd stage=whole round=$__rein_round \
-		line=${__rein_text//$'\0'/ } entered=${__rein_entered//$'\0'/ } $__rein_supplied end
+	__rein_fields=('' rein=1 id=$((++__rein_id)) pid=$$ session=$__rein_session shell=zsh actor=$REIN_ACTOR cwd=$PWD
+		stage=whole round=$__rein_round line=${__rein_text//$'\0'/ } entered=${__rein_entered//$'\0'/ } $__rein_supplied end '')
+	[[ $PWD -ef . ]] || __rein_fields[8]=cwd=
+	__rein_request=${(pj:\0:)__rein_fields}
 }
 
 __rein_send() { __rein_exchange || __rein_recover }
@@ -45,14 +43,18 @@ __rein_exchange() {
 		builtin print -rn -- $__rein_request >|$__rein_folder/long || return
 		__rein_request=$'\0long\0'
 	fi
-	builtin print -rn -- $__rein_request 1<>$__rein_folder/request &&
-		__rein_read <>$__rein_folder/reply && __rein_accept && __rein_fit=$__rein_settings
+	builtin print -rn -- $__rein_request 1<>$__rein_folder/request && builtin sysread -t 3 __rein_reply <>$__rein_folder/reply || return
+	if [[ $__rein_reply == "$__rein_id run"$'\0' ]]; then
+		__rein_reply=run
+	else
+		__rein_read_rest <>$__rein_folder/reply && __rein_accept || return
+	fi
+	__rein_fit=$__rein_settings
 }
 
 # Unlike `read -d`, sysread leaves the terminal's modes alone.
-__rein_read() {
+__rein_read_rest() {
 	local __rein_part
-	__rein_reply=
 	until [[ $__rein_reply == *$'\0' ]]; do
 		builtin sysread -t 3 __rein_part || return
 		__rein_reply+=$__rein_part
@@ -94,7 +96,8 @@ __rein_spawned() {
 	builtin zmodload -F zsh/system +p:sysparams
 	# Zsh would wait for a process that any other command reads from.
 	exec < <(__rein_exec $1)
-	if __rein_read; then
+	__rein_reply=
+	if __rein_read_rest; then
 		builtin print -rn -- $__rein_reply
 	else
 		# sysread's status for a timeout

@@ -26,15 +26,6 @@ __rein_reword() {
 	__rein_text+=$__rein_rest
 }
 
-# The words that look like commands are supplied unasked, which saves most lines a round.
-__rein_guess() {
-	local __rein_word __rein_last=\;
-	for __rein_word in ${(z)__rein_text[1,200]}; do
-		[[ $__rein_last == *[\;\|\&\(] && $__rein_word != *[^[:alnum:]_./+:-]* ]] && __rein_supply_name $__rein_word
-		__rein_last=$__rein_word
-	done
-}
-
 __rein_supply_name() {
 	__rein_supplied+=(name=$1)
 	# The line's own aliases are expanded already. Those in text that zsh parses later are not.

@@ -8,7 +8,9 @@
 //
 //   - Every name starts with __rein_, so that none hides a user's variable from a request.
 //   - A function that zsh calls starts under the user's options, and sets its own.
-//   - Within __rein_check, descriptor 9 is the user's standard error.
+//   - The line, the request and the reply are local variables of __rein_check.
+//   - Within __rein_conclude, descriptor 9 is the user's standard error.
+//   - Each command costs zsh several system calls, so a routine line runs few.
 package zsh
 
 import (
