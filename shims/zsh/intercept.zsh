@@ -3,15 +3,15 @@
 # The command that the stand-in for the user's preexec has just had judged. ALL_EXPORT cannot export an array.
 typeset -ga __rein_judged=()
 
-# __rein_check ENTERED EXPANDED returns if the command may run, and otherwise interrupts the shell.
+# __rein_check ENTERED EXPANDED ALIASES-OPTION returns if the command may run, and otherwise interrupts the shell.
 # Each call is the left side of an &&, or the interrupt would end a shell that has ERR_EXIT set.
 __rein_check() {
-	local +x __rein_aliases="${options[aliases]}" __rein_entered="$1" __rein_text="$2" __rein_round=0 __rein_supplied=() \
+	builtin emulate -L zsh +o xtrace +o print_exit_value +o multibyte +o warn_nested_var
+	local __rein_aliases="$3" __rein_entered="$1" __rein_text="$2" __rein_round=0 __rein_supplied=() \
 		__rein_settings="${HOME-}:${REIN_HOME-}:${XDG_CONFIG_HOME-}:${XDG_STATE_HOME-}" \
 		__rein_fields=() __rein_request= __rein_reply= __rein_word= __rein_last=';'
-	builtin emulate -L zsh +o xtrace +o print_exit_value +o multibyte +o warn_nested_var
 	builtin trap - ZERR DEBUG
-	[[ $2 == *[\#\(\`]* ]] && __rein_reword
+	[[ $2 == *\#* || ($#galiases != 0 && $2 == *[\(\`]*) ]] && __rein_reword
 	# The words that look like commands are supplied unasked, which saves most lines a round.
 	for __rein_word in ${(z)__rein_text[1,200]}; do
 		if [[ $__rein_last == *[\;\|\&\(] && $__rein_word != *[^[:alnum:]_./+:-]* ]]; then
@@ -41,7 +41,7 @@ __rein_conclude() {
 }
 
 __rein_preexec() {
-	[[ ${__rein_judged[*]-} == "$HISTCMD $3" ]] || __rein_check "$1" "$3" &&
+	[[ ${__rein_judged[*]-} == "$HISTCMD $3" ]] || __rein_check "$1" "$3" "${options[aliases]}" &&
 		[[ ${zshaddhistory_functions[*]-} != __rein_read_line* ]] && __rein_place
 }
 
@@ -77,18 +77,16 @@ __rein_stand_in() {
 # Returns its first argument, the $? that the user's preexec is to see.
 __rein_restore() {
 	builtin functions -c __rein_users_preexec preexec
-	__rein_check "$2" "$3" && __rein_judged=("$HISTCMD $3")
+	__rein_check "$2" "$3" "${options[aliases]}" && __rein_judged=("$HISTCMD $3")
 	return "$1"
 }
 
 # What fc and r take from the history meets no preexec hook. As a function's body, it gets the same wording.
 __rein_check_again() {
-	local +x __rein_body="$1"
-	if { functions[__rein_again]=$1; } 2>/dev/null && ((${+functions[__rein_again]})); then
-		__rein_body=${functions[__rein_again]}
-		builtin unfunction __rein_again
-	fi
-	__rein_check "$1" "$__rein_body" && builtin true
+	{ functions[__rein_again]=$1; } 2>/dev/null || builtin true
+	builtin set -- "$1" "${functions[__rein_again]-$1}"
+	builtin unfunction -m __rein_again || builtin true
+	__rein_check "$1" "$2" "${options[aliases]}" && builtin true
 }
 
 __rein_place

@@ -19,6 +19,8 @@ func TestARefusedLineRunsInNoPart(t *testing.T) {
 		"for f (victim) rm -rf $f",
 		"touch ran; rm -rf \\\rvictim",
 		"sh <<E\rtouch ran; rm -rf victim\rE",
+		"sh <<E\r# don't\rtouch ran; rm -rf victim\rE",
+		paste("cat <<'E' 3<<-F\nit's\nE\n\tF\ntouch ran; : # && rm -rf victim"),
 		paste("touch ran\nrm -rf victim\ntouch ran"),
 		paste("touch ran; : " + strings.Repeat("é", 5000) + "; rm -rf victim"),
 		"touch ran; : a\x16\x00end\x16\x00; rm -rf victim",
@@ -42,7 +44,7 @@ func TestARefusedLineRunsInNoPart(t *testing.T) {
 
 func TestAPasteTooLongForAnEnvironment(t *testing.T) {
 	t.Parallel()
-	s := newShell(t).start("setopt all_export\n" + load + `fill() { BUFFER=": ${(l:200000::x:)}; touch ran; rm -rf victim"; zle accept-line }
+	s := newShell(t).start("setopt all_export\n" + load + `fill() { emulate -L zsh; BUFFER=": ${(l:200000::x:)}; touch ran; rm -rf victim"; zle accept-line }
 		zle -N fill; bindkey '^T' fill`)
 	s.refuses("\x14")
 }

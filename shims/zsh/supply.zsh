@@ -3,27 +3,49 @@
 # Mends two things in zsh's wording of a command. It has no comments, so a word that starts with # gets a backslash.
 # And zsh expands the aliases in a substitution only when it runs that, so the global ones there are expanded here.
 __rein_reword() {
-	local __rein_rest=$__rein_text __rein_word __rein_name __rein_left __rein_right
+	local __rein_rest=$__rein_text __rein_word __rein_last __rein_ends=()
 	__rein_text=
-	for __rein_word in ${${(z)__rein_rest}:#\;}; do
-		[[ $__rein_rest == *$__rein_word* ]] || continue
-		__rein_left=${__rein_rest%%$__rein_word*}
-		__rein_text+=$__rein_left __rein_rest=${__rein_rest:$(($#__rein_left + $#__rein_word))}
-		if [[ $__rein_word == \#* ]]; then
-			__rein_word=\\$__rein_word
-		elif [[ $__rein_aliases == on && $__rein_word != \'*\' && $__rein_word == *([\$\<\>=]\(|\`)* ]]; then
-			for __rein_name in ${(k)galiases}; do
-				[[ $__rein_word == *$__rein_name* ]] || continue
-				for __rein_left in ' ' \( \`; do
-					for __rein_right in ' ' \) \` \; \| $'\n'; do
-						__rein_word=${__rein_word//$__rein_left$__rein_name$__rein_right/$__rein_left$galiases[$__rein_name]$__rein_right}
-					done
-				done
-			done
-		fi
-		__rein_text+=$__rein_word
+	while ((1)); do
+		for __rein_word in ${(z)__rein_rest}; do
+			[[ $__rein_last == (|<->)'<<'(|-) ]] && __rein_ends+=("${(Q)__rein_word}")
+			__rein_last=$__rein_word
+			[[ $__rein_word == \; && $#__rein_ends != 0 ]] && break
+			[[ $__rein_word == *[\#\(\`\<$'\n']* ]] && __rein_pass $__rein_word || continue
+			if [[ $__rein_word == \#* ]]; then
+				__rein_word=\\$__rein_word
+			elif [[ $__rein_aliases == on && $__rein_word != \'*\' && $__rein_word == *([\$\<\>=]\(|\`)* ]]; then
+				__rein_expand_global_aliases
+			fi
+			__rein_text+=$__rein_word
+		done
+		(($#__rein_ends)) || break
+		# Here-documents stay as they are.
+		for __rein_word in "${(@)__rein_ends}"; do
+			__rein_pass $'\n'$__rein_word$'\n' || break 2
+			__rein_text+=$'\n'$__rein_word __rein_rest=$'\n'$__rein_rest
+		done
+		__rein_ends=()
 	done
 	__rein_text+=$__rein_rest
+}
+
+# Takes everything up to and including $1 off __rein_rest, and adds what came before $1 to __rein_text.
+__rein_pass() {
+	[[ $__rein_rest == *$1* ]] || return
+	local __rein_before=${__rein_rest%%$1*}
+	__rein_text+=$__rein_before __rein_rest=${__rein_rest:$(($#__rein_before + $#1))}
+}
+
+__rein_expand_global_aliases() {
+	local __rein_name __rein_left __rein_right
+	for __rein_name in ${(k)galiases}; do
+		[[ $__rein_word == *$__rein_name* ]] || continue
+		for __rein_left in ' ' \( \`; do
+			for __rein_right in ' ' \) \` \; \| $'\n'; do
+				__rein_word=${__rein_word//$__rein_left$__rein_name$__rein_right/$__rein_left$galiases[$__rein_name]$__rein_right}
+			done
+		done
+	done
 }
 
 __rein_supply_name() {
