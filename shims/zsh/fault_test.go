@@ -82,3 +82,19 @@ func TestTroubleAroundTheHook(t *testing.T) {
 	s.shown("not recorded", 1)
 	s.shown("misspelt", 1)
 }
+
+func TestWithoutAFolderEachLineHasItsOwnHook(t *testing.T) {
+	t.Parallel()
+	s := newShell(t).start(load)
+	s.run("__rein_folder= target=victim")
+	s.contains(s.refuses("touch ran; rm -rf $target"), "victim/file")
+	s.contains(s.run(`echo "folder<$__rein_folder>"`), "folder<>")
+}
+
+func TestAHookThatSpeaksAnotherProtocol(t *testing.T) {
+	t.Parallel()
+	s := newShell(t).start(`eval "$(rein init zsh | sed 's/ rein=1 / rein=0 /')"`)
+	s.contains(s.run("echo $((6*7))"), "this shell is unguarded", "Open a new shell", "42")
+	s.run("true")
+	s.shown("unguarded", 1)
+}
