@@ -58,14 +58,14 @@ const maxField = model.MaxLineBytes + 64
 
 type request struct {
 	model.Request
+	// entered is empty if Line is what the user typed.
+	entered               string
 	version, id, session  string
 	pid, round            int
 	typed, recalled, asks bool
 	// readsLine is true for a shim that asks with the reply's prompt.
 	readsLine bool
 	answer    string
-	// entered is empty if Line is what the user typed.
-	entered string
 }
 
 // errLong is a shim's word that its request is in a file.
@@ -92,7 +92,7 @@ func readRequest(in *bufio.Reader) (*request, error) {
 		case field == "end":
 			return req, nil
 		default:
-			if len(field) == maxField && key != "line" && key != "entered" {
+			if len(field) == maxField && key != "line" {
 				value = model.Hole
 			}
 			subject = req.set(key, value, subject)
@@ -133,12 +133,12 @@ func (r *request) set(key, value, subject string) string {
 		if strings.EqualFold(value, string(model.Agent)) {
 			r.Actor = model.Agent
 		}
+	case "entered":
+		r.entered = strings.TrimPrefix(value, model.Hole) // one that was too long is left out
 	case "cwd":
 		r.Cwd = value
 	case "line":
 		r.Line = value
-	case "entered":
-		r.entered = value
 	case "stage":
 		r.typed = value == "typed"
 	case "recalled":
