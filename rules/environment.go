@@ -9,6 +9,7 @@ import (
 	"github.com/expr-lang/expr/vm"
 
 	"rein/hook/model"
+	"rein/internal/dialect"
 	"rein/rules/options"
 	"rein/rules/text"
 )
@@ -30,6 +31,7 @@ type environment struct {
 	Unknown string   `expr:"unknown"`
 	Job     string   `expr:"job"`
 	Actor   string   `expr:"actor"`
+	Shell   string   `expr:"shell"`
 	Remote  bool     `expr:"remote"`
 	Host    string   `expr:"host"`
 
@@ -112,10 +114,11 @@ func (v *view) focus(call *Call, depth int) {
 	}
 	env.Stdin, env.Piped = call.command.Stdin, call.command.Stdin != ""
 	env.Many = slices.ContainsFunc(call.command.Words, standsForMany)
-	if env.Inputs = nil; call.command.Shell == model.Pwsh && env.Piped {
+	if env.Inputs = nil; dialect.Of(call.command.Shell).Cmdlets && env.Piped {
 		env.Inputs = strings.Split(strings.TrimRight(env.Stdin, "\n"), "\n")
 	}
 	env.Actor, env.Remote, env.Host = string(call.Actor), call.command.Remote, call.command.Machine
+	env.Shell = string(dialect.Of(call.command.Shell).Shell)
 }
 
 // list returns a fresh slice of the words in an argument. The machine turns its panic into the rule's error.

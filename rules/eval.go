@@ -16,6 +16,7 @@ import (
 	"github.com/expr-lang/expr/vm"
 
 	"rein/hook/model"
+	"rein/internal/dialect"
 	"rein/rules/schema"
 )
 
@@ -106,6 +107,9 @@ func (v *view) run(slot *atomic.Pointer[vm.Program], source string, expect refle
 	return v.machine.Run(program, &v.env)
 }
 
+// ownShell is the language of a rule that means the shell which the program is, or else the one that runs the command.
+const ownShell = "shell"
+
 // try evaluates a rule's condition and, if it holds, its acts.
 func (v *view) try(rule *entry, origin model.Origin) (Match, bool, error) {
 	if rule.When != "" {
@@ -119,6 +123,9 @@ func (v *view) try(rule *entry, origin model.Origin) (Match, bool, error) {
 		return match, true, nil
 	}
 	match.Language, match.Remote, match.Output = rule.Acts.Language, rule.Acts.Remote, rule.Acts.Output
+	if match.Language == ownShell {
+		match.Language = string(cmp.Or(dialect.OfProgram(v.call.Program).Shell, v.call.command.Shell, model.Bash))
+	}
 	match.Look, match.Rewrites, match.Confirms = rule.Acts.Look, rule.Acts.Rewrites, rule.Acts.Confirms
 	for i, source := range actSources(rule.Acts) {
 		if source == "" {

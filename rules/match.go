@@ -5,6 +5,7 @@ import (
 
 	"rein/hook/model"
 	"rein/internal/core"
+	"rein/internal/dialect"
 	"rein/rules/options"
 	"rein/rules/schema"
 )
@@ -48,7 +49,7 @@ type Call struct {
 func NewCall(command *model.Command, actor model.Actor, disk Disk) *Call {
 	name := command.Words[0].Text
 	name = name[strings.LastIndexAny(name, `/\`)+1:]
-	if lower := strings.ToLower(name); command.Shell != "" || strings.HasSuffix(lower, ".exe") {
+	if lower := strings.ToLower(name); dialect.Of(command.Shell).Windows || strings.HasSuffix(lower, ".exe") {
 		name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(lower, ".exe"), ".com"), ".cmd")
 	}
 	call := &Call{Actor: actor, Disk: disk, command: command, written: name, Words: make([]string, len(command.Words)-1)}
@@ -56,7 +57,7 @@ func NewCall(command *model.Command, actor model.Actor, disk Disk) *Call {
 		call.Words[i] = word.Text
 	}
 	var grammar *options.Grammar
-	if call.node, call.Program = builtin.lookup(name, command.Shell == model.Pwsh); call.node != nil {
+	if call.node, call.Program = builtin.lookup(name, dialect.Of(command.Shell).Cmdlets); call.node != nil {
 		grammar = &call.node.grammar
 	}
 	call.Parsed = options.Parse(grammar, call.Words)
@@ -118,7 +119,7 @@ func (s *Set) matches(list []Match, call *Call, origin model.Origin) []Match {
 	if s == nil {
 		return list
 	}
-	root, _ := s.lookup(call.written, call.command.Shell == model.Pwsh)
+	root, _ := s.lookup(call.written, dialect.Of(call.command.Shell).Cmdlets)
 	return call.match(list, root, s.catalog, origin)
 }
 

@@ -10,6 +10,7 @@ import (
 	"rein/hook"
 	"rein/hook/model"
 	"rein/internal/core"
+	"rein/internal/dialect"
 	"rein/internal/journal"
 	"rein/rules"
 )
@@ -92,7 +93,7 @@ func replayable(e *analyze.Entry, layout *model.Layout, present Policies) (line 
 	}
 	// An alias or a masked variable made more of the line than its text shows.
 	resolved := model.Request{Line: resolvedLine(e.Commands)}
-	if e.Shell != model.Pwsh && agrees(e, new(decide(e, resolved, layout, present)), present) {
+	if !dialect.Of(e.Shell).Sigils && agrees(e, new(decide(e, resolved, layout, present)), present) {
 		return resolved, e.Clone().Verdict, true
 	}
 	return typed, e.Clone().Verdict, now == e.Verdict || plain.informed && present(e.Facts.Workspace).Hash != e.PolicyHash
@@ -156,7 +157,7 @@ func decide(e *analyze.Entry, request model.Request, layout *model.Layout, polic
 	request.Actor, request.Cwd, request.Home, request.Workspace = e.Actor, e.Cwd, layout.Home, e.Facts.Workspace
 	request.Vars = map[string]model.Var{}
 	for name, values := range e.Facts.Vars {
-		if e.Actor == model.Agent && len(values) == 1 && e.Shell != model.Pwsh { // it came from the environment, which a script has too
+		if e.Actor == model.Agent && len(values) == 1 && !dialect.Of(e.Shell).Sigils { // it came from the environment, which a script has too
 			request.Env = append(request.Env, name+"="+values[0])
 		} else {
 			request.Vars[name] = model.Var{Values: values}

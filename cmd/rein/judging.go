@@ -10,6 +10,7 @@ import (
 
 	"rein/hook/guard"
 	"rein/hook/model"
+	"rein/internal/dialect"
 	"rein/internal/paths"
 )
 
@@ -61,13 +62,10 @@ func languageNamed(name string) (model.Shell, error) {
 }
 
 func shellNamed(name string) (model.Shell, error) {
-	switch strings.ToLower(name) {
-	case "", "bash":
-		return model.Bash, nil
-	case "zsh":
-		return model.Zsh, nil
-	case "pwsh", "powershell":
+	if shell := dialect.Of(model.Shell(strings.ToLower(name))); shell.Lines {
+		return shell.Shell, nil
+	} else if strings.EqualFold(name, "powershell") {
 		return model.Pwsh, nil
 	}
-	return "", fmt.Errorf("rein cannot read the shell %.40q; it reads bash, zsh and pwsh", name)
+	return "", fmt.Errorf("rein cannot read the shell %.40q; it reads %s", name, strings.Join(dialect.LineShells(), ", "))
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -23,14 +22,6 @@ type action struct {
 	internal bool
 	// fault says that the tool is known, and that its input cannot be read.
 	fault error
-}
-
-// systemShell is the language of a shell tool that has the same name on every system.
-func systemShell() model.Shell {
-	if runtime.GOOS == "windows" {
-		return model.Pwsh
-	}
-	return model.Bash
 }
 
 func lacks(key string) action { return action{fault: fmt.Errorf("the tool's input has no %s", key)} }

@@ -50,10 +50,10 @@ func claudeKind(name string) kind {
 func claudeAction(tool string, input object) action {
 	switch tool {
 	case "Bash":
-		return shellAction(model.Bash, input)
+		return shellAction(claudeShell(), input)
 	case "Monitor":
 		if input.has("command") {
-			return shellAction(model.Bash, input)
+			return shellAction(claudeShell(), input)
 		}
 	case "PowerShell":
 		return shellAction(model.Pwsh, input)

@@ -50,7 +50,7 @@ func readCodex(e *event, payload object) {
 func codexAction(tool string, input object) action {
 	switch tool {
 	case "Bash":
-		return shellAction(systemShell(), input)
+		return shellAction(loginShell(), input)
 	case "apply_patch":
 		if input.text("command") == "" {
 			return lacks("command")

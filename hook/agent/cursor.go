@@ -54,7 +54,7 @@ func readCursor(e *event, payload object) {
 func cursorAction(tool string, input object) action {
 	switch tool {
 	case "Shell":
-		return shellAction(systemShell(), input)
+		return shellAction(loginShell(), input)
 	case "Read":
 		return fileAction(model.ReadFile, input, "file_path")
 	case "Write":

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rein/hook/model"
+	"rein/internal/dialect"
 	"rein/internal/redact"
 )
 
@@ -25,10 +26,10 @@ func (c *settlement) lesson() lesson {
 		}
 	}
 	taught := lesson{Workspace: request.Workspace}
-	switch request.Shell {
-	case model.Files:
+	switch {
+	case request.Shell == model.Files:
 		taught.Kind, taught.Skeleton = "tool", toolSignature(c.judged.Tool, d.Segments)
-	case model.Bash, model.Zsh, "":
+	case dialect.Of(request.Shell).Bourne:
 		taught.Kind, taught.Skeleton = "shell-bash", shellSignature(request.Line, d.Segments)
 	}
 	if taught.Skeleton == "" || len(taught.Skeleton) > maxSignature || redact.Text(taught.Skeleton) != taught.Skeleton {

@@ -30,10 +30,8 @@ func (l *lexer) alias(node *syntax.CallExpr) (lex.Status, bool) {
 	}
 	source := strings.Builder{}
 	source.WriteString(text)
-	printer := syntax.NewPrinter()
 	for _, word := range rest {
-		source.WriteByte(' ')
-		_ = printer.Print(&source, word) // a Builder takes everything
+		source.WriteString(" " + written(word))
 	}
 	status := l.withAssignments(node.Assigns, func() lex.Status { return l.nestedText(source.String()) })
 	l.expanding = l.expanding[:depth]

@@ -1,4 +1,4 @@
-// Package bashlex turns bash text into the commands that it would run.
+// Package bashlex turns bash and zsh text into the commands that it would run.
 //
 // mvdan.cc/sh parses the text, and this package walks the tree as an interpreter would, except that
 // nothing runs: what only a run could tell becomes a hole. It follows assignments, cd, functions,
@@ -28,6 +28,11 @@ type lexer struct {
 	budget *lex.Budget
 	script *lex.Script
 	scope  scope
+	zsh    bool
+	// globalAliases holds the names that alias -g has defined.
+	globalAliases map[string]bool
+	// piped is the statement whose output goes into a pipe, and pipedInto the one that reads a pipe.
+	piped, pipedInto *syntax.Stmt
 
 	stdin string
 	// stdout collects what is printed, if anything would read it.
@@ -60,10 +65,15 @@ type trap struct {
 }
 
 // Lex reports the commands of a script to host, and returns what the script would print.
-func Lex(script *lex.Script, host lex.Host) string {
+func Lex(script *lex.Script, host lex.Host) string { return walk(script, host, model.Bash) }
+
+func walk(script *lex.Script, host lex.Host, shell model.Shell) string {
 	l := lexer{host: track.Extend(host), budget: host.Budget(), script: script, stdin: script.Stdin}
 	l.log, l.numbered = l.host.Log(), !script.Child || script.File != ""
-	l.borrowed = script.Borrowed
+	l.borrowed, l.zsh = script.Borrowed, shell == model.Zsh
+	if l.zsh {
+		l.globalAliases = map[string]bool{}
+	}
 	l.scope.dir = script.Dir
 	var stdout strings.Builder
 	if script.Child {
@@ -89,7 +99,7 @@ func Lex(script *lex.Script, host lex.Host) string {
 			l.errexit, l.nounset = strings.Contains(options, "e") && !strings.Contains(options, " "), strings.Contains(options, "u")
 		}
 	}
-	l.process(func() { l.text(script.Text) })
+	l.process(func() { l.source(script.Text, script.Typed) })
 	l.reportUncalled()
 	return stdout.String()
 }
@@ -138,6 +148,9 @@ func (l *lexer) emit(command model.Command) string {
 		return ""
 	}
 	l.emitted++
+	if l.zsh {
+		command.Shell = model.Zsh
+	}
 	command.Remote, command.Borrowed = l.script.Remote, l.borrowed
 	return l.host.Run(command)
 }

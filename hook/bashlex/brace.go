@@ -22,7 +22,7 @@ const (
 func (l *lexer) braces(word *syntax.Word) [][]syntax.WordPart {
 	count := 0
 	for _, part := range word.Parts {
-		if literal, ok := part.(*syntax.Lit); ok {
+		if literal, ok := part.(*syntax.Lit); ok && !strings.HasPrefix(literal.Value, "(") { // a group of zsh is not split
 			count += strings.Count(literal.Value, "{")
 		}
 	}
@@ -68,8 +68,8 @@ func Braces(pattern string) iter.Seq[string] {
 func joinLiterals(parts []syntax.WordPart) []syntax.WordPart {
 	var joined []syntax.WordPart
 	for _, part := range parts {
-		if next, ok := part.(*syntax.Lit); ok && len(joined) > 0 {
-			if last, ok := joined[len(joined)-1].(*syntax.Lit); ok {
+		if next, ok := part.(*syntax.Lit); ok && len(joined) > 0 && !strings.HasPrefix(next.Value, "(") {
+			if last, ok := joined[len(joined)-1].(*syntax.Lit); ok && !strings.HasPrefix(last.Value, "(") {
 				joined[len(joined)-1] = &syntax.Lit{Value: last.Value + next.Value}
 				continue
 			}

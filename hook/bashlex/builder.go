@@ -13,8 +13,10 @@ type builder struct {
 	// splits is set where bash splits unquoted expansions into fields.
 	splits bool
 	// globs is set where unquoted pattern characters are live.
-	globs  bool
-	fields []model.Word
+	globs bool
+	// spreads is set once zsh would repeat the text around an array for each of its elements.
+	spreads bool
+	fields  []model.Word
 
 	text strings.Builder
 	// glob is the field as a pattern. It is only kept from the first live pattern character on.

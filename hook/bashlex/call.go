@@ -20,7 +20,7 @@ func (l *lexer) call(node *syntax.CallExpr) lex.Status {
 	}
 	words := make([]model.Word, 0, len(node.Args))
 	for _, arg := range node.Args {
-		words = l.fields(words, arg)
+		words = l.expand(words, arg, !l.zsh || node.Args[0].Lit() != "noglob")
 	}
 	l.at(node)
 	switch {
@@ -77,10 +77,13 @@ func (l *lexer) restore(saved []change) {
 
 // invoke runs expanded words: as a function, a builtin that changes the shell, or a program.
 func (l *lexer) invoke(words []model.Word) lex.Status {
+	for l.zsh && len(words) > 1 && isPrecommand(words[0].Text) {
+		words = words[1:]
+	}
 	if body, borrowed := l.function(words[0].Text); body != nil {
 		return l.callFunction(words, body, borrowed)
 	}
-	for len(words) > 1 && (words[0].Text == "builtin" || words[0].Text == "command" && changesShell(words[1].Text)) {
+	for len(words) > 1 && (words[0].Text == "builtin" || words[0].Text == "command" && !l.zsh && changesShell(words[1].Text)) {
 		words = words[1:]
 	}
 	l.nameDescriptors(words)
@@ -89,5 +92,10 @@ func (l *lexer) invoke(words []model.Word) lex.Status {
 	}
 	l.print(l.emit(model.Command{Words: words, Env: l.environment(), Stdin: l.stdin, Dir: l.scope.dir}))
 	l.reevaluates(words[0].Text, words[1:])
+	if l.zsh {
+		if status, own := l.zshBuiltin(words[0].Text, words[1:]); own {
+			return status
+		}
+	}
 	return l.builtin(words[0].Text, words[1:])
 }

@@ -42,19 +42,30 @@ type frame struct {
 }
 
 func (l *lexer) define(node *syntax.FuncDecl) {
-	if node.Name == nil {
+	switch {
+	case node.Name != nil:
+		l.defineAs(node.Name.Value, node.Body)
+	case len(node.Names) == 0:
 		l.unknown(node)
-		return
 	}
-	function := binding{present: true, body: node.Body}
+	for _, name := range node.Names {
+		l.defineAs(name.Value, node.Body)
+	}
+}
+
+func (l *lexer) defineAs(name string, body *syntax.Stmt) {
+	if l.zsh && runsUnasked(name) {
+		l.traps = append(l.traps, trap{name, *l.host.Source()})
+	}
+	function := binding{present: true, body: body}
 	if l.numbered {
 		function.source = *l.host.Source()
 	}
-	l.scope.set(key{functionNames, node.Name.Value}, function)
+	l.scope.set(key{functionNames, name}, function)
 	if l.uncalled == nil {
 		l.uncalled = map[string]bool{}
 	}
-	l.uncalled[node.Name.Value] = !l.borrowed && !l.followed()
+	l.uncalled[name] = !l.borrowed && !l.followed()
 }
 
 // reportUncalled keeps a line from being allowed if it leaves behind code that was never judged.
@@ -83,7 +94,7 @@ func (l *lexer) function(name string) (*syntax.Stmt, bool) {
 		return nil, false
 	}
 	var body *syntax.Stmt
-	if stmts, _ := parse(readable(source)); len(stmts) > 0 { // one that does not parse is judged as a program
+	if stmts, _ := l.parse(l.longForms(readable(source), false)); len(stmts) > 0 { // one that does not parse is judged as a program
 		if declaration, ok := stmts[0].Cmd.(*syntax.FuncDecl); ok {
 			body = declaration.Body
 		}

@@ -19,12 +19,7 @@ func (l *lexer) parameter(b *builder, node *syntax.ParamExp, quoted bool) {
 		defer l.budget.Ascend()
 	}
 	words, spread := l.elements(node)
-	// A script that stops at an unset variable goes on only if it has some value.
-	if len(words) == 0 && node.Param != nil && syntax.ValidName(node.Param.Value) && node.Index == nil && l.followed() &&
-		(node.Exp == nil && l.nounset || node.Exp != nil && strings.HasSuffix(node.Exp.Op.String(), "?")) {
-		words = unknownValue
-		l.setVar(node.Param.Value, words...)
-	}
+	words = l.required(node, words)
 	if node.Exp != nil {
 		if operand := l.operator(&words, node.Exp); operand != nil {
 			l.operand(b, node, operand, quoted)
@@ -48,6 +43,16 @@ func (l *lexer) parameter(b *builder, node *syntax.ParamExp, quoted bool) {
 		}
 		b.value(word, quoted)
 	}
+}
+
+// required gives a value to an unset variable at which a script would stop: it goes on only if there is one.
+func (l *lexer) required(node *syntax.ParamExp, words []model.Word) []model.Word {
+	if len(words) == 0 && node.Param != nil && syntax.ValidName(node.Param.Value) && node.Index == nil && l.followed() &&
+		(node.Exp == nil && l.nounset || node.Exp != nil && strings.HasSuffix(node.Exp.Op.String(), "?")) {
+		words = unknownValue
+		l.setVar(node.Param.Value, words...)
+	}
+	return words
 }
 
 // elements returns the values that an expansion starts from, and whether each is a field of its own, as in "$@".
@@ -151,7 +156,7 @@ func (l *lexer) operand(b *builder, node *syntax.ParamExp, operand *syntax.Word,
 		b.value(value, quoted)
 	case quoted:
 		b.quoted("")
-		for _, part := range operand.Parts {
+		for _, part := range l.bareModifiers(operand.Parts) {
 			l.part(b, part, inQuotes)
 		}
 	default:

@@ -22,11 +22,14 @@ const (
 var errTooDeep = errors.New("nested too deeply")
 
 // text lexes source in the current scope.
-func (l *lexer) text(source string) lex.Status {
-	source = readable(source)
+func (l *lexer) text(source string) lex.Status { return l.source(source, false) }
+
+// source is text for what may have been typed at a prompt.
+func (l *lexer) source(source string, typed bool) lex.Status {
+	source = l.longForms(readable(source), typed)
 	status := lex.Succeeded
 	for range maxRestarts {
-		stmts, err := parse(source)
+		stmts, err := l.parse(source)
 		if errors.Is(err, errTooDeep) {
 			l.budget.TooDeep()
 			break
@@ -88,9 +91,14 @@ type parser struct {
 var parsers = sync.Pool{New: func() any { return &parser{Parser: syntax.NewParser()} }}
 
 // parse returns the statements of source, as far as the first error.
-func parse(source string) ([]*syntax.Stmt, error) {
+func (l *lexer) parse(source string) ([]*syntax.Stmt, error) {
 	p := parsers.Get().(*parser)
 	defer parsers.Put(p)
+	language := syntax.LangBash
+	if l.zsh {
+		language = syntax.LangZsh
+	}
+	syntax.Variant(language)(p.Parser)
 	for attempt := 0; ; attempt++ {
 		p.source = guardedReader{rest: source}
 		file, err := p.Parse(&p.source, "")

@@ -24,8 +24,16 @@ func (l *lexer) redirected(node *syntax.Stmt) lex.Status {
 	}
 	stdin, dir := l.stdin, l.scope.dir
 	var outputs []output
+	piped, fed := l.piped == node, ""
+	if l.pipedInto == node {
+		fed = stdin
+	}
 	for _, redirect := range node.Redirs {
-		outputs = l.open(redirect, outputs)
+		before := l.stdin
+		if outputs = l.open(redirect, outputs); l.zsh && l.stdin != before { // zsh reads all the inputs, one after another
+			fed += l.stdin
+			l.stdin = fed
+		}
 	}
 	var status lex.Status
 	printed := l.capture(func() { status = l.command(node.Cmd) })
@@ -38,7 +46,7 @@ func (l *lexer) redirected(node *syntax.Stmt) lex.Status {
 	if !isBareExec(node.Cmd) {
 		l.stdin = stdin
 	}
-	if !slices.ContainsFunc(outputs, func(out output) bool { return out.stdout }) {
+	if l.zsh && piped || !slices.ContainsFunc(outputs, func(out output) bool { return out.stdout }) { // zsh writes to a pipe as well
 		l.print(printed)
 	}
 	for _, out := range outputs {
@@ -122,7 +130,7 @@ func (l *lexer) write(out output, dir, content string) {
 		l.substituted = ""
 	}
 	operator := ">"
-	if op := out.node.Op; op == syntax.AppOut || op == syntax.AppAll || op == syntax.RdrInOut {
+	if op := out.node.Op; strings.Contains(op.String(), ">>") || op == syntax.RdrInOut {
 		operator = ">>"
 	}
 	for _, file := range out.files {
@@ -140,7 +148,7 @@ func (l *lexer) heredoc(node *syntax.Redirect) string {
 		return node.Hdoc.Lit() // a quoted delimiter leaves the body as it is
 	}
 	var text builder
-	for _, part := range node.Hdoc.Parts {
+	for _, part := range l.bareModifiers(node.Hdoc.Parts) {
 		l.part(&text, part, inHeredoc)
 	}
 	return text.single().Text

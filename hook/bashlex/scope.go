@@ -34,7 +34,9 @@ type key struct {
 type binding struct {
 	present bool
 	words   []model.Word
-	body    *syntax.Stmt
+	// array is true for a variable that was assigned a list, which zsh tells from a scalar.
+	array bool
+	body  *syntax.Stmt
 	// source is where a function was defined. Its Line is 0 if the body's positions are not lines of that file.
 	source model.Source
 }
@@ -126,7 +128,7 @@ func (s *scope) merge(outcomes []outcome) {
 }
 
 func (b binding) equal(other binding) bool {
-	return b.present == other.present && b.body == other.body && slices.Equal(b.words, other.words)
+	return b.present == other.present && b.array == other.array && b.body == other.body && slices.Equal(b.words, other.words)
 }
 
 // tainted returns the hole for something derived from words.

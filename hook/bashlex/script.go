@@ -120,7 +120,7 @@ func (l *lexer) sum(node syntax.ArithmExpr) (int, bool) {
 func (l *lexer) term(node syntax.ArithmExpr) (int, bool) {
 	text := literal(node)
 	if word, ok := node.(*syntax.Word); ok && len(word.Parts) == 1 {
-		if param, ok := word.Parts[0].(*syntax.ParamExp); ok && param.Short {
+		if param, ok := word.Parts[0].(*syntax.ParamExp); ok && param.Short && param.Param != nil && param.Index == nil && !param.Length && !param.IsSet {
 			text = param.Param.Value
 		}
 	}

@@ -46,8 +46,11 @@ func (l *lexer) stmt(node *syntax.Stmt) lex.Status {
 		return lex.Undecided
 	}
 	l.at(node)
+	if status, expanded := l.withGlobalAliases(node); expanded {
+		return status
+	}
 	status := lex.Succeeded
-	if node.Background {
+	if node.Background || node.Disown {
 		disk := l.log.Mark()
 		l.forked(func() { l.redirected(node) })
 		l.log.Doubt(disk) // the next command does not wait for it
@@ -88,7 +91,7 @@ func (l *lexer) command(node syntax.Command) lex.Status {
 		}
 		return l.list(node)
 	case *syntax.Block:
-		return l.nested(node.Stmts)
+		return l.block(node)
 	case *syntax.Subshell:
 		l.subshell(func() { l.nested(node.Stmts) })
 	case *syntax.IfClause:
@@ -153,8 +156,22 @@ func chain(node *syntax.BinaryCmd) []link {
 func (l *lexer) pipeline(node *syntax.BinaryCmd) lex.Status {
 	stdin := l.stdin
 	var output string
-	for _, stage := range chain(node) {
-		output = l.capture(func() { l.forked(func() { l.stmt(stage.stmt) }) })
+	stages := chain(node)
+	for i, stage := range stages {
+		output = l.capture(func() {
+			if l.piped, l.pipedInto = nil, nil; i > 0 {
+				l.pipedInto = stage.stmt
+			}
+			if i < len(stages)-1 {
+				l.piped = stage.stmt
+			} else if l.zsh { // its last command runs in the shell itself
+				l.forks++
+				l.stmt(stage.stmt)
+				l.forks--
+				return
+			}
+			l.forked(func() { l.stmt(stage.stmt) })
+		})
 		if l.stdin = output; output == "" {
 			l.stdin = model.Hole
 		}

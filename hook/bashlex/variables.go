@@ -9,6 +9,7 @@ import (
 
 	"rein/hook/lex"
 	"rein/hook/model"
+	"rein/internal/core"
 )
 
 // A command carries only the latest of the variables that the line exported, so that its cost is bounded.
@@ -32,6 +33,9 @@ func (l *lexer) variable(name string) []model.Word {
 	case "RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", "EPOCHREALTIME", "BASHPID", "LINENO", "_", "REPLY",
 		"BASH_REMATCH", "PIPESTATUS", "FUNCNAME", "BASH_SOURCE", "OPTARG", "OPTIND":
 		return unknownValue
+	}
+	if l.zsh && name == "argv" {
+		return l.variable("@")
 	}
 	if !syntax.ValidName(name) {
 		return l.special(name)
@@ -68,6 +72,9 @@ func (l *lexer) special(name string) []model.Word {
 }
 
 func (l *lexer) setVar(name string, words ...model.Word) {
+	if l.zsh && steersZsh(name) && len(words) > 0 {
+		l.host.Flag(core.ShellEnvironment, name)
+	}
 	l.scope.set(key{variables, name}, binding{present: true, words: words})
 }
 
@@ -96,6 +103,7 @@ func (l *lexer) environment() []string {
 func (l *lexer) assign(node *syntax.Assign) string {
 	name := node.Name.Value
 	var words []model.Word
+	array := node.Array != nil && node.Index == nil
 	if node.Array != nil {
 		for _, element := range node.Array.Elems {
 			l.substitutions(element.Index)
@@ -110,14 +118,19 @@ func (l *lexer) assign(node *syntax.Assign) string {
 	case node.Index != nil:
 		l.substitutions(node.Index)
 		words = []model.Word{{Text: tainted(words)}}
-	case node.Append && node.Array != nil:
+	case node.Append && (node.Array != nil || l.zsh && l.scope.bindings[key{variables, name}].array):
+		array = true
 		words = slices.Concat(l.variable(name), words)
 		l.budget.Spend(0, len(words))
 	case node.Append:
 		words = []model.Word{{Text: joined(l.variable(name)) + words[0].Text}}
 		l.budget.Spend(0, len(words[0].Text))
 	}
-	l.setVar(name, words...)
+	if array {
+		l.setArray(name, words)
+	} else {
+		l.setVar(name, words...)
+	}
 	if name == "PATH" || name == "HOME" { // exported already
 		l.export(name)
 	}
@@ -156,6 +169,10 @@ func (l *lexer) declare(node *syntax.DeclClause) {
 		if !arg.Naked {
 			text = l.assign(arg)
 			command.Env = append(command.Env, text)
+		}
+		if l.zsh && strings.ContainsAny(flags, "AEFLRTUZilu") {
+			l.makeLocal(attributed(name), false)
+			l.setVar(attributed(name))
 		}
 		if variant != "export" && strings.ContainsAny(flags, "nilu") { // a reference, or a value that bash rewrites
 			l.setVar(name, unknownValue...)

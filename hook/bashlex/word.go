@@ -21,16 +21,28 @@ const (
 
 // fields appends the arguments that a word expands to.
 func (l *lexer) fields(fields []model.Word, word *syntax.Word) []model.Word {
+	return l.expand(fields, word, true)
+}
+
+// expand is fields for a word whose wildcards may be turned off.
+func (l *lexer) expand(fields []model.Word, word *syntax.Word, globs bool) []model.Word {
 	if len(word.Parts) == 0 {
 		return fields
 	}
-	if text, ok := plain(word); ok {
+	if text, ok := plain(word); ok && (!l.zsh || !strings.ContainsAny(word.Lit(), "(=^<#")) {
 		return append(fields, model.Word{Text: text})
 	}
-	b := builder{splits: true, globs: true, fields: fields}
+	b := builder{splits: true, globs: globs && (!l.zsh || !l.on(noGlob)), fields: fields}
 	for _, parts := range l.braces(word) {
+		if l.zsh {
+			l.zshFields(&b, parts)
+			continue
+		}
 		l.parts(&b, parts)
 		b.end()
+	}
+	if b.spreads && len(word.Parts) > 1 {
+		return append(fields, model.Many(tainted(b.fields[len(fields):])))
 	}
 	if _, substituted := word.Parts[0].(*syntax.CmdSubst); substituted && len(word.Parts) == 1 {
 		for i, field := range b.fields[len(fields):] {
@@ -81,12 +93,23 @@ func (l *lexer) pattern(word *syntax.Word) model.Word {
 }
 
 func (l *lexer) parts(b *builder, parts []syntax.WordPart) {
-	for i, part := range parts {
+	for i, part := range l.bareModifiers(parts) {
 		if literal, ok := part.(*syntax.Lit); ok && i == 0 {
-			unescape(b, l.tilde(b, literal.Value, len(parts) == 1), unquoted)
+			l.literal(b, l.tilde(b, literal.Value, len(parts) == 1), unquoted)
 		} else {
 			l.part(b, part, unquoted)
 		}
+	}
+}
+
+func (l *lexer) literal(b *builder, text string, where quoting) {
+	if !l.zsh || where != unquoted {
+		unescape(b, text, where)
+	} else if l.budget.Descend() {
+		if !l.zshLiteral(b, text) {
+			unescape(b, text, where)
+		}
+		l.budget.Ascend()
 	}
 }
 
@@ -117,6 +140,11 @@ func (l *lexer) home(user string) string {
 	case "root":
 		return "/root"
 	}
+	if named := joined(l.scope.bindings[key{variables, user}].words); l.zsh && named != "" { // zsh takes ~name for $name
+		return named
+	} else if l.zsh && strings.IndexAny(user, "+-0123456789") == 0 { // or for a folder of its stack
+		return model.Hole
+	}
 	home := joined(l.variable("HOME"))
 	switch {
 	case home == "":
@@ -130,7 +158,7 @@ func (l *lexer) home(user string) string {
 func (l *lexer) part(b *builder, part syntax.WordPart, where quoting) {
 	switch part := part.(type) {
 	case *syntax.Lit:
-		unescape(b, part.Value, where)
+		l.literal(b, part.Value, where)
 	case *syntax.SglQuoted:
 		if part.Dollar {
 			text, _, _ := strings.Cut(lex.Unescape(part.Value), "\x00")
@@ -142,11 +170,15 @@ func (l *lexer) part(b *builder, part syntax.WordPart, where quoting) {
 		if len(part.Parts) == 0 {
 			b.quoted("")
 		}
-		for _, inner := range part.Parts {
+		for _, inner := range l.bareModifiers(part.Parts) {
 			l.part(b, inner, inQuotes)
 		}
 	case *syntax.ParamExp:
-		l.parameter(b, part, where != unquoted)
+		if l.zsh {
+			l.zshParameter(b, part, where != unquoted)
+		} else {
+			l.parameter(b, part, where != unquoted)
+		}
 	case *syntax.CmdSubst:
 		printed := l.capture(func() { l.subshell(func() { l.nested(part.Stmts) }) })
 		b.value(model.Word{Text: strings.TrimRight(printed, "\n")}, where != unquoted)
@@ -220,6 +252,8 @@ func (l *lexer) substitutions(node syntax.Node) {
 		case *syntax.Word:
 			l.arithmeticWord(node)
 			return false
+		case *syntax.FlagsArithm:
+			l.evaluated(node.Flags.Value)
 		case *syntax.UnaryArithm:
 			l.forget(node.X, node.Op == syntax.Inc || node.Op == syntax.Dec)
 		case *syntax.BinaryArithm:
@@ -237,6 +271,9 @@ func (l *lexer) substitutions(node syntax.Node) {
 
 func (l *lexer) arithmeticWord(word *syntax.Word) {
 	if l.budget.Descend() {
+		if l.zsh { // the parser leaves the text after a subscript's flags unread
+			l.evaluated(word.Lit())
+		}
 		l.operandOfArithmetic(l.word(word))
 		l.budget.Ascend()
 	}

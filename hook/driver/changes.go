@@ -10,6 +10,7 @@ import (
 	"rein/hook/lex"
 	"rein/hook/model"
 	"rein/internal/core"
+	"rein/internal/dialect"
 	"rein/rules/options"
 	"rein/rules/schema"
 )
@@ -97,7 +98,7 @@ func (s *step) written(target *model.Effect, output string) machine.Change {
 	switch {
 	case s.named("mkdir") || s.named("new-item") && slices.ContainsFunc(s.call.Words, isDirectory):
 		change.Result = machine.Folder
-		if s.Command.Shell != "" || s.hasOption("-p", "--parents") {
+		if dialect.Of(s.Command.Shell).Windows || s.hasOption("-p", "--parents") {
 			change.MayFail = !s.makeFolders(&parent) || !s.mayWrite(target)
 		}
 		change.MayFail = change.MayFail || before.File

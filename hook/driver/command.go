@@ -10,6 +10,7 @@ import (
 	"rein/hook/lex"
 	"rein/hook/model"
 	"rein/internal/core"
+	"rein/internal/dialect"
 	"rein/rules"
 	"rein/rules/schema"
 )
@@ -213,7 +214,7 @@ func (s *step) matchEveryWay() {
 // after operands are operands on BSD, so a command with something to delete is not taken at its word.
 func (s *step) onlyHelps() bool {
 	if !s.call.Covered() { // nearly every installed program knows these two
-		return len(s.call.Words) == 1 && (s.call.Words[0] == "--version" || s.call.Words[0] == "--help") && s.Command.Shell == "" &&
+		return len(s.call.Words) == 1 && (s.call.Words[0] == "--version" || s.call.Words[0] == "--help") && dialect.Of(s.Command.Shell).Bourne &&
 			s.Command.Interpreter == "" && !strings.Contains(s.Command.Words[0].Text, "/") && !saysDelete(s.call.Program)
 	}
 	if !s.call.Help && !slices.Equal(s.call.Words, []string{"--version"}) {
@@ -269,7 +270,7 @@ func (s *step) unsure() bool {
 // origin judges a program that is named by its path: what the rules know of `ls` does not vouch for /tmp/x/ls.
 func (s *step) origin() {
 	name := s.Command.Words[0].Text
-	if s.Command.Shell != "" && strings.ContainsAny(name, `\/`) {
+	if dialect.Of(s.Command.Shell).Windows && strings.ContainsAny(name, `\/`) {
 		name = effects.Spelled(s.Command.Words[0], s.Command.Shell, "").Text
 	}
 	installed := effects.IsWindows(name) && s.zones.Zone(&model.Effect{Path: name}) == effects.System
@@ -306,16 +307,12 @@ func (s *step) projectTool(effect *model.Effect) bool {
 
 func byExtension(name string) string {
 	switch strings.ToLower(path.Ext(name)) {
-	case ".ps1", ".psm1":
-		return string(model.Pwsh)
-	case ".bat", ".cmd":
-		return string(model.Cmd)
 	case ".py":
 		return "python"
 	case ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts":
 		return "node"
 	}
-	return ""
+	return string(dialect.OfFile(name).Shell)
 }
 
 // interpreter returns the language of a script by its first line.
@@ -326,7 +323,9 @@ func interpreter(script string) string {
 	}
 	for word := range strings.FieldsSeq(first[2:]) {
 		switch name := strings.TrimRight(path.Base(word), "0123456789."); {
-		case strings.HasSuffix(name, "sh") && name != "pwsh":
+		case dialect.OfProgram(name).Shell != "":
+			return string(dialect.OfProgram(name).Shell)
+		case strings.HasSuffix(name, "sh"):
 			return string(model.Bash)
 		case name != "env" && !strings.HasPrefix(name, "-"):
 			return name

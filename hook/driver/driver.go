@@ -20,6 +20,7 @@ import (
 	"rein/hook/model"
 	"rein/hook/pwshlex"
 	"rein/internal/core"
+	"rein/internal/dialect"
 	"rein/rules"
 )
 
@@ -80,7 +81,7 @@ func Walk(request *model.Request, policy *rules.Policy, world *Witness, zones *e
 	d.here = d.local
 	d.Parsed = true
 	d.Segments = make([]model.Segment, 0, 4)
-	script := lex.Script{Text: request.Line, Dir: request.Cwd}
+	script := lex.Script{Text: request.Line, Dir: request.Cwd, Typed: request.Actor == model.Person}
 	if !path.IsAbs(script.Dir) {
 		script.Dir = model.Hole
 	}
@@ -95,8 +96,10 @@ func Walk(request *model.Request, policy *rules.Policy, world *Witness, zones *e
 // lex starts the lexer of a language, and returns what the script would print.
 func (d *driver) lex(script *lex.Script, language string) string {
 	switch model.Shell(language) {
-	case "", model.Bash, model.Zsh:
+	case "", model.Bash:
 		return bashlex.Lex(script, d)
+	case model.Zsh:
+		return bashlex.LexZsh(script, d)
 	case model.Pwsh:
 		return pwshlex.Lex(script, d)
 	case model.Cmd:
@@ -110,6 +113,10 @@ func (d *driver) lex(script *lex.Script, language string) string {
 	case patchLanguage:
 		d.patch(script)
 		return model.Hole
+	}
+	if dialect.Of(model.Shell(language)).Unread {
+		d.Unparsed(script.Text, errors.New("rein cannot read "+language))
+		return model.Taint(script.Text)
 	}
 	if !script.Child {
 		d.Unparsed(script.Text, errors.New("rein cannot read "+language))

@@ -9,6 +9,7 @@ import (
 	"rein/hook/effects"
 	"rein/hook/internal/machine"
 	"rein/hook/model"
+	"rein/internal/dialect"
 	"rein/rules/schema"
 )
 
@@ -57,7 +58,9 @@ func (s *step) predictable() (string, bool) {
 	words, operands := s.call.Words, s.call.Operands
 	switch s.call.Program {
 	case "echo":
-		return echo(s.Command.Words[1:]), true
+		return echo(s.Command.Words[1:], dialect.Of(s.Command.Shell).EchoEscapes), true
+	case "print":
+		return zshPrint(s.Command.Words[1:]), true
 	case "printf":
 		return printf(s.Command.Words[1:]), true
 	case "true", "false", ":", "export", "local", "set", "test", "[", "sleep", "mkdir":

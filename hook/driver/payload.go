@@ -158,7 +158,7 @@ func onlyTunesNode(value string) bool {
 
 func steersCode(name string) bool {
 	switch name {
-	case "PATH", "BASH_ENV", "ENV", "PS0", "PS1", "PS4", "SHELL", "NODE_OPTIONS", "PERL5OPT", "RUBYOPT",
+	case "PATH", "BASH_ENV", "ENV", "ZDOTDIR", "PS0", "PS1", "PS4", "SHELL", "NODE_OPTIONS", "PERL5OPT", "RUBYOPT",
 		"LESSOPEN", "LESSCLOSE", "TAR_OPTIONS", "RIPGREP_CONFIG_PATH", "GIT_SSH", "GIT_EXEC_PATH", "GIT_DIR",
 		"GIT_WORK_TREE", "GIT_INDEX_FILE":
 		return true

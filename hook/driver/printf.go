@@ -25,7 +25,7 @@ func lazyPattern(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-func echo(args []model.Word) string {
+func echo(args []model.Word, escapes bool) string {
 	flags := ""
 	for len(args) > 0 && len(args[0].Text) > 1 && strings.TrimRight(args[0].Text, "neE") == "-" {
 		flags, args = flags+args[0].Text, args[1:]
@@ -40,10 +40,40 @@ func echo(args []model.Word) string {
 	if !strings.Contains(flags, "n") {
 		line.WriteByte('\n')
 	}
-	if strings.Contains(flags, "e") {
+	if strings.Contains(flags, "e") || escapes && !strings.Contains(flags, "E") {
 		return unescape(line.String(), echoOctal)
 	}
 	return line.String()
+}
+
+// zshPrint returns what zsh's print writes. An option that rein does not follow leaves a hole.
+func zshPrint(args []model.Word) string {
+	flags := ""
+	for len(args) > 0 && strings.HasPrefix(args[0].Text, "-") {
+		flag := strings.Trim(args[0].Text, "-")
+		if flags, args = flags+flag, args[1:]; flag == "" {
+			break
+		}
+	}
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		texts[i] = arg.Text
+	}
+	separator := " "
+	if strings.Contains(flags, "l") {
+		separator = "\n"
+	}
+	text := strings.Join(texts, separator)
+	if !strings.Contains(flags, "r") {
+		text = unescape(text, echoOctal)
+	}
+	if !strings.Contains(flags, "n") {
+		text += "\n"
+	}
+	if strings.Trim(flags, "rln") != "" {
+		return model.Taint(text)
+	}
+	return text
 }
 
 // unescape decodes backslash escapes. The library reads an octal one rightly only if it has exactly three digits.

@@ -14,7 +14,7 @@ func printedBy(argv []string) string {
 		args = append(args, model.Word{Text: text})
 	}
 	if argv[0] == "echo" {
-		return echo(args)
+		return echo(args, false)
 	}
 	return printf(args)
 }

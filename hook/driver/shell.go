@@ -6,6 +6,7 @@ import (
 
 	"rein/hook/lex"
 	"rein/hook/model"
+	"rein/internal/dialect"
 )
 
 // A live shell is asked for at most this many variables, and as many names, at a time.
@@ -20,12 +21,12 @@ func (d *driver) Var(name string, script *lex.Script) (model.Var, bool) {
 		d.world.UsesSecret = true
 		return model.Var{}, false
 	}
-	if name == "HOME" && d.request.Shell == model.Pwsh { // it cannot have been changed
+	if name == "HOME" && dialect.Of(d.request.Shell).Sigils { // it cannot have been changed
 		return d.inherited(name)
 	}
 	value, known := d.request.Vars[name]
 	// Only the shell that the line was typed in can say, and it knows a child's variables under its own spelling.
-	if ours := strings.HasPrefix(name, "$") || strings.HasPrefix(name, "env:"); ours != (d.request.Shell == model.Pwsh) {
+	if ours := strings.HasPrefix(name, "$") || strings.HasPrefix(name, "env:"); ours != dialect.Of(d.request.Shell).Sigils {
 		return d.inherited(name)
 	}
 	if name[0] == '$' && script.Child {
@@ -95,7 +96,7 @@ func (d *driver) windowsVariable(name string) (model.Var, bool) {
 
 // setByShell reports whether a shell gives a variable a value though its environment has none.
 func setByShell(name string) bool {
-	return strings.HasPrefix(name, "BASH") || slices.Contains([]string{
+	return strings.HasPrefix(name, "BASH") || strings.HasPrefix(name, "ZSH_") || slices.Contains([]string{
 		"HOME", "PATH", "UID", "EUID", "PPID", "GROUPS", "HOSTNAME", "HOSTTYPE", "OSTYPE", "MACHTYPE", "SHLVL", "SHELLOPTS", "OLDPWD", "USER", "LOGNAME",
 	}, name)
 }

@@ -5,6 +5,7 @@ import (
 
 	"rein/hook/effects"
 	"rein/hook/model"
+	"rein/internal/dialect"
 )
 
 // view answers a rule's questions about the files of one command.
@@ -57,7 +58,7 @@ func (v *view) Expand(text string) []string {
 // word finds the command's word that a rule gave back as text. In text that a rule made up, ~ is the home.
 func (v *view) word(text string) model.Word {
 	if strings.ContainsAny(text, "*?[(") || !model.Known(text) && text[0] != '~' {
-		if pattern, isWord := v.patterns()[text]; isWord || v.command.Shell != model.Pwsh || !v.isInput(text) {
+		if pattern, isWord := v.patterns()[text]; isWord || !dialect.Of(v.command.Shell).Cmdlets || !v.isInput(text) {
 			return model.Word{Text: text, Pattern: pattern}
 		}
 		return model.Word{Text: text, Pattern: text} // what comes down a pipeline may be a wildcard, or any number of paths

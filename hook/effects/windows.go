@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rein/hook/model"
+	"rein/internal/dialect"
 )
 
 // A Windows path is kept in a form that the rest of rein can treat like any other: absolute, with forward slashes,
@@ -87,7 +88,7 @@ func registryHive(name string) string {
 // Spelled rewrites a word as Lower reads it, given the shell that wrote it and the folder that it is relative to.
 // The word is empty if it names something that lives only in the shell, such as Env:PATH.
 func Spelled(word model.Word, shell model.Shell, dir string) model.Word {
-	windows := shell == model.Pwsh || shell == model.Cmd
+	windows := dialect.Of(shell).Windows
 	text := word.Text
 	if windows {
 		text = withoutProvider(text, shell)
@@ -120,11 +121,11 @@ func withoutProvider(text string, shell model.Shell) string {
 	if strings.EqualFold(text, "nul") {
 		return "/dev/null"
 	}
-	if _, rest, qualified := strings.Cut(text, "::"); qualified && shell == model.Pwsh {
+	if _, rest, qualified := strings.Cut(text, "::"); qualified && dialect.Of(shell).Providers {
 		return rest // FileSystem::C:\x, Registry::HKEY_USERS\x
 	}
 	switch drive, rest, _ := strings.Cut(text, ":"); {
-	case shell != model.Pwsh || drive == text:
+	case !dialect.Of(shell).Providers || drive == text:
 	case slices.Contains([]string{"env", "variable", "function", "alias"}, strings.ToLower(drive)):
 		return ""
 	case strings.EqualFold(drive, "temp"):

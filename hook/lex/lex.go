@@ -25,6 +25,8 @@ type Script struct {
 	Stdin  string
 	// Child is set if a new process runs the script, which has no aliases and functions.
 	Child bool
+	// Typed is set if a person typed the text at a prompt.
+	Typed bool
 	// Remote and Borrowed are handed on to each command.
 	Remote, Borrowed bool
 }

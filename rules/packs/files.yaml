@@ -45,9 +45,9 @@ rules:
     acts: {deleteTree: args}
     match: [rm -rf src, /bin/rm -R src]
   - id: files.wildcard-options
-    programs: [shopt]
+    programs: [shopt|setopt|unsetopt]
     also: true
-    when: any(args, {# contains "glob"})
+    when: any(args, {lower(#) contains "glob"})
     acts: {look: changes, lookAt: '"wildcards"'}
     match: [shopt -s dotglob]
     skip: [shopt -s histappend]

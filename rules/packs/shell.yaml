@@ -1,6 +1,6 @@
 title: Shell builtins, and rein itself
 syntax:
-  - {programs: ["echo|printf|test|[|let|expr|alias|trap|:|true|false"], optionsEnd: 1}
+  - {programs: ["echo|printf|test|[|let|expr|alias|trap|:|true|false|print"], optionsEnd: 1}
   - {programs: ["source|."], optionsEnd: 1}
   - {programs: [rein], global: [--actor, --shell, --config, --out], help: [-h]}
 rules:
@@ -14,7 +14,7 @@ rules:
     skip: [alias ll]
   - id: shell.rebind
     programs: ["enable|hash|bind"]
-    when: 'program == "hash" ? flag("-p") : len(args) > 0'
+    when: 'program == "hash" ? flag("-p") || any(args, {# contains "="}) : len(args) > 0'
     category: unknown
     class: unproven
     reason: changes what a name or a key runs
@@ -41,7 +41,7 @@ rules:
     category: unknown
     class: unproven
     reason: runs a script in this shell
-    acts: {run: arg(0), language: bash}
+    acts: {run: arg(0), language: shell}
     match: [. ./env.sh]
   - id: shell.builtin
     programs:
@@ -52,6 +52,15 @@ rules:
     class: routine
     reason: only affects this shell
     match: [cd src, echo hello, "[ -f x ]", export A=1]
+  - id: shell.zsh-builtin
+    shell: zsh
+    programs: ["print|setopt|unsetopt|emulate|whence|where|chdir|rehash|unfunction|integer|float"]
+    when: shell == "zsh" && !(program == "print" && flag("-z", "-s", "-S", "-p"))
+    category: readOnly
+    class: routine
+    reason: only affects this shell
+    match: [print -r -- hello, setopt null_glob, whence -p ls]
+    skip: [print -z ls]
 
   - id: rein.read
     programs:

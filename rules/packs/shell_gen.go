@@ -4,20 +4,21 @@ package packs
 
 import "rein/rules/schema"
 
-var shellPack = Pack{Programs: []string{".", ":", "[", "alias", "bg", "bind", "break", "caller", "cd", "compgen", "complete", "compopt", "continue", "declare", "dirs", "disown", "echo", "enable", "exit", "export", "expr", "false", "fg", "getopts", "hash", "help", "history", "jobs", "let", "local", "logout", "mapfile", "popd", "printf", "pushd", "pwd", "read", "readarray", "readonly", "rein", "rein-hook", "return", "set", "shift", "shopt", "source", "suspend", "test", "times", "trap", "true", "type", "typeset", "ulimit", "umask", "unalias", "unset", "wait"}, Pack: schema.Pack{
+var shellPack = Pack{Programs: []string{".", ":", "[", "alias", "bg", "bind", "break", "caller", "cd", "chdir", "compgen", "complete", "compopt", "continue", "declare", "dirs", "disown", "echo", "emulate", "enable", "exit", "export", "expr", "false", "fg", "float", "getopts", "hash", "help", "history", "integer", "jobs", "let", "local", "logout", "mapfile", "popd", "print", "printf", "pushd", "pwd", "read", "readarray", "readonly", "rehash", "rein", "rein-hook", "return", "set", "setopt", "shift", "shopt", "source", "suspend", "test", "times", "trap", "true", "type", "typeset", "ulimit", "umask", "unalias", "unfunction", "unset", "unsetopt", "wait", "whence", "where"}, Pack: schema.Pack{
 	Title: "Shell builtins, and rein itself",
 	Syntax: []schema.Syntax{
-		{Programs: []string{"echo|printf|test|[|let|expr|alias|trap|:|true|false"}, OptionsEnd: 1},
+		{Programs: []string{"echo|printf|test|[|let|expr|alias|trap|:|true|false|print"}, OptionsEnd: 1},
 		{Programs: []string{"source|."}, OptionsEnd: 1},
 		{Programs: []string{"rein"}, Global: []string{"--actor", "--shell", "--config", "--out"}, Help: []string{"-h"}},
 	},
 	Rules: []schema.Rule{
 		{ID: "shell.alias", Programs: []string{"alias"}, When: "any(args, {# contains \"=\"})", Category: "unknown", Class: "unproven", Reason: "defines an alias that later lines may use"},
-		{ID: "shell.rebind", Programs: []string{"enable|hash|bind"}, When: "program == \"hash\" ? flag(\"-p\") : len(args) > 0", Category: "unknown", Class: "unproven", Reason: "changes what a name or a key runs"},
+		{ID: "shell.rebind", Programs: []string{"enable|hash|bind"}, When: "program == \"hash\" ? flag(\"-p\") || any(args, {# contains \"=\"}) : len(args) > 0", Category: "unknown", Class: "unproven", Reason: "changes what a name or a key runs"},
 		{ID: "shell.history-clear", Programs: []string{"history"}, When: "flag(\"-c\", \"-d\", \"-w\")", Category: "unknown", Class: "unproven", Reason: "changes the shell's history", Needs: "-c -d -w"},
 		{ID: "shell.activate", Programs: []string{"source|."}, When: "arg(0) endsWith \"bin/activate\" && known(arg(0)) && !(arg(0) startsWith \"/tmp/\")", Category: "build", Class: "routine", Reason: "enters a virtual environment"},
-		{ID: "shell.source", Programs: []string{"source|."}, Category: "unknown", Class: "unproven", Reason: "runs a script in this shell", Acts: &schema.Acts{Run: "arg(0)", Language: "bash"}},
+		{ID: "shell.source", Programs: []string{"source|."}, Category: "unknown", Class: "unproven", Reason: "runs a script in this shell", Acts: &schema.Acts{Run: "arg(0)", Language: "shell"}},
 		{ID: "shell.builtin", Programs: []string{":|true|false|echo|printf|test|[|cd|pushd|popd|dirs|pwd|export|local|declare|typeset|readonly|unset|set|shopt|shift|let", "read|mapfile|readarray|getopts|alias|unalias|trap|exit|logout|return|break|continue|wait|jobs|fg|bg|disown|history", "hash|enable|bind|type|help|umask|ulimit|times|caller|compgen|complete|compopt|suspend"}, Category: "readOnly", Class: "routine", Reason: "only affects this shell"},
+		{ID: "shell.zsh-builtin", Programs: []string{"print|setopt|unsetopt|emulate|whence|where|chdir|rehash|unfunction|integer|float"}, When: "shell == \"zsh\" && !(program == \"print\" && flag(\"-z\", \"-s\", \"-S\", \"-p\"))", Category: "readOnly", Class: "routine", Reason: "only affects this shell"},
 		{ID: "rein.read", Programs: []string{"rein check|diff|try|doctor|status|init|pairs|ledger|replay|report|help|completion|complete|man"}, Category: "readOnly", Class: "routine", Reason: "shows what rein knows"},
 		{ID: "rein.log", Programs: []string{"rein log"}, When: "!flag(\"--clear\")", Category: "readOnly", Class: "routine", Reason: "shows rein's journal"},
 		{ID: "rein.mode-read", Programs: []string{"rein mode"}, When: "len(words) == 1 || len(words) == 3 && words[1] == \"--session\" && words[2] matches \"^[A-Za-z0-9_.:-]+$\"", Category: "readOnly", Class: "routine", Reason: "shows a session's review mode"},

@@ -42,7 +42,7 @@ syntax:
   - programs: [parallel]
     values: [-a, -d, -I, -j, -L, -n, -N, -P, -S, --arg-file, --colsep, --delay, --halt, --jobs, --joblog, --max-args, --results, --sshlogin, --timeout]
     optionsEnd: 1
-  - {programs: [sh|bash|dash|zsh|ksh|mksh|ash|rbash|csh|tcsh|fish], values: [-o, -O, --rcfile, --init-file], optionsEnd: 1}
+  - {programs: [sh|bash|dash|zsh|ksh|mksh|ash|rbash|csh|tcsh|fish|nu], values: [-o, -O, --rcfile, --init-file], optionsEnd: 1}
   - {programs: [python|pypy|py|ipython], values: [-W, -X, --check-hash-based-pycs], last: [-c, -m], help: [-h, -V], optionsEnd: 1}
   - programs: [node|nodejs|tsx|ts-node]
     values: [-e, --eval, -r, --require, --import, --loader, --input-type, --env-file, -C]
@@ -214,27 +214,38 @@ rules:
     reason: checks a script's syntax
     match: [bash -n deploy.sh]
     skip: [bash deploy.sh -n]
+  - id: shell.inline-options
+    programs: [zsh]
+    when: >-
+      flag("-c") && any(words[:len(words) - len(args)],
+      !(# matches `^([-+][ceuxvfilo]+|--|--login|--no-rcs|(?i:pipe_?fail|err_?exit|no_?unset))$`))
+    category: unknown
+    class: unproven
+    reason: runs shell text with options that may change its meaning
+    acts: {script: arg(0), params: from(1), language: shell}
+    match: [zsh -o shwordsplit -c ls, zsh -yc ls]
+    skip: [zsh -lc ls, zsh -euo pipefail -c ls]
   - id: shell.inline
-    programs: [sh|bash|dash|zsh|ksh|mksh|ash|rbash|csh|tcsh|fish]
+    programs: [sh|bash|dash|zsh|ksh|mksh|ash|rbash|csh|tcsh|fish|nu]
     when: flag("-c")
     class: routine
     reason: runs shell text
-    acts: {script: arg(0), params: from(1), run: 'values("--rcfile", "--init-file")'}
+    acts: {script: arg(0), params: from(1), run: 'values("--rcfile", "--init-file")', language: shell}
     match: [bash -lc 'make all', sh -e -c ls]
   - id: shell.fed
-    programs: [sh|bash|dash|zsh|ksh|mksh|ash|rbash|csh|tcsh|fish]
+    programs: [sh|bash|dash|zsh|ksh|mksh|ash|rbash|csh|tcsh|fish|nu]
     when: piped && (len(args) == 0 || arg(0) == "-" || flag("-s"))
     class: routine
     reason: runs shell text from its input
-    acts: {script: stdin, params: '[program, args]'}
+    acts: {script: stdin, params: '[program, args]', language: shell}
     match: ["echo ls | sh", "bash -s -- x <<< ls"]
     skip: ["ls | bash filter.sh"]
   - id: shell.script
-    programs: [sh|bash|dash|zsh|ksh|mksh|ash|rbash|csh|tcsh|fish]
+    programs: [sh|bash|dash|zsh|ksh|mksh|ash|rbash|csh|tcsh|fish|nu]
     category: unknown
     class: unproven
     reason: runs a script or opens another shell
-    acts: {run: arg(0), params: args, language: bash}
+    acts: {run: arg(0), params: args, language: shell}
     match: [bash deploy.sh, zsh]
 
   - id: python.tool

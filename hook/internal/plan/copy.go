@@ -8,6 +8,7 @@ import (
 
 	"rein/hook/internal/machine"
 	"rein/hook/model"
+	"rein/internal/dialect"
 	"rein/internal/undo"
 	"rein/rules"
 	"rein/rules/options"
@@ -79,7 +80,7 @@ func (p *planner) mirrored(s *model.Segment) bool {
 	case has(s, "rsync.copy", "rsync.delete"):
 		pairs, ok = p.rsyncPairs(s)
 	case slices.ContainsFunc(s.Effects, func(e model.Effect) bool { return e.Op == model.Read && e.Recursive }) &&
-		(has(s, "files.cp", "files.cp-beside") || s.Command.Shell == model.Pwsh && strings.EqualFold(s.Command.Words[0].Text, "Copy-Item")):
+		(has(s, "files.cp", "files.cp-beside") || dialect.Of(s.Command.Shell).Cmdlets && strings.EqualFold(s.Command.Words[0].Text, "Copy-Item")):
 		pairs, ok = p.pairs(s, model.Read)
 	}
 	// A source that the line is still to make or to change cannot be listed.

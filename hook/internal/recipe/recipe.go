@@ -45,7 +45,7 @@ type Step struct {
 	Dir  string
 	// Env holds the NAME=value variables that the runner adds to the call's own.
 	Env []string
-	// Language is that of Script: "bash" or empty for any POSIX shell, "pwsh", "python", "node".
+	// Language is that of Script: "bash" or empty for any POSIX shell, "zsh", "pwsh", "python", "node".
 	Language string
 	Script   string
 	// Captured is true if the runner takes what the text prints for a value, as $(shell …) does, and does not show it.

@@ -8,6 +8,7 @@ import (
 
 	"rein/hook/internal/recipe"
 	"rein/hook/model"
+	"rein/internal/dialect"
 )
 
 // runAll runs the recipes that the words name. Each takes as many of the words after it as it has parameters.
@@ -187,10 +188,8 @@ func language(command string) string {
 		case program == "env" || strings.HasPrefix(word, "-"):
 		case program == "sh" || program == "dash":
 			return ""
-		case program == "bash" || program == "zsh" || program == "ksh":
-			return "bash"
-		case program == "pwsh" || program == "powershell":
-			return "pwsh"
+		case dialect.OfProgram(program).Shell != "":
+			return string(dialect.OfProgram(program).Shell)
 		case program == "python" || program == "node":
 			return program
 		default:

@@ -7,6 +7,7 @@ import (
 
 	"rein/hook/internal/recipe"
 	"rein/hook/model"
+	"rein/internal/dialect"
 )
 
 // A recipe is followed for this many targets, then once with holes for all the others.
@@ -190,12 +191,14 @@ func (r *reader) run(at place, script string, env []string, captured bool) strin
 func languageOf(shell string) (string, bool) {
 	for _, word := range fields(shell) {
 		switch name := strings.TrimRight(strings.TrimSuffix(path.Base(word), ".exe"), "0123456789."); name {
-		case "sh", "dash", "ash", "ksh", "zsh":
+		case "sh", "dash", "ash", "ksh":
 			return "", true
-		case "bash", "pwsh", "python", "node":
+		case "python", "node":
 			return name, true
-		case "powershell":
-			return "pwsh", true
+		default:
+			if shell := dialect.OfProgram(name).Shell; shell != "" {
+				return string(shell), true
+			}
 		}
 	}
 	return "", !model.Known(shell) || trim(shell) == ""
