@@ -10,6 +10,7 @@ import (
 
 	"rein/hook/guard"
 	"rein/hook/model"
+	"rein/internal/dialect"
 	"rein/internal/paths"
 )
 
@@ -61,8 +62,10 @@ func languageNamed(name string) (model.Shell, error) {
 }
 
 func shellNamed(name string) (model.Shell, error) {
-	if shell := guardedShellNamed(cmp.Or(name, string(model.Bash))); shell != nil {
-		return shell.name, nil
+	if shell := dialect.Of(model.Shell(strings.ToLower(name))); shell.Lines {
+		return shell.Shell, nil
+	} else if strings.EqualFold(name, "powershell") {
+		return model.Pwsh, nil
 	}
-	return "", fmt.Errorf("rein cannot read the shell %.40q; it reads bash, zsh and pwsh", name)
+	return "", fmt.Errorf("rein cannot read the shell %.40q; it reads %s", name, strings.Join(dialect.LineShells(), ", "))
 }

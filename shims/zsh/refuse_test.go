@@ -108,7 +108,7 @@ func TestWordsMeanWhatTheyDoInThisShell(t *testing.T) {
 		tidy() { rm -rf $1 }; one=victim; many=(none victim); fpath+=(~/functions); autoload lazy`)
 	for _, line := range []string{
 		"wipe victim", "echo AND", "x.bak", "echo $(wipe victim)", `echo "$(echo AND)"`, "eval wipe victim",
-		"tidy victim", "lazy", "rm -rf $one", "rm -rf ${many[@]}", " wipe victim",
+		"tidy victim", "lazy", "rm -rf $one", "rm -rf $many", "rm -rf $many[2]", "echo *(e:'rm -rf victim':)", "() { rm -rf $1 } victim", "rm -rf victim &!", " wipe victim",
 	} {
 		s.contains(s.refuses(line), "line   "+strings.TrimSpace(line)+"\n", "victim/file")
 	}
