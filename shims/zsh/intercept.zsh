@@ -2,12 +2,17 @@
 
 # The command that the stand-in for the user's preexec has just had judged. ALL_EXPORT cannot export an array.
 typeset -ga __rein_judged=()
+# The user's options, which the shim's own would hide.
+typeset -ga __rein_options=() __rein_aliases=()
 
-# __rein_check ENTERED EXPANDED ALIASES-OPTION returns if the command may run, and otherwise interrupts the shell.
+# __rein_check ENTERED EXPANDED returns if the command may run, and otherwise interrupts the shell.
 # Each call is the left side of an &&, or the interrupt would end a shell that has ERR_EXIT set.
 __rein_check() {
+	__rein_options=() __rein_aliases=("${options[aliases]}")
+	[[ -o glob && -o equals && ! (-o sh_word_split || -o ksh_arrays || -o glob_subst || -o rc_expand_param ||
+		-o extended_glob || -o glob_dots) ]] || __rein_note_options
 	builtin emulate -L zsh +o xtrace +o print_exit_value +o multibyte +o warn_nested_var
-	local __rein_aliases="$3" __rein_entered="$1" __rein_text="$2" __rein_round=0 __rein_supplied=() \
+	local __rein_entered="$1" __rein_text="$2" __rein_round=0 __rein_supplied=() \
 		__rein_settings="${HOME-}:${REIN_HOME-}:${XDG_CONFIG_HOME-}:${XDG_STATE_HOME-}" \
 		__rein_fields=() __rein_request= __rein_reply= __rein_word= __rein_last=';'
 	builtin trap - ZERR DEBUG
@@ -20,6 +25,7 @@ __rein_check() {
 		fi
 		__rein_last=$__rein_word
 	done
+	[[ $#__rein_options == 0 ]] || __rein_text="setopt $__rein_options"$'\n'$__rein_text
 	__rein_exchange 2>/dev/null && [[ $__rein_reply == run && -z $__rein_told$__rein_down ]] || __rein_conclude 9>&2 2>/dev/null
 }
 
@@ -41,7 +47,7 @@ __rein_conclude() {
 }
 
 __rein_preexec() {
-	[[ ${__rein_judged[*]-} == "$HISTCMD $3" ]] || __rein_check "$1" "$3" "${options[aliases]}" &&
+	[[ ${__rein_judged[*]-} == "$HISTCMD $3" ]] || __rein_check "$1" "$3" &&
 		[[ ${zshaddhistory_functions[*]-} != __rein_read_line* ]] && __rein_place
 }
 
@@ -77,7 +83,7 @@ __rein_stand_in() {
 # Returns its first argument, the $? that the user's preexec is to see.
 __rein_restore() {
 	builtin functions -c __rein_users_preexec preexec
-	__rein_check "$2" "$3" "${options[aliases]}" && __rein_judged=("$HISTCMD $3")
+	__rein_check "$2" "$3" && __rein_judged=("$HISTCMD $3")
 	return "$1"
 }
 
@@ -86,7 +92,7 @@ __rein_check_again() {
 	{ functions[__rein_again]=$1; } 2>/dev/null || builtin true
 	builtin set -- "$1" "${functions[__rein_again]-$1}"
 	builtin unfunction -m __rein_again || builtin true
-	__rein_check "$1" "$2" "${options[aliases]}" && builtin true
+	__rein_check "$1" "$2" && builtin true
 }
 
 __rein_place

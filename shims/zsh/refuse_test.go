@@ -112,6 +112,10 @@ func TestWordsMeanWhatTheyDoInThisShell(t *testing.T) {
 	} {
 		s.contains(s.refuses(line), "line   "+strings.TrimSpace(line)+"\n", "victim/file")
 	}
+	s.run("setopt sh_word_split; both='none victim'")
+	s.contains(s.refuses("rm -rf $both"), "line   rm -rf $both\n", "victim/file")
+	s.run("setopt ksh_arrays")
+	s.contains(s.refuses("rm -rf ${many[1]}"), "victim/file")
 	s.run(" echo private")
 	s.run("setopt interactive_comments")
 	s.run("echo # ; rm -rf victim")

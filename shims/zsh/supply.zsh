@@ -1,5 +1,14 @@
 # Tells the hook what only this shell knows: what the words of a line mean.
 
+# The options that change what a word means reach the hook as a setopt before the line. This runs under the user's options.
+__rein_note_options() {
+	builtin set -- no_glob no_equals sh_word_split ksh_arrays glob_subst rc_expand_param extended_glob glob_dots
+	while [[ $# != 0 ]]; do
+		if [[ -o $1 ]]; then __rein_options+=("$1"); fi
+		builtin shift
+	done
+}
+
 # Mends two things in zsh's wording of a command. It has no comments, so a word that starts with # gets a backslash.
 # And zsh expands the aliases in a substitution only when it runs that, so the global ones there are expanded here.
 __rein_reword() {
