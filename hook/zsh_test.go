@@ -33,7 +33,8 @@ func TestZshFindsHiddenCommands(t *testing.T) {
 		`for d (~) rm -rf $d`, `coproc rm -rf ~`, `{rm -rf ~}`, `a=(~ /tmp/x); rm -rf $a[1]`, `d=~/x; rm -rf $d:h`, `rm -rf /(usr|etc)`,
 		"alias -g H='~'\nrm -rf H", "alias -g X='; rm -rf ~'\nls X", `echo ~ | read d; rm -rf $d`, `print 'rm -rf ~' | sh`, `echo 'ls\nrm -rf ~' | sh`,
 		`echo 'rm -rf ~' >/dev/null | sh`, `emulate sh -c 'rm -rf ~'`, `c='rm -rf'; $=c ~`, `cat .env(N)`, `rm -rf ~/**/*`, `rm -rf ~/*(D)`, `while (( 1 )) { rm -rf ~ }`)
-	expectZsh(t, model.Ask, `for a b in 1 2; do rm -r src; done`, `ls ${x:-*(e:'rm -r src':)}`, `rm -r src(:h)`, `rm -r ^keep`)
+	expectZsh(t, model.Ask, `for a b in 1 2; do rm -r src; done`, `ls ${x:-*(e:'rm -r src':)}`, `ls *(e:'rm -r src':)$e`, `ls *(e:'rm -r src':)""`,
+		`ls *(e:'rm -r src':${x#|})`, `ls *{(e:'rm -r src':),x}`, `rm -r src(:h)`, `rm -r ^keep`)
 }
 
 func TestZshThatIsNotReadIsNotAllowed(t *testing.T) {

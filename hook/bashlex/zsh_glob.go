@@ -30,7 +30,7 @@ func (l *lexer) zshFields(b *builder, parts []syntax.WordPart) {
 		dots, renames := l.qualifiers(list)
 		parts, dotfiles, renamed = parts[:len(parts)-1], dotfiles || dots, renamed || renames
 	}
-	if slices.ContainsFunc(parts, hasLooseParenthesis) {
+	if slices.ContainsFunc(parts, hasLooseParenthesis) || mayEndInQualifiers(parts) {
 		l.unreadText(written(&syntax.Word{Parts: parts}), "this pattern")
 	}
 	first := len(b.fields)
@@ -78,6 +78,20 @@ func groupText(part syntax.WordPart) (string, bool) {
 func hasLooseParenthesis(part syntax.WordPart) bool {
 	_, group := groupText(part)
 	return !group && hasParenthesis(part)
+}
+
+// mayEndInQualifiers reports a group that an expansion can turn into a word's qualifiers: one that holds an expansion,
+// or one after which there may be nothing.
+func mayEndInQualifiers(parts []syntax.WordPart) bool {
+	for i, part := range slices.Backward(parts) {
+		if text, group := groupText(part); group {
+			_, qualifies := qualifierList(part)
+			return i > 0 && (qualifies || strings.ContainsAny(text, "$`"))
+		} else if literal, ok := part.(*syntax.Lit); ok && literal.Value != "" && literal.Value[0] != ':' {
+			return false
+		}
+	}
+	return false
 }
 
 func hasParenthesis(part syntax.WordPart) bool {
