@@ -8,6 +8,7 @@
 //	stage=typed|whole       typed: the shell may yet read more lines of this command
 //	round=0                 how many "need" replies this line has had
 //	recalled=1              the line was taken from the history, not seen as it was typed
+//	or=TEXT                 what the shell may read instead of the line; the line is stopped if either would be
 //	asks=1                  the shim puts questions itself, and sends the request again with
 //	answer=yes|no|cancel|none
 //	asks=2                  the same, but it reads a line at the reply's prompt, and may send
@@ -63,6 +64,8 @@ type request struct {
 	// readsLine is true for a shim that asks with the reply's prompt.
 	readsLine bool
 	answer    string
+	// otherReading is what the shell may read instead of the line.
+	otherReading string
 }
 
 // errLong is a shim's word that its request is in a file.
@@ -89,7 +92,7 @@ func readRequest(in *bufio.Reader) (*request, error) {
 		case field == "end":
 			return req, nil
 		default:
-			if len(field) == maxField && key != "line" {
+			if len(field) == maxField && key != "line" && key != "or" {
 				value = model.Hole
 			}
 			subject = req.set(key, value, subject)
@@ -134,6 +137,8 @@ func (r *request) set(key, value, subject string) string {
 		r.Cwd = value
 	case "line":
 		r.Line = value
+	case "or":
+		r.otherReading = value
 	case "stage":
 		r.typed = value == "typed"
 	case "recalled":

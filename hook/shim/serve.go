@@ -110,6 +110,11 @@ func (s *server) keep(judged *guard.Judgement) {
 // judge returns a final judgement, or what the shell must supply first.
 func (s *server) judge(req *request) (*guard.Judgement, model.Needs) {
 	judged, needs := s.judgeText(req, req.Line)
+	if req.otherReading != "" && needs.Empty() && !judged.Decision.Verdict.Stops() {
+		if other, needs := s.judgeText(req, req.otherReading); !needs.Empty() || other.Decision.Verdict.Stops() {
+			return other, needs
+		}
+	}
 	// Bash ran what rein cannot read. If the shim has joined the last line to
 	// others that the shell had dropped, that line alone is what runs.
 	if at := strings.LastIndexByte(req.Line, '\n'); at >= 0 && needs.Empty() && !req.typed && !req.asks &&

@@ -144,7 +144,8 @@ func (t *Terminal) Output() string {
 	return string(t.output)
 }
 
-var controls = regexp.MustCompile("\x1b\\[[0-9;?]*[a-zA-Z]|[\r\a]")
+// A whole row of spaces and a return is how a shell gets to a fresh row.
+var controls = regexp.MustCompile(" {200}\r|\x1b\\[[0-9;?]*[a-zA-Z]|[\r\a]")
 
 // Visible takes the terminal's control sequences out of text.
 func Visible(text string) string { return controls.ReplaceAllString(text, "") }

@@ -8,6 +8,8 @@
 // Where an interrupt would not hold back everything, as in a paste, the question
 // is put at Enter and a refusal empties the line. The commands that fc runs meet
 // neither Enter nor PS0, so fc is wrapped (fc.bash); Ctrl-X Ctrl-E and vi's v call it by name too.
+// history.bash works out what bash will make of a line with a ! in it, prompt.bash keeps the
+// shim's parts in the prompts, and editor.bash makes way for ble.sh.
 //
 // The package hook/shim describes the requests. The script's conventions are given here,
 // since bash reads its comments at every start:
@@ -31,6 +33,12 @@ var (
 	relay string
 	//go:embed intercept.bash
 	intercept string
+	//go:embed history.bash
+	history string
+	//go:embed prompt.bash
+	prompt string
+	//go:embed editor.bash
+	editor string
 	//go:embed keys.bash
 	keys string
 	//go:embed fc.bash
@@ -39,8 +47,12 @@ var (
 
 // Script returns the text for a shell to eval. hook is the absolute path of rein-hook.
 func Script(hook string) string {
-	body := "__rein_hook=" + Quote(hook) + "\n" + relay + intercept + keys + fc
-	return strings.ReplaceAll(load, ": SHIM\n", body)
+	body := "__rein_hook=" + Quote(hook) + "\n" + relay + intercept + history + prompt + keys + sayBesideBle(editor) + fc
+	return strings.ReplaceAll(sayBesideBle(load), ": SHIM\n", body)
+}
+
+func sayBesideBle(script string) string {
+	return strings.ReplaceAll(script, "BESIDE_BLE", "rein: this shell is unguarded: ble.sh runs its lines, and rein cannot hold them back.")
 }
 
 // Quote returns text as one bash word.

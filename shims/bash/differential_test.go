@@ -49,12 +49,23 @@ func (m lineMaker) command(depth int) string {
 	return regexp.MustCompile("C").ReplaceAllStringFunc(form, func(string) string { return m.command(depth - 1) })
 }
 
+var droppedLine = regexp.MustCompile(`[!^]never|!!:99|!-9999`)
+
+// afterDroppedLine has a line that bash drops, before a command or in the middle of one.
+func (m lineMaker) afterDroppedLine() string {
+	dropped := m.pick(`echo "done!never"`, `echo "me:pa!never" \`, `echo "open!never`, "if !never; then", "cat <<END !never", "^never^ever", "echo !!:99", "(echo !-9999")
+	form := m.pick("D\rC", "D\rD\rC", "{\rD\rC\r}", "true &&\rD\rC", "echo a \\\rD\rb; C", paste("D\nC"), paste("{\nD\nC\n}"))
+	return strings.NewReplacer("D", dropped, "C", m.simple()).Replace(form)
+}
+
 func (m lineMaker) line() string {
-	switch m.IntN(12) {
+	switch m.IntN(14) {
 	case 0:
 		return m.pick("", "   ", "# a note", "fi", "echo )", "history 3", "fc -ln -2", "cat <<END\r$n \\$n\r\rEND", "cat <<-'END'\r$n\rEND", "echo !nothing")
 	case 1:
 		return m.pick("echo again !!:0", "echo $RANDOM", "echo 'a\r!b'", "echo !$", "echo '!!' !#:0", "set -u", "set +u", "set -o pipefail", "set +o pipefail", "set -f", "set +f", "IFS=:", "unset IFS")
+	case 3, 4:
+		return m.afterDroppedLine()
 	case 2:
 		return " " + m.simple() + " # hidden"
 	}
@@ -88,8 +99,14 @@ func TestBareAndGuardedBashAgree(t *testing.T) {
 			t.Errorf("only %d different results", len(different))
 		}
 		guarded.shown("rein:", 0)
-		if records := len(guarded.records()); records < count*9/10 {
-			t.Errorf("only %d lines were judged", records)
+		records := guarded.records()
+		if len(records) < count*9/10 {
+			t.Errorf("only %d lines were judged", len(records))
+		}
+		for _, r := range records {
+			if droppedLine.MatchString(r.Command) {
+				t.Errorf("rein judged a line that bash dropped: %q", r.Command)
+			}
 		}
 	})
 }
@@ -97,7 +114,13 @@ func TestBareAndGuardedBashAgree(t *testing.T) {
 // result enters a line, and returns its output and status. For a line that bash runs no part of, it returns bash's complaint.
 func (s *shell) result(line string) string {
 	s.t.Helper()
-	shown := strings.ReplaceAll(s.run(line), s.root, "")
+	s.Type(line + "\r")
+	shown := s.prompt()
+	// Bash expands PS1 again after a line that it drops.
+	for !strings.Contains(shown, "[out]") && droppedLine.MatchString(line) {
+		shown += s.prompt()
+	}
+	shown = strings.ReplaceAll(shown, s.root, "")
 	if _, output, ran := strings.Cut(shown, "[out]"); ran {
 		return output
 	}

@@ -14,7 +14,7 @@ builtin declare -F fc >/dev/null || fc() {
 	done
 	if [[ ${__rein_flags[*]-} == *-s* || $__rein_editor == - ]]; then
 		# Under set -e a refusal must not count as a failure, which would end the shell.
-		if __rein_check_again "$@" 9>&2 2>/dev/null; then builtin fc "${__rein_flags[@]}" -s -- "$@"; else [[ $- == *e* ]]; fi
+		if __rein_untraced __rein_check_again "$@" 9>&2 2>/dev/null; then builtin fc "${__rein_flags[@]}" -s -- "$@"; else [[ $- == *e* ]]; fi
 	else
 		builtin fc "${__rein_flags[@]}" -e __rein_edit -- "$@"
 	fi
@@ -22,7 +22,7 @@ builtin declare -F fc >/dev/null || fc() {
 
 __rein_edit() {
 	builtin eval "${__rein_editor:-$(command -v editor || echo vi)} \"\$1\"" || return
-	__rein_check "$(<"$1")" 9>&2 2>/dev/null || { [[ $- == *e* ]] && builtin : >|"$1"; }
+	__rein_untraced __rein_check_file "$1" 9>&2 2>/dev/null || { [[ $- == *e* ]] && builtin : >|"$1"; }
 }
 
 # Works out what `fc -s [OLD=NEW...] [COMMAND]` would run.
@@ -39,6 +39,8 @@ __rein_check_again() {
 	done
 	__rein_check "$__rein_entry"
 }
+
+__rein_check_file() { __rein_check "$(<"$1")"; }
 
 __rein_check() {
 	local __rein_verb=''

@@ -37,7 +37,7 @@ __rein_bind() {
 	local __rein_map __rein_slot __rein_keys __rein_key __rein_list
 	# This is parsed in the middle of an unfinished command too, where only a simple command is safe.
 	for __rein_map in "${__rein_maps[@]}"; do
-		builtin bind -m "$__rein_map" -x '"\e[9000~": __rein_enter "$_" 9>&2 2>/dev/null'
+		builtin bind -m "$__rein_map" -x '"\e[9000~": __rein_enter "$_" 9>&2 2>/dev/null >&2'
 	done
 	# The shim uses no here-string, which may need room on the disk.
 	__rein_list=$(__rein_list_keys)$'\n'
@@ -48,12 +48,27 @@ __rein_bind() {
 		while [[ $__rein_keys == *\"*\"* ]]; do
 			__rein_keys=${__rein_keys#*\"}
 			__rein_key=${__rein_keys%%\"*} __rein_keys=${__rein_keys#*\"}
-			[[ $__rein_key == *'[900'?'~' ]] ||
-				builtin bind -m "$__rein_map" "\"$__rein_key\": \"\\e[9000~\\e[900$__rein_slot~\""
+			[[ $__rein_key == *'[900'?'~' ]] && continue
+			builtin bind -m "$__rein_map" "\"$__rein_key\": \"\\e[9000~\\e[900$__rein_slot~\""
+			__rein_taken+=("$__rein_map \"$__rein_key\": ${__rein_actions[__rein_slot]}")
 		done
 	done
 	__rein_jam ''
 }
 
+# Not `builtin bind`: a line editor that has taken over has a function of that name, which reaches its own keymaps.
+__rein_unbind() {
+	local __rein_each __rein_slot
+	for __rein_each in "${__rein_taken[@]}"; do bind -m "${__rein_each%% *}" "${__rein_each#* }"; done
+	__rein_taken=()
+	# At Enter, the second half of the macro is still to come.
+	[[ -v READLINE_LINE ]] && return
+	for __rein_each in "${__rein_maps[@]}"; do
+		for __rein_slot in 0 "${!__rein_actions[@]}"; do bind -m "$__rein_each" -r "\\e[900$__rein_slot~"; done
+	done
+}
+
+# Each keymap and binding that the shim has replaced, at this load or an earlier one.
+__rein_taken+=()
 __rein_jammed=''
 if [[ -o emacs || -o vi ]]; then __rein_bind 2>/dev/null || :; fi

@@ -6,15 +6,18 @@ __rein_aliases=-u
 if \shopt -q expand_aliases; then __rein_aliases=-s; fi
 \shopt -u expand_aliases
 
-case $-:$BASH_VERSION in
+case $-:$BASH_VERSION${BLE_VERSION:+:ble} in
 *i*:[0-3].* | *i*:4.[0-3].*)
 	echo "rein: this shell is unguarded: it is bash $BASH_VERSION, and rein needs 4.4 or later." >&2
 	;;
+*i*:*:ble)
+	if builtin declare -F __rein_leave >/dev/null; then __rein_leave 9>&2 2>/dev/null; else echo 'BESIDE_BLE' >&2; fi
+	;;
 *i*:*)
-	__rein_options=$-
-	builtin set +a
+	__rein_options=${-//[^aET]/}
+	builtin set +aET
 : SHIM
-	case $__rein_options in *a*) builtin set -a ;; esac
+	case $__rein_options in ?*) builtin set "-$__rein_options" ;; esac
 	;;
 esac
 

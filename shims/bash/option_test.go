@@ -65,3 +65,22 @@ func TestOtherWaysToFc(t *testing.T) {
 		s.ranNothing()
 	})
 }
+
+func TestInheritedTrapsThatPrint(t *testing.T) {
+	const traps = `set -o functrace -o errtrace; trap 'echo "trace $LINENO"' DEBUG; trap 'echo failed' ERR; trap 'echo back' RETURN` + "\n"
+	for name, bashrc := range map[string]string{"rein first": load + traps, "rein last": "rein init bash >shim\n" + traps + ". ./shim\n", "eval": traps + load} {
+		t.Run(name, func(t *testing.T) {
+			eachBash(t, func(t *testing.T, s *shell) {
+				s.start("tidy() { rm -rf victim; }\n" + bashrc)
+				s.provesGuarded()
+				for _, keys := range []string{"tidy", paste("touch ran\nrm -rf victim"), "touch ran \\\r; tidy", "rm -rf !$", "fc -s echo=rm"} {
+					s.run("echo -rf victim")
+					s.answer(keys+"\r", "n")
+					s.ranNothing()
+				}
+				s.contains(s.run(`echo "${-//[^ET]}."`), "ET.", "trace")
+				s.shown("unguarded", 0)
+			})
+		})
+	}
+}

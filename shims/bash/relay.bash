@@ -102,6 +102,7 @@ __rein_send() { __rein_exchange "$1" || __rein_recover "$1"; }
 # Sends to a hook that has the terminal.
 __rein_ask() {
 	local __rein_modes
+	__rein_unexport_line
 	__rein_id=$((__rein_id + 1)) __rein_modes=`builtin command -p stty -g </dev/tty` || :
 	__rein_spawn ask "$1" && return
 	# A hook that is killed at the question leaves the terminal raw, and the line without a record.
@@ -173,7 +174,11 @@ __rein_spawned() {
 	fi
 }
 
+# Bash exports the line to a `bind -x` key, and Linux starts no program that has a variable over 128 KiB.
+__rein_unexport_line() { builtin export -n READLINE_LINE; }
+
 __rein_exec() {
+	__rein_unexport_line
 	[[ $1 == resident ]] && exec "$__rein_hook" resident $$ "$__rein_id" </dev/null 9>&-
 	[[ $1 == ask ]] && exec 2>&9
 	exec "$__rein_hook" "$1" < <(__rein_print_long_request "$2") 9>&-

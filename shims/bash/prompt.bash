@@ -1,0 +1,70 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2016,SC2154 # prompts are expanded later; the other files set the rest
+# Keeps the shim's parts in PS0 and PROMPT_COMMAND.
+
+# This expands to nothing, and forks only past the credit. In a shell that merely inherits it, it does nothing.
+# Bash 5.2 would parse a $( ) each time that it skips it.
+__rein_shut=([1]=1)
+__rein_ps0='${__rein_shut[1]+${__rein_shut[1]:0:0*++__rein_ran}${__rein_shut[__rein_ran>__rein_credit]+`__rein_gate 9>&2 2>/dev/null`}}'
+
+# The only sign that a new prompt was shown. Unlike a command, a definition fires no DEBUG trap.
+__rein_mark='__rein_prompted() { :; }'
+
+__rein_was_prompted() { builtin declare -f +x __rein_prompted; }
+
+# Readline wipes the prompt's row before it runs a `bind -x` key, so no output may be left on that row.
+# A row of spaces wraps only if the cursor is past the first column.
+__rein_fresh_row='builtin printf "%*s\r\033[K" "${COLUMNS-0}" "" >&2'
+
+# PROMPT_COMMAND as the shim last left it.
+__rein_placed=''
+
+# Other tools overwrite PROMPT_COMMAND, so each Enter puts the mark back, with what is given before it.
+# It goes last, where it cannot change the $? that another part reads.
+__rein_place_mark() {
+	[[ $__rein_placed && ${PROMPT_COMMAND-} == "$__rein_placed" && ! $1 ]] && return
+	__rein_writable PROMPT_COMMAND || return
+	local __rein_others __rein_row=$__rein_fresh_row$'\n'
+	__rein_find_others
+	# Another part may belong to a tool whose DEBUG trap would take a command for the user's. A subshell fires none.
+	[[ $__rein_others${PROMPT_COMMAND[1]-} ]] && __rein_row="($__rein_fresh_row)"$'\n'
+	[[ ${TERM:-dumb} == dumb ]] && __rein_row=''
+	PROMPT_COMMAND=$__rein_others$1$__rein_row$__rein_mark __rein_placed=''
+	[[ $1 ]] || __rein_placed=$PROMPT_COMMAND
+}
+
+# Sets __rein_others to the parts of PROMPT_COMMAND that are not the shim's, with a final newline if there are any.
+__rein_find_others() {
+	local __rein_part
+	__rein_others=${PROMPT_COMMAND-}$'\n'
+	for __rein_part in "$__rein_lookout" '__rein_place_gate "$_"' "($__rein_fresh_row)" "$__rein_fresh_row" "$__rein_mark"; do
+		__rein_others=${__rein_others//"$__rein_part"[$'\n';]/}
+	done
+	[[ $__rein_others == *[![:space:]]* ]] || __rein_others=''
+	[[ ! $__rein_others || $__rein_others == *$'\n' ]] || __rein_others+=$'\n'
+}
+
+# This must never run at Enter: bash has fetched PS0 by then, and would go on to use the freed text.
+__rein_place_gate() {
+	__rein_writable PS0 || return 0
+	local __rein_others=${PS0-}
+	PS0=${__rein_others/"$__rein_ps0"/}
+	if builtin shopt -q promptvars; then PS0=$__rein_ps0$PS0; fi
+}
+
+# Succeeds if this line will meet the gate. If PS0 is not as it should be, the next prompt mends it.
+__rein_check_prompts() {
+	local __rein_has='' __rein_wants=''
+	[[ ${PS0-} == *"$__rein_ps0"* ]] && __rein_has=1
+	builtin shopt -q promptvars && __rein_wants=1
+	if [[ $__rein_has == "$__rein_wants" ]] || ! __rein_writable PS0; then
+		__rein_place_mark ''
+	else
+		__rein_place_mark $'__rein_place_gate "$_"\n'
+	fi
+	[[ $__rein_has && $__rein_wants ]]
+}
+
+__rein_writable() { [[ ! -v $1 || ${!1@a} != *r* ]]; }
+
+__rein_place_gate
