@@ -34,7 +34,8 @@ func TestLineAfterADroppedOne(t *testing.T) {
 		"kept: in a here-document":      {keys: "bash <<END\r" + line + " a!now\rEND", judged: "bash <<END\n" + line + " a!now\nEND"},
 		"kept: in a pasted one":         {keys: paste("bash <<END\n" + line + " a!now\nEND"), judged: "bash <<END\n" + line + " a!now\nEND"},
 		"kept: before a here-document":  {keys: "rm -rf !$ <<END\rEND", judged: "rm -rf victim <<END\nEND"},
-		"kept: though it looks like :p": {keys: paste("true\necho !!-a:path; " + line), judged: "true\necho true-a:path; " + line},
+		"kept: though it looks like :p": {keys: paste("true\necho !!/a:path; " + line), judged: "true\necho true/a:path; " + line},
+		"kept: the rest of a paste":     {keys: paste("echo !now\nbash <<END") + "\r" + line + "\rEND", judged: "bash <<END\n" + line + "\nEND"},
 		"kept: an event in the paste":   {keys: paste("true\nls -d ./victim\nrm -rf !ls:$"), judged: "true\nls -d ./victim\nrm -rf ./victim"},
 	} {
 		t.Run(name, func(t *testing.T) {

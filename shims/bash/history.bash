@@ -27,6 +27,7 @@ __rein_expand_history() {
 	if [[ $__rein_doomed && $__rein_typed == *$'\n'* ]]; then
 		__rein_undropped=${__rein_expanded%$'\n'?}
 		__rein_expanded=`__rein_print_expanded drop`
+		[[ $__rein_expanded == ! ]] || __rein_droppable=''
 	fi
 	__rein_expanded=${__rein_expanded%?}
 	__rein_typed=${__rein_expanded%$'\n'}
