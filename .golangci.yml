@@ -2,7 +2,7 @@ version: "2"
 
 run:
   allow-parallel-runners: true
-  build-tags: [agents]
+  build-tags: [agents, cross]
 
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused

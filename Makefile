@@ -7,7 +7,7 @@ TARGETS =
 # A shell leaves the ~ in PREFIX=~/.local alone unless it is bash.
 root = $(DESTDIR)$(if $(filter ~/%,$(firstword $(PREFIX))),$(HOME)/$(patsubst ~/%,%,$(PREFIX)),$(PREFIX))
 
-.PHONY: build share shell test test-agents lint bench dist install uninstall
+.PHONY: build share shell test test-agents test-windows lint bench dist install uninstall
 
 build:
 	CGO_ENABLED=0 go build -trimpath -gcflags='rein/...=-l' -ldflags='-s -w -X main.release=$(VERSION)' -o bin/ ./cmd/rein ./cmd/rein-hook
@@ -26,6 +26,9 @@ test:
 
 test-agents:
 	ci/test-agents
+
+test-windows:
+	ci/test-windows
 
 lint:
 	ci/lint

@@ -2,6 +2,9 @@ module rein
 
 go 1.26.8
 
+// On Windows a junction counts as a symlink, so that it is followed, kept and restored as one.
+godebug winsymlink=0
+
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/cespare/xxhash/v2 v2.3.0

@@ -13,6 +13,7 @@ import (
 
 	"rein/hook/driver"
 	"rein/hook/effects"
+	"rein/hook/internal/drive"
 	"rein/hook/model"
 	"rein/internal/core"
 	"rein/internal/redact"
@@ -30,7 +31,7 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 		return unread(core.LineTooLong, "")
 	}
 	portable(&request)
-	world = drives{world}
+	world = drives{world, request.Cwd}
 	witness := &driver.Witness{World: world, Facts: model.Facts{Workspace: request.Workspace, LeavesSandbox: request.LeavesSandbox}}
 	zones := Zones(&request, policy, world)
 	witness.Facts.Moved = zones.Moved
@@ -77,9 +78,9 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 
 // Zones returns the map that tells what kind of place each of a request's targets is in.
 func Zones(request *model.Request, policy *rules.Policy, world model.World) *effects.Map {
-	zones := &effects.Map{Layout: drives{world}.Layout(), Workspace: portableFolder(request.Workspace), Trusted: portableFolders(policy.TrustedDirs)}
+	zones := &effects.Map{Layout: drive.PortableLayout(world.Layout()), Workspace: drive.Portable(request.Workspace), Trusted: drive.AllPortable(policy.TrustedDirs)}
 	if policy.Classifier != nil {
-		zones.KeyFile = portableFolder(policy.Classifier.APIKeyFile)
+		zones.KeyFile = drive.Portable(policy.Classifier.APIKeyFile)
 	}
 	return zones
 }

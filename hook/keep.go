@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"rein/hook/effects"
+	"rein/hook/internal/drive"
 	"rein/hook/model"
 )
 
@@ -31,11 +31,11 @@ func planCopy(segments []model.Segment, actor model.Actor) model.Keep {
 
 // outermost drops each path that lies beneath another.
 func outermost(paths []string) []string {
-	byFolder := func(name string) string { return strings.ReplaceAll(name, "/", "\x00") }
+	byFolder := func(name string) string { return strings.ReplaceAll(drive.Portable(name), "/", "\x00") }
 	slices.SortFunc(paths, func(a, b string) int { return strings.Compare(byFolder(a), byFolder(b)) })
 	var outer []string
 	for _, name := range paths {
-		if n := len(outer); n == 0 || !effects.Within(name, outer[n-1]) {
+		if n := len(outer); n == 0 || !drive.Within(name, outer[n-1]) {
 			outer = append(outer, name)
 		}
 	}

@@ -2,87 +2,84 @@ package hook
 
 import (
 	"slices"
+	"strings"
 
 	"rein/hook/effects"
+	"rein/hook/internal/drive"
 	"rein/hook/model"
 )
 
 // portable puts a request's folders in the form that rein keeps Windows paths in.
 func portable(request *model.Request) {
 	for _, folder := range [...]*string{&request.Cwd, &request.Home, &request.Workspace} {
-		*folder = portableFolder(*folder)
+		*folder = drive.Portable(*folder)
 	}
 }
 
-func portableFolder(name string) string {
-	if converted := effects.Portable(name); converted != name {
-		return effects.Clean(converted)
-	}
-	return name
+// drives is a World that speaks in portable paths, whatever the one in it does. It follows no links among those that this
+// machine cannot reach, and does not look at what they hold, so a delete of one is softened only by being in a temp folder.
+type drives struct {
+	model.World
+	cwd string
 }
 
-func portableFolders(names []string) []string {
-	if !slices.ContainsFunc(names, func(name string) bool { return effects.Portable(name) != name }) {
-		return names
-	}
-	converted := make([]string, len(names))
-	for i, name := range names {
-		converted[i] = portableFolder(name)
-	}
-	return converted
-}
+func (d drives) reaches(name string) bool { return drive.Reaches(name, d.cwd) }
 
-// drives is a World that also answers for Windows paths. It follows no links among them and does not
-// look at what they hold, so a delete of one is softened only by being in a temp folder.
-type drives struct{ model.World }
+func (d drives) Layout() *model.Layout { return drive.PortableLayout(d.World.Layout()) }
 
-func (d drives) Layout() *model.Layout {
-	layout := d.World.Layout()
-	if effects.Portable(layout.Home) == layout.Home {
-		return layout
-	}
-	return &model.Layout{
-		Home: portableFolder(layout.Home), Config: portableFolder(layout.Config), State: portableFolder(layout.State), Temp: portableFolders(layout.Temp),
-		Moved: layout.Moved,
-	}
-}
-
+// Resolve takes Git Bash's /c and /tmp for links.
 func (d drives) Resolve(name string) string {
-	if effects.IsWindows(name) {
+	if drive.Windows {
+		if temp := d.Layout().Temp; effects.Within(name, "/tmp") && len(temp) > 0 {
+			name = temp[0] + strings.TrimPrefix(name, "/tmp")
+		}
+		name = effects.FromGitBash(name)
+	}
+	if !d.reaches(name) {
 		return effects.Clean(name)
 	}
-	return d.World.Resolve(name)
+	return drive.Portable(d.World.Resolve(name))
 }
 
-func (d drives) Kind(name string) model.FileKind { return d.World.Kind(effects.Native(name)) }
+func (d drives) Kind(name string) model.FileKind {
+	if drive.Windows && !d.reaches(name) {
+		return model.File // something may be there
+	}
+	return d.World.Kind(effects.Native(name))
+}
 
 func (d drives) Glob(pattern string) ([]string, bool) {
-	if effects.IsWindows(pattern) {
+	if !d.reaches(pattern) {
 		return nil, false
 	}
-	return d.World.Glob(pattern)
+	matches, complete := d.World.Glob(pattern)
+	return drive.AllPortable(matches), complete
 }
 
 func (d drives) ReadFile(name string) (string, bool) {
-	if reader, reads := d.World.(model.FileReader); reads {
+	if reader, reads := d.World.(model.FileReader); reads && (!drive.Windows || d.reaches(name)) {
 		return reader.ReadFile(effects.Native(name))
 	}
 	return "", false
 }
 
+// Looker leaves the paths in its answers as the disk spells them, since they are only shown and copied.
 func (d drives) Looker() model.Looker {
 	var looker model.Looker
 	return func(look *model.Look) model.Stake {
-		onWindows := func(effect model.Effect) bool { return effects.IsWindows(effect.Path) }
+		beyond := func(name string) bool { return effects.IsWindows(name) && !d.reaches(name) }
+		targetBeyond := func(effect model.Effect) bool { return !d.reaches(effect.Path) }
 		lasts := func(effect model.Effect) bool { return !effects.InWindowsTemp(effect.Path) }
 		switch {
-		case !effects.IsWindows(look.Dir) && !slices.ContainsFunc(look.Effects, onWindows):
+		case !beyond(look.Dir) && !slices.ContainsFunc(look.Effects, targetBeyond) && (!drive.Windows || !slices.ContainsFunc(look.At, beyond)):
 			if looker == nil {
 				looker = d.World.Looker()
 			}
-			return looker(look)
+			return looker(drive.LookOnDisk(*look))
 		case len(look.Effects) > 0 && !slices.ContainsFunc(look.Effects, lasts):
 			return model.Stake{Kind: look.Kind, Caches: true}
+		case drive.Windows:
+			return model.Stake{Kind: look.Kind, Unfinished: "rein looks only at this machine's drives, and at the share that the line is typed in"}
 		}
 		return model.Stake{Kind: look.Kind, Unfinished: "rein does not look at Windows drives"}
 	}

@@ -142,17 +142,14 @@ func compress(stateDir, day string) (bool, error) {
 	if err := errors.Join(d.rewrite(next), next.Sync(), next.Close()); err != nil {
 		return false, err
 	}
-	if err := os.Rename(next.Name(), name+".zst"); err != nil {
+	_ = d.Archive.Close() // Windows replaces no file that is open
+	if err := paths.Rename(next.Name(), name+".zst"); err != nil {
 		return false, err
 	}
 	if folder, err := os.Open(journal.Dir(stateDir)); err == nil { // the new name must outlast a power cut that the old does not
 		_, _ = folder.Sync(), folder.Close() // not every system can
 	}
-	if os.Remove(name) == nil {
-		return true, nil
-	}
-	d.Close() // Windows removes no file that is open
-	return true, os.Remove(name)
+	return true, d.locked.Remove()
 }
 
 // rewrite writes the old archive's text and the live file's as one new archive, and reads that back.

@@ -80,12 +80,7 @@ func approve(c *cli.Context) error {
 // askAbout shows the whole command, since the question shortens a long one. It does so where the question will be.
 func askAbout(q *approval.Question) prompt.Answer {
 	r := q.Record
-	tty, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0)
-	if err != nil {
-		return prompt.NoTerminal
-	}
-	defer tty.Close()
-	fmt.Fprintf(tty, "At %s, %s wanted to run this in %s:\n\n    %s\n\n", r.At.Local().Format(time.DateTime), plain.Line(r.Host),
+	preface := fmt.Sprintf("At %s, %s wanted to run this in %s:\n\n    %s\n\n", r.At.Local().Format(time.DateTime), plain.Line(r.Host),
 		plain.Line(cmp.Or(r.Cwd, "an unknown folder")), strings.ReplaceAll(plain.Text(r.Command), "\n", "\n    "))
 	question := prompt.Question{
 		Request: &model.Request{Line: r.Command, Actor: model.Agent, Cwd: r.Cwd},
@@ -93,7 +88,7 @@ func askAbout(q *approval.Question) prompt.Answer {
 			Finding:  model.Finding{Verdict: model.Ask, Rule: r.Rule, Reason: r.Reason, Detail: r.Detail, Trail: r.Trail, Class: q.Class, Undo: q.Undo},
 			Segments: []model.Segment{{Losses: []model.Lost{{Names: q.Lost, Unnamed: q.Unnamed}}}},
 		},
-		Always: q.Always, Paths: q.Paths, InSession: r.SessionID != "",
+		Always: q.Always, Paths: q.Paths, InSession: r.SessionID != "", Preface: preface,
 	}
 	return question.Ask()
 }

@@ -79,6 +79,9 @@ func runTrash(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if handled, err := useRecycleBin(bin, verb, operands); handled {
+		return reportEach(err)
+	}
 	var items []trash.Item
 	switch verb {
 	case "list":

@@ -9,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"rein/hook/effects"
 	"rein/hook/lex"
 	"rein/hook/model"
 )
@@ -154,6 +155,9 @@ func (l *lexer) changeDir(name string, args []model.Word) lex.Status {
 		l.budget.Spend(0, len(stack))
 	}
 	l.setVar("OLDPWD", model.Word{Text: from})
+	if effects.IsWindows(from) { // Git Bash takes /c/work and C:/Work alike
+		target = effects.Spelled(target, model.Bash, from)
+	}
 	l.scope.dir = inside(from, target.Text, l.script.Remote)
 	l.budget.Spend(0, len(l.scope.dir))
 	if !model.Known(l.scope.dir) {

@@ -103,8 +103,12 @@ func Spelled(word model.Word, shell model.Shell, dir string) model.Word {
 	case !IsWindows(dir):
 		return word
 	}
-	if IsWindows(dir) && !IsWindows(text) && strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "/dev/") {
+	switch {
+	case !IsWindows(dir) || IsWindows(text) || !strings.HasPrefix(text, "/") || strings.HasPrefix(text, "/dev/"):
+	case windows || shell == model.Files && FromGitBash(text) == text:
 		text = driveOf(dir) + text
+	default: // Git Bash has a root of its own
+		text = FromGitBash(text)
 	}
 	if IsWindows(text) || IsWindows(dir) && !strings.HasPrefix(text, "/") {
 		text = tidyWindows(text)
@@ -164,7 +168,15 @@ func Clean(name string) string {
 
 // mounted returns the Windows path that WSL or Cygwin shows under a Unix one, or else the path itself.
 func mounted(name string) string {
-	for _, prefix := range [...]string{"/mnt/", "/cygdrive/"} {
+	return underLetter(name, "/mnt/", "/cygdrive/")
+}
+
+// FromGitBash returns the Windows path that Git Bash means by /c/… or Cygwin by /cygdrive/c/…, or else the path itself.
+func FromGitBash(name string) string { return underLetter(name, "/", "/cygdrive/") }
+
+// underLetter converts a path in which a drive's letter follows one of some prefixes.
+func underLetter(name string, prefixes ...string) string {
+	for _, prefix := range prefixes {
 		if rest, ok := strings.CutPrefix(name, prefix); ok && (len(rest) == 1 || len(rest) > 1 && rest[1] == '/') && isDrive(rest[:1]+":") {
 			return strings.ToLower("/" + rest[:1] + ":" + rest[1:])
 		}

@@ -97,10 +97,10 @@ func (m *Map) zone(name string, effect *model.Effect) Zone {
 
 func (m *Map) isSettings(name, base string) bool {
 	switch base {
-	case ".rein.yaml", "rein-hook":
+	case ".rein.yaml", "rein-hook", "rein-hook.exe":
 		return base == ".rein.yaml" || !Within(name, m.Workspace)
-	case "rein":
-		if path.Base(path.Dir(name)) == "bin" && !Within(name, m.Workspace) {
+	case "rein", "rein.exe":
+		if (base == "rein.exe" || path.Base(path.Dir(name)) == "bin") && !Within(name, m.Workspace) {
 			return true
 		}
 	}

@@ -111,7 +111,7 @@ func (l *look) expand(effect *model.Effect) ([]*target, error) {
 // by .., or by a wildcard that matches a symlink to a folder, as in node_modules/*/.
 func mayLeave(effect *model.Effect) bool {
 	wildcard := strings.IndexAny(effect.Pattern, "*?[")
-	return strings.Contains(effect.Path, "/../") || wildcard >= 0 && strings.Contains(effect.Pattern[wildcard:], "/")
+	return strings.Contains(effect.Path+" "+effect.Pattern, "/../") || wildcard >= 0 && strings.Contains(effect.Pattern[wildcard:], "/")
 }
 
 // matches returns the paths that an effect stands for. A wildcard that matches nothing is taken as it is written.

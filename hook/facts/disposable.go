@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"rein/hook/effects"
+	"rein/hook/internal/drive"
 	"rein/internal/worktree"
 )
 
@@ -14,7 +14,7 @@ import (
 func (l *look) above(folder string) []string {
 	var folders []string
 	for root := l.root(folder); folder != root && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if slices.Contains(l.Lasting, folder) || slices.Contains(l.zones.Temp, folder) {
+		if slices.Contains(l.Lasting, folder) || slices.Contains(l.Layout().Temp, folder) {
 			break
 		}
 		folders = append(folders, folder)
@@ -45,7 +45,7 @@ func (l *look) isOutput(folder string) (bool, error) {
 		return output, nil
 	}
 	if root := l.root(folder); root == "" {
-		output = worktree.IsOutputName(base) && slices.ContainsFunc(l.Lasting, func(place string) bool { return place != l.zones.Home && effects.Within(folder, place) })
+		output = worktree.IsOutputName(base) && slices.ContainsFunc(l.Lasting, func(place string) bool { return place != l.Layout().Home && drive.Within(folder, place) })
 	} else if root != folder {
 		ignored, err := worktree.Ignored(l.ctx, root, []string{folder})
 		if err != nil {
@@ -72,5 +72,5 @@ func (l *look) inOutput(folder string) (bool, error) {
 
 // temporary reports whether a file is in a temp folder, and not in a checkout, workspace or home that was made there.
 func (l *look) temporary(name string) bool {
-	return l.root(filepath.Dir(name)) == "" && l.zones.Temporary(name, l.Lasting)
+	return l.root(filepath.Dir(name)) == "" && l.zones.Temporary(drive.Portable(name), drive.AllPortable(l.Lasting))
 }

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"math"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"rein/hook/effects"
+	"rein/hook/internal/drive"
 	"rein/hook/model"
 	"rein/internal/paths"
 )
@@ -42,7 +45,7 @@ func NewDiskWithin(dirs paths.Dirs, longest time.Duration) model.World {
 		layout := &model.Layout{Home: resolve(dirs.Home), Config: resolve(dirs.Config), State: resolve(dirs.State)}
 		for _, folder := range []string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm"} {
 			// A TMPDIR that is the home, or the root, must not make all files disposable.
-			if folder = resolve(folder); folder != "" && folder != "/" && folder != layout.Home && !slices.Contains(layout.Temp, folder) {
+			if folder = resolve(folder); folder != "" && folder != filepath.Dir(folder) && folder != layout.Home && !slices.Contains(layout.Temp, folder) {
 				layout.Temp = append(layout.Temp, folder)
 			}
 		}
@@ -61,10 +64,27 @@ func (d *disk) Resolve(name string) string { return resolve(name) }
 
 // resolve differs from filepath.EvalSymlinks in that it goes on past what does not exist, dangling links included.
 func resolve(name string) string {
+	if drive.Windows {
+		name = effects.Native(name)
+	}
 	if !filepath.IsAbs(name) {
 		return ""
 	}
-	done, rest, links := "/", filepath.ToSlash(name), 0
+	if drive.Windows { // there .. is taken out before any link is followed
+		name = filepath.Clean(name)
+	}
+	return paths.Spelled(followLinks(name))
+}
+
+// fromRoot splits an absolute path into its root and the rest, which has forward slashes.
+func fromRoot(name string) (root, rest string) {
+	volume := filepath.VolumeName(name)
+	return volume + string(filepath.Separator), filepath.ToSlash(name[len(volume):])
+}
+
+func followLinks(name string) string {
+	done, rest := fromRoot(name)
+	links := 0
 	for rest != "" {
 		var part string
 		part, rest, _ = strings.Cut(rest, "/")
@@ -77,9 +97,10 @@ func resolve(name string) string {
 		switch {
 		case err == nil && links < maxLinks && !strings.HasPrefix(next, "/proc/"):
 			links++
-			if rest = target + "/" + rest; filepath.IsAbs(target) {
-				done = "/"
+			if filepath.IsAbs(target) {
+				done, target = fromRoot(target)
 			}
+			rest = filepath.ToSlash(target) + "/" + rest
 		case err != nil && os.IsNotExist(err) && !strings.Contains(rest, ".."), len(next) > 4096:
 			return filepath.Join(next, rest)
 		default:
@@ -120,6 +141,10 @@ func (d *disk) ReadFile(name string) (string, bool) {
 // Glob matches one folder at a time, as filepath.Glob does, but hides dotfiles as the shell does and knows when to stop.
 func (d *disk) Glob(pattern string) ([]string, bool) {
 	found, listed := []string{"/"}, 0
+	if drive.Windows {
+		volume := filepath.VolumeName(effects.Native(pattern))
+		found[0], pattern = drive.OnDisk(volume+`\`), strings.TrimPrefix(pattern, drive.Portable(volume+`\`))
+	}
 	for part := range strings.SplitSeq(strings.ReplaceAll(pattern, "[!", "[^"), "/") {
 		if part == "" {
 			continue
@@ -139,7 +164,7 @@ func (d *disk) Glob(pattern string) ([]string, bool) {
 
 func matching(folder, glob string) ([]string, bool) {
 	if !strings.ContainsAny(glob, `*?[\`) {
-		name := filepath.Join(folder, glob)
+		name := paths.Spelled(filepath.Join(folder, glob))
 		if _, err := os.Lstat(name); err != nil {
 			return nil, true
 		}
@@ -157,7 +182,7 @@ func matching(folder, glob string) ([]string, bool) {
 	names, _ := file.Readdirnames(most) // what cannot be listed, the shell cannot list either
 	var matches []string
 	for _, name := range names {
-		if ok, _ := filepath.Match(glob, name); ok && (name[0] != '.' || glob[0] == '.') {
+		if fits(glob, name) {
 			matches = append(matches, filepath.Join(folder, name))
 		}
 	}
@@ -165,12 +190,22 @@ func matching(folder, glob string) ([]string, bool) {
 	return matches, len(names) < most
 }
 
+// fits reports whether a wildcard matches a name. On Windows it says so if it does in any shell there.
+func fits(glob, name string) bool {
+	if drive.Windows {
+		ok, _ := path.Match(strings.ToLower(glob), strings.ToLower(name))
+		return ok || glob == "*.*"
+	}
+	ok, _ := path.Match(glob, name)
+	return ok && (name[0] != '.' || glob[0] == '.')
+}
+
 // Workspace returns the git root above cwd, or else cwd, with symlinks resolved.
 // Home and the folders above it are never a workspace.
 func Workspace(cwd, home string) string {
 	cwd, home = resolve(cwd), resolve(home)
 	tooWide := func(folder string) bool {
-		return folder == "" || folder == filepath.Dir(folder) || folder == home || strings.HasPrefix(home, folder+"/")
+		return folder == "" || folder == filepath.Dir(folder) || drive.Within(home, folder)
 	}
 	for folder := cwd; !tooWide(folder); folder = filepath.Dir(folder) {
 		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"rein/hook/effects"
+	"rein/hook/internal/drive"
 	"rein/hook/model"
 	"rein/internal/stamp"
 )
@@ -84,7 +85,7 @@ func (s *survey) answer(question *model.Look) model.Stake {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	asked := *question
-	l := &look{survey: s, Look: &asked, ctx: ctx, zones: effects.Map{Layout: s.Layout()}, stake: model.Stake{Kind: question.Kind}}
+	l := &look{survey: s, Look: &asked, ctx: ctx, zones: effects.Map{Layout: drive.PortableLayout(s.Layout())}, stake: model.Stake{Kind: question.Kind}}
 	done := make(chan model.Stake, 1)
 	go func() {
 		if err := l.run(); err != nil {
@@ -176,7 +177,7 @@ func (l *look) name(names ...string) {
 }
 
 func (l *look) secret(name string) bool {
-	return l.zones.Secret(&model.Effect{Op: model.Read, Place: model.Local, Path: name})
+	return l.zones.Secret(&model.Effect{Op: model.Read, Place: model.Local, Path: drive.Portable(name)})
 }
 
 // countOwn counts a file if it was made after the session began.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"rein/hook/effects"
+	"rein/hook/internal/drive"
 )
 
 // movers lists the variables that move settings or credentials, each with their usual place under the home.
@@ -22,7 +23,7 @@ func moved(home string) map[string]string {
 	for _, mover := range movers {
 		for _, value := range filepath.SplitList(os.Getenv(mover.variable)) {
 			place := resolve(value)
-			if place == "" || place == filepath.Join(home, mover.usual) || effects.Within(home, place) || effects.IsSink(place) {
+			if place == "" || place == filepath.Join(home, mover.usual) || drive.Within(home, place) || effects.IsSink(place) {
 				continue
 			}
 			if places == nil {

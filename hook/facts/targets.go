@@ -4,12 +4,15 @@ import (
 	"context"
 
 	"rein/hook/effects"
+	"rein/hook/internal/drive"
 	"rein/hook/model"
 )
 
 // Targets returns the paths on this disk that a local effect stands for: a wildcard's matches, or what a find selects.
 func Targets(ctx context.Context, effect *model.Effect, layout *model.Layout) ([]string, error) {
-	d := &disk{layout: func() *model.Layout { return layout }}
+	effect = new(drive.EffectOnDisk(*effect))
+	onDisk := &model.Layout{Home: drive.OnDisk(layout.Home), Temp: drive.AllOnDisk(layout.Temp)}
+	d := &disk{layout: func() *model.Layout { return onDisk }}
 	l := &look{survey: d.newSurvey(), Look: &model.Look{}, ctx: ctx, zones: effects.Map{Layout: layout}}
 	if effect.Find == nil {
 		return l.matches(effect)

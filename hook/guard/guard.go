@@ -74,6 +74,7 @@ func (g *Guard) Judge(call Call) *Judgement {
 	if j.Request.Workspace == "" && j.Request.Cwd != "" {
 		j.Request.Workspace = facts.Workspace(j.Request.Cwd, g.dirs.Home)
 	}
+	j.Request.Workspace = paths.Spelled(j.Request.Workspace) // copies and answers are filed under it
 	j.policy, j.Notices = g.Policy(j.Request.Workspace)
 	j.allowed = allowed.Open(g.dirs.State)
 	var err error

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rein/hook/internal/drive"
 	"rein/hook/model"
 	"rein/internal/plain"
 )
@@ -18,6 +19,8 @@ type Question struct {
 	Always, Paths []model.Permit
 	// InSession is true if the line belongs to a session.
 	InSession bool
+	// Preface is shown on the terminal above the question, as it is.
+	Preface string
 }
 
 // choice is an answer that is given by its word, or by that word's first letter.
@@ -104,7 +107,7 @@ func (q *Question) losses() []string {
 	for i := range q.Decision.Segments {
 		for _, lost := range q.Decision.Segments[i].Losses {
 			for _, name := range lost.Names {
-				lines = append(lines, "  "+plain.Line(strings.TrimPrefix(name, q.Request.Cwd+"/"))+"\n")
+				lines = append(lines, "  "+plain.Line(drive.Relative(name, q.Request.Cwd))+"\n")
 			}
 			unnamed += lost.Unnamed
 		}
@@ -126,7 +129,7 @@ func (q *Question) Ask() Answer {
 	defer tty.close()
 	colors := choosePalette()
 	tty.discardInput()
-	tty.print(q.text(colors))
+	tty.print(q.Preface + q.text(colors))
 	for {
 		typed, err := tty.readLine(colors.bold(q.Prompt()))
 		answer := q.Interpret(typed)

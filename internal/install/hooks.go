@@ -6,15 +6,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tailscale/hujson"
 	"mvdan.cc/sh/v3/shell"
-
-	"rein/shims/bash"
 )
 
 const (
@@ -91,14 +88,8 @@ func addHost(target Target, file hookFile) {
 	targets = append(targets, target)
 }
 
-var plainWord = regexp.MustCompile(`^[\w/.:+-]+$`)
-
 func hookCommand(setup Setup) string {
-	word := filepath.ToSlash(setup.Hook)
-	if !plainWord.MatchString(word) {
-		// Some hosts expand $NAME before the shell sees the quotes, so the two are kept apart.
-		word = strings.ReplaceAll(bash.Quote(word), "$", "$''")
-	}
+	word := programWord(setup.Hook)
 	if setup.Auto {
 		return word + " agent"
 	}

@@ -1,12 +1,9 @@
 package install
 
 import (
-	"cmp"
 	"errors"
-	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -37,11 +34,7 @@ func init() {
 }
 
 func profilePath(home string) string {
-	const name = "Microsoft.PowerShell_profile.ps1"
-	if runtime.GOOS == "windows" {
-		return filepath.Join(home, "Documents", "PowerShell", name)
-	}
-	return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "powershell", name)
+	return filepath.Join(profileFolder(home), "Microsoft.PowerShell_profile.ps1")
 }
 
 // inItsEncoding edits a file that may be in UTF-16. rein's line is ASCII, so any other encoding needs no care.

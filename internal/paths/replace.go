@@ -18,7 +18,7 @@ func Replace(name string, data []byte) error {
 	}
 	_, err = next.Write(data)
 	if err = errors.Join(err, next.Close()); err == nil {
-		err = os.Rename(next.Name(), name)
+		err = Rename(next.Name(), name)
 	}
 	if err != nil {
 		_ = os.Remove(next.Name()) // the first error is the one to tell

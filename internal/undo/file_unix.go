@@ -4,6 +4,7 @@ package undo
 
 import (
 	"io/fs"
+	"os"
 	"syscall"
 	"time"
 
@@ -19,6 +20,8 @@ func identity(info fs.FileInfo) (uid, gid int, inode uint64) {
 }
 
 func hardLinked(info fs.FileInfo) bool { return info.Sys().(*syscall.Stat_t).Nlink > 1 }
+
+func link(target, name string) error { return os.Symlink(target, name) }
 
 // setTime sets the times of a link itself, and not of its target.
 func setTime(path string, at time.Time) error {

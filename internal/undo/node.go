@@ -5,9 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"time"
+
+	"rein/internal/paths"
 )
 
 // Node is the state of one file, link or folder.
@@ -95,8 +96,11 @@ func dir(name string) string { return filepath.Dir(name) }
 
 // within reports whether a path is a folder or lies beneath it. Every path is within "".
 func within(name, folder string) bool {
-	rest, ok := strings.CutPrefix(name, folder)
-	return ok && (rest == "" || folder == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1]))
+	if len(name) < len(folder) || !paths.Same(name[:len(folder)], folder) {
+		return false
+	}
+	rest := name[len(folder):]
+	return rest == "" || folder == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1])
 }
 
 // look returns the node of what is at a path now, or nil.
@@ -112,7 +116,7 @@ func look(name string) (*Node, error) {
 
 // lookPlainly is look, except that nothing is at a path that leads through a symlink. No recorded path did.
 func lookPlainly(name string) (*Node, error) {
-	if real, err := filepath.EvalSymlinks(dir(name)); err != nil || real != dir(name) {
+	if real, err := filepath.EvalSymlinks(dir(name)); err != nil || !paths.Same(real, dir(name)) {
 		return nil, nil // a folder that is missing holds nothing
 	}
 	return look(name)

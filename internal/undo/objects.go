@@ -49,7 +49,7 @@ func (s *Store) keepContent(ctx context.Context, n *Node, durable bool) (int64, 
 		err = next.Sync()
 	}
 	if err = errors.Join(err, next.Close()); err == nil {
-		err = os.Rename(next.Name(), s.objectPath(object))
+		err = paths.Rename(next.Name(), s.objectPath(object))
 	}
 	if err != nil {
 		return 0, err

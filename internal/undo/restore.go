@@ -196,7 +196,7 @@ func (st *stage) prepare(s *Store, step *Step) error {
 	st.files[step.Path] = name
 	switch {
 	case step.Then.IsLink():
-		err = os.Symlink(string(step.Then.Target), name)
+		err = link(string(step.Then.Target), name)
 	case step.MovedFrom() != "" && os.Link(step.MovedFrom(), name) == nil:
 	default:
 		durable := step.Now != nil || step.MovedFrom() != ""
@@ -277,7 +277,7 @@ func (s *Step) put(staged string) error {
 	if s.Now.IsFile() && s.Now.Linked && s.Then.Linked && s.Now.Inode == s.Then.Inode && s.MovedFrom() == "" && s.Now.Mode&0o200 != 0 {
 		return s.writeThrough(staged)
 	}
-	return os.Rename(staged, s.Path)
+	return paths.Rename(staged, s.Path)
 }
 
 // writeThrough puts the staged content into the file that is there, since its other names were overwritten with it.

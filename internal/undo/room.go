@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"rein/internal/paths"
 )
 
 // usage is the room that the store takes, but for its log. Writers add to it, and a collection counts it anew.
@@ -248,7 +250,7 @@ func (s *Store) rewriteLog(entries []*Entry) error {
 	if err != nil {
 		return err
 	}
-	return os.Rename(next, s.logPath())
+	return paths.Rename(next, s.logPath())
 }
 
 // Size returns the bytes that the store holds, in all its versions.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"rein/hook/internal/drive"
 	"rein/hook/model"
 	"rein/internal/undo"
 	"rein/rules"
@@ -27,12 +28,12 @@ func (p *planner) unpacked(s *model.Segment) bool {
 	var archive, folder string
 	for _, effect := range s.Effects {
 		switch {
-		case effect.Place != model.Local || effect.Pattern != "" || effect.Find != nil:
+		case effect.Place != model.Local || effect.Pattern != "" || effect.Find != nil || !p.reaches(effect.Path):
 			return false
 		case effect.Op == model.Read:
-			archive = effect.Path
+			archive = drive.OnDisk(effect.Path)
 		case effect.Op == model.Write:
-			folder = effect.Path
+			folder = drive.OnDisk(effect.Path)
 		}
 	}
 	if archive == "" {
@@ -79,7 +80,7 @@ func (p *planner) pipedFile(s *model.Segment) string {
 // changedBefore reports whether an earlier command on the line writes a file.
 func (p *planner) changedBefore(s *model.Segment, name string) bool {
 	for i := 0; &p.segments[i] != s; i++ {
-		if slices.ContainsFunc(p.segments[i].Effects, func(e model.Effect) bool { return e.Op != model.Read && e.Path == name }) {
+		if slices.ContainsFunc(p.segments[i].Effects, func(e model.Effect) bool { return e.Op != model.Read && e.Path == drive.Portable(name) }) {
 			return true
 		}
 	}

@@ -3,33 +3,39 @@ package plan
 import (
 	"cmp"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
 	"rein/hook/effects"
 	"rein/hook/facts"
+	"rein/hook/internal/drive"
 	"rein/hook/internal/machine"
 	"rein/hook/model"
+	"rein/internal/paths"
 	"rein/internal/undo"
 )
 
 // checkpoint has the workspace recorded that a folder is in. Outside any, it is the folder itself, and of a home only the
 // files directly in it.
 func (p *planner) checkpoint(folder string, onlyUncommitted bool) {
-	if !model.Known(folder) || !filepath.IsAbs(folder) {
-		folder = cmp.Or(p.zones.Workspace, p.request.Cwd)
+	if folder = drive.Portable(folder); !model.Known(folder) || !path.IsAbs(folder) {
+		folder = cmp.Or(p.zones.Workspace, drive.Portable(p.request.Cwd))
 	}
-	if real, err := filepath.EvalSymlinks(folder); err == nil {
-		folder = real
+	if !p.reaches(folder) {
+		return
+	}
+	if real, err := filepath.EvalSymlinks(drive.OnDisk(folder)); err == nil {
+		folder = paths.Spelled(real)
 	} else {
 		return
 	}
 	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
 		folder = filepath.Dir(folder)
 	}
-	wanted := undo.Checkpoint{Root: p.zones.Workspace, OnlyUncommitted: onlyUncommitted}
-	if !effects.Within(folder, p.zones.Workspace) {
-		if p.zones.Zone(&model.Effect{Place: model.Local, Path: folder}) > effects.Elsewhere {
+	wanted := undo.Checkpoint{Root: p.workspace(), OnlyUncommitted: onlyUncommitted}
+	if !drive.Within(folder, p.zones.Workspace) {
+		if p.zones.Zone(&model.Effect{Place: model.Local, Path: drive.Portable(folder)}) > effects.Elsewhere {
 			return
 		}
 		if wanted.Root = facts.Workspace(folder, p.zones.Home); wanted.Root == "" {

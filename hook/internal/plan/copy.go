@@ -137,12 +137,12 @@ func (p *planner) rsyncPairs(s *model.Segment) ([]pair, bool) {
 	}
 	sources, last := call.Operands[:len(call.Operands)-1], call.Operands[len(call.Operands)-1]
 	destination := p.lower(s, last)
-	into, _ := os.Stat(destination.Path)
+	into, _ := os.Stat(p.locate(s, last))
 	var pairs []pair
 	for _, text := range sources {
-		each := pair{p.lower(s, text).Path, destination.Path}
+		each := pair{p.locate(s, text), p.locate(s, last)}
 		source, err := os.Stat(each.from)
-		if err != nil || destination.Place != model.Local {
+		if err != nil || destination.Place != model.Local || each.to == "" {
 			return nil, false
 		}
 		contents := source.IsDir() && (strings.HasSuffix(text, "/") || filepath.Base(text) == ".")

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"rein/hook/internal/drive"
 	"rein/hook/model"
 	"rein/internal/undo"
 	"rein/internal/worktree"
@@ -62,6 +63,7 @@ func (g *gitLooks) look(look *model.Look) {
 	if add == nil || !model.Known(look.Dir) {
 		return
 	}
+	look = drive.LookOnDisk(*look)
 	if root := checkoutOf(look.Dir); root != "" {
 		add(root, look)
 	}

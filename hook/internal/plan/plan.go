@@ -6,12 +6,14 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"rein/hook/effects"
 	"rein/hook/facts"
+	"rein/hook/internal/drive"
 	"rein/hook/model"
 	"rein/internal/paths"
 	"rein/internal/undo"
@@ -28,6 +30,12 @@ type planner struct {
 	zones    *effects.Map
 	segments []model.Segment
 }
+
+// The effects and zones have portable paths. All that the planner lists or records is spelled as on the disk.
+
+func (p *planner) workspace() string { return drive.OnDisk(p.zones.Workspace) }
+
+func (p *planner) reaches(name string) bool { return drive.Reaches(name, p.request.Cwd) }
 
 // For returns the plan for a line. For one that changes nothing, it is empty and costs no system call.
 func For(ctx context.Context, request *model.Request, decision *model.Decision, zones *effects.Map) *undo.Plan {
@@ -63,8 +71,8 @@ func (p *planner) followed(s *model.Segment) {
 		case effect.Op == model.Delete && slices.ContainsFunc(s.Losses, func(lost model.Lost) bool { return !lost.Keep.Empty() }):
 			p.effect(s, &effect, undo.Deleted)
 		case (effect.Op == model.Write || effect.Op == model.Replace) && !effect.Adds && effect.Pattern == "" && effect.Find == nil &&
-			p.zones.Zone(&effect) >= effects.Elsewhere && p.zones.Zone(&effect) != effects.Device && !effects.IsWindows(effect.Path):
-			p.target(effect.Path, undo.Overwritten, false)
+			p.zones.Zone(&effect) >= effects.Elsewhere && p.zones.Zone(&effect) != effects.Device && p.reaches(effect.Path):
+			p.target(drive.OnDisk(effect.Path), undo.Overwritten, false)
 		}
 	}
 }
@@ -132,7 +140,9 @@ func (p *planner) effect(s *model.Segment, effect *model.Effect, fate undo.Fate)
 		p.around(s, effect)
 	}
 	if effect.Via != "" && effect.Op == model.Write && fate == undo.Overwritten && effect.Pattern == "" { // an editor may replace the link itself
-		p.target(filepath.Join(p.lower(s, filepath.Dir(effect.Via)).Path, filepath.Base(effect.Via)), fate, false)
+		if folder := p.locate(s, path.Dir(effect.Via)); filepath.IsAbs(folder) {
+			p.target(drive.OnDisk(filepath.Join(folder, path.Base(effect.Via))), fate, false)
+		}
 	}
 	for _, name := range names {
 		switch info, err := os.Lstat(name); {
@@ -160,12 +170,13 @@ func builds(s *model.Segment) bool {
 func (p *planner) paths(effect *model.Effect) ([]string, bool) {
 	switch {
 	case effect.Place == model.Remote || effects.Within(effect.Path, "/dev") && !effects.Within(effect.Path, "/dev/shm") ||
-		effects.Within(effect.Path, "/proc") || effects.Within(effect.Path, "/sys") || effects.IsWindows(effect.Path):
+		effects.Within(effect.Path, "/proc") || effects.Within(effect.Path, "/sys") ||
+		(effect.Place == model.Local || !drive.Windows) && !p.reaches(effect.Path):
 		return nil, true
 	case effect.Place != model.Local:
 		return nil, false
 	case effect.Pattern == "" && effect.Find == nil:
-		return []string{effect.Path}, true
+		return []string{drive.OnDisk(effect.Path)}, true
 	}
 	names, err := facts.Targets(p.ctx, effect, p.zones.Layout)
 	if effect.Op != model.Delete && effect.Op != model.Move { // these go through a symlink
@@ -213,7 +224,7 @@ func (p *planner) outputOption(s *model.Segment) {
 			continue
 		}
 		effect := p.lower(s, value)
-		if info, err := os.Lstat(effect.Path); effect.Place == model.Local && err == nil && info.Mode().IsRegular() {
+		if info, err := os.Lstat(p.locate(s, value)); effect.Place == model.Local && err == nil && info.Mode().IsRegular() {
 			p.effect(s, &effect, undo.Overwritten)
 		}
 	}
@@ -222,5 +233,18 @@ func (p *planner) outputOption(s *model.Segment) {
 // lower returns the effect of overwriting a path that is written on a command's line.
 func (p *planner) lower(s *model.Segment, text string) model.Effect {
 	word := effects.Spelled(model.Word{Text: text}, s.Command.Shell, s.Command.Dir)
-	return effects.Lower(model.Replace, false, word, s.Command.Dir, s.Command.Remote, facts.NewDisk(paths.Dirs{}).Resolve)
+	return effects.Lower(model.Replace, false, word, s.Command.Dir, s.Command.Remote, func(name string) string {
+		if !p.reaches(name) {
+			return effects.Clean(name)
+		}
+		return drive.Portable(facts.NewDisk(paths.Dirs{}).Resolve(name))
+	})
+}
+
+// locate returns the place on the disk of a path that is written on a command's line, or "" if it is out of reach.
+func (p *planner) locate(s *model.Segment, text string) string {
+	if name := p.lower(s, text).Path; p.reaches(name) {
+		return drive.OnDisk(name)
+	}
+	return ""
 }

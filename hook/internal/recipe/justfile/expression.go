@@ -2,7 +2,6 @@ package justfile
 
 import (
 	"path"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
@@ -201,9 +200,9 @@ func (s scope) apply(function string, args []string) string {
 	case "justfile":
 		return s.top.file
 	case "justfile_directory", "justfile_dir":
-		return filepath.Dir(s.top.file)
+		return path.Dir(s.top.file)
 	case "source_directory", "source_dir":
-		return filepath.Dir(s.file)
+		return path.Dir(s.file)
 	case "invocation_directory", "invocation_dir", "invocation_directory_native":
 		return s.call.Dir
 	case "home_directory", "home_dir":
@@ -221,8 +220,8 @@ func (s scope) apply(function string, args []string) string {
 		for _, part := range args {
 			joined = resolve(joined, part)
 		}
-		if !filepath.IsAbs(joined) {
-			return filepath.Join(args...)
+		if !path.IsAbs(joined) {
+			return path.Join(args...)
 		}
 		return joined
 	case "parent_directory", "parent_dir":

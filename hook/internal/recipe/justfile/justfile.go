@@ -3,7 +3,7 @@ package justfile
 
 import (
 	"cmp"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 
@@ -65,7 +65,7 @@ func Read(call *recipe.Call, host recipe.Host) {
 	}
 	dir := call.Dir
 	if len(words) > 0 && strings.Contains(words[0], "/") {
-		folder, first := filepath.Split(words[0])
+		folder, first := path.Split(words[0])
 		dir, words = resolve(dir, folder), words[1:]
 		if first != "" {
 			words = append([]string{first}, words...)
@@ -82,28 +82,28 @@ func (r *reader) spend(bytes int) bool {
 	return !r.stopped
 }
 
-func resolve(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
+func resolve(dir, location string) string {
+	if path.IsAbs(location) {
+		return path.Clean(location)
 	}
-	return filepath.Join(dir, path)
+	return path.Join(dir, location)
 }
 
 // find returns the justfile that the call names, or else the closest at or above dir.
 func (r *reader) find(dir string) string {
 	named := r.options["--justfile"]
 	if !model.Known(dir + named + r.options["--working-directory"]) {
-		r.host.Unread(filepath.Join(r.call.Dir, "justfile"), "its place is only known at run time")
+		r.host.Unread(path.Join(r.call.Dir, "justfile"), "its place is only known at run time")
 		return ""
 	}
 	if named != "" {
 		return resolve(dir, named)
 	}
 	for {
-		if file := r.justfileIn(dir); file != "" || dir == filepath.Dir(dir) {
+		if file := r.justfileIn(dir); file != "" || dir == path.Dir(dir) {
 			return file
 		}
-		dir = filepath.Dir(dir)
+		dir = path.Dir(dir)
 	}
 }
 
@@ -112,12 +112,12 @@ var globEscaper = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]")
 func (r *reader) justfileIn(dir string) string {
 	// The usual spellings are looked up first, which costs no listing of the folder.
 	for _, base := range []string{"justfile", "Justfile", ".justfile"} {
-		if file := filepath.Join(dir, base); r.host.Kind(file) == model.File {
+		if file := path.Join(dir, base); r.host.Kind(file) == model.File {
 			return file
 		}
 	}
 	for _, dot := range []string{"", "."} {
-		if files, _ := r.host.Glob(filepath.Join(globEscaper.Replace(dir), dot+"[jJ][uU][sS][tT][fF][iI][lL][eE]")); len(files) > 0 {
+		if files, _ := r.host.Glob(path.Join(globEscaper.Replace(dir), dot+"[jJ][uU][sS][tT][fF][iI][lL][eE]")); len(files) > 0 {
 			return files[0]
 		}
 	}
@@ -130,7 +130,7 @@ func (r *reader) load(file string, overrides map[string]string) *module {
 		return m
 	}
 	m := &module{
-		file: file, dir: filepath.Dir(file), values: overrides, rules: map[string]*rule{}, aliases: map[string]string{},
+		file: file, dir: path.Dir(file), values: overrides, rules: map[string]*rule{}, aliases: map[string]string{},
 		variables: map[string]binding{}, settings: map[string]string{}, modules: map[string]string{}, imported: map[string]bool{},
 	}
 	r.modules[file] = m

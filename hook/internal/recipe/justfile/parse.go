@@ -1,7 +1,7 @@
 package justfile
 
 import (
-	"path/filepath"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -204,17 +204,17 @@ func enabled(attributes map[string]string) bool {
 }
 
 // locate resolves a path that a file names.
-func (r *reader) locate(file, path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+func (r *reader) locate(file, location string) string {
+	if rest, ok := strings.CutPrefix(location, "~/"); ok {
 		home, _ := r.host.Var("HOME")
-		return filepath.Join(home, rest)
+		return path.Join(home, rest)
 	}
-	return resolve(filepath.Dir(file), path)
+	return resolve(path.Dir(file), location)
 }
 
-func (r *reader) moduleFile(parent, key, path string) string {
-	file := r.locate(parent, path)
-	if path == "" {
+func (r *reader) moduleFile(parent, key, location string) string {
+	file := r.locate(parent, location)
+	if location == "" {
 		file = r.locate(parent, key)
 		if r.host.Kind(file+".just") == model.File {
 			return file + ".just"
@@ -223,7 +223,7 @@ func (r *reader) moduleFile(parent, key, path string) string {
 	if r.host.Kind(file) != model.Folder {
 		return file
 	}
-	if inner := filepath.Join(file, "mod.just"); r.host.Kind(inner) == model.File {
+	if inner := path.Join(file, "mod.just"); r.host.Kind(inner) == model.File {
 		return inner
 	}
 	return r.justfileIn(file)

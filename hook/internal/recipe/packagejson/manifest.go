@@ -3,7 +3,7 @@ package packagejson
 import (
 	"encoding/json"
 	"errors"
-	"path/filepath"
+	"path"
 	"strings"
 
 	"rein/hook/model"
@@ -30,7 +30,7 @@ func (r *reader) load(dir string) *manifest {
 		return m
 	}
 	r.loaded[dir] = nil
-	m := &manifest{path: filepath.Join(dir, "package.json"), dir: dir, fields: map[string]json.RawMessage{}, scripts: map[string]script{}}
+	m := &manifest{path: path.Join(dir, "package.json"), dir: dir, fields: map[string]json.RawMessage{}, scripts: map[string]script{}}
 	text, ok := r.host.ReadFile(m.path)
 	if !ok || !r.host.Spend(1, 0) {
 		return nil
@@ -46,13 +46,13 @@ func (r *reader) load(dir string) *manifest {
 // nearest returns the manifest in dir or the closest folder above it.
 func (r *reader) nearest(dir string) *manifest {
 	for {
-		if r.load(dir) != nil || r.host.Kind(filepath.Join(dir, "package.json")) == model.File {
+		if r.load(dir) != nil || r.host.Kind(path.Join(dir, "package.json")) == model.File {
 			return r.load(dir)
 		}
-		if dir == filepath.Dir(dir) {
+		if dir == path.Dir(dir) {
 			return nil
 		}
-		dir = filepath.Dir(dir)
+		dir = path.Dir(dir)
 	}
 }
 

@@ -4,7 +4,7 @@
 package packagejson
 
 import (
-	"path/filepath"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -57,7 +57,7 @@ func (r *reader) project() *manifest {
 	}
 	dir := r.value("--prefix", "-C", "--dir", "--cwd")
 	if !model.Known(dir) {
-		r.host.Unread(filepath.Join(r.call.Dir, "package.json"), "the package's folder is only known at run time")
+		r.host.Unread(path.Join(r.call.Dir, "package.json"), "the package's folder is only known at run time")
 		return nil
 	}
 	if dir != "" && r.call.Program == "npm" {
@@ -66,11 +66,11 @@ func (r *reader) project() *manifest {
 	return r.nearest(resolve(r.call.Dir, dir))
 }
 
-func resolve(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
+func resolve(dir, location string) string {
+	if path.IsAbs(location) {
+		return path.Clean(location)
 	}
-	return filepath.Join(dir, path)
+	return path.Join(dir, location)
 }
 
 func (r *reader) npm() {
@@ -212,7 +212,7 @@ func (r *reader) runMatching(m *manifest, expression string, args []string) {
 
 // run runs a script between its pre and post scripts.
 func (r *reader) run(m *manifest, name string, args []string) {
-	if name == "start" && !m.has(name) && r.host.Kind(filepath.Join(m.dir, "server.js")) == model.File {
+	if name == "start" && !m.has(name) && r.host.Kind(path.Join(m.dir, "server.js")) == model.File {
 		m.scripts[name] = script{"node server.js", 1}
 	}
 	if !m.has(name) {

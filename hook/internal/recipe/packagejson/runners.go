@@ -2,7 +2,7 @@ package packagejson
 
 import (
 	"encoding/json"
-	"path/filepath"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -106,7 +106,7 @@ func (r *reader) turbo() {
 type turboTask struct{ DependsOn []string }
 
 func (r *reader) turboTasks(root *manifest) map[string]turboTask {
-	file := filepath.Join(root.dir, "turbo.json")
+	file := path.Join(root.dir, "turbo.json")
 	text, ok := r.host.ReadFile(file)
 	if !ok {
 		return nil

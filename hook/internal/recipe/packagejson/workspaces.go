@@ -3,7 +3,6 @@ package packagejson
 import (
 	"encoding/json"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -47,16 +46,16 @@ func (r *reader) selected() []*manifest {
 func (r *reader) isRoot(dir string) bool {
 	m := r.load(dir)
 	return m != nil && (m.fields["workspaces"] != nil ||
-		r.host.Kind(filepath.Join(dir, "pnpm-workspace.yaml")) == model.File || r.host.Kind(filepath.Join(dir, "lerna.json")) == model.File)
+		r.host.Kind(path.Join(dir, "pnpm-workspace.yaml")) == model.File || r.host.Kind(path.Join(dir, "lerna.json")) == model.File)
 }
 
 // root returns the closest package at or above m that lists workspaces, or else m.
 func (r *reader) root(m *manifest) *manifest {
-	for dir := m.dir; ; dir = filepath.Dir(dir) {
+	for dir := m.dir; ; dir = path.Dir(dir) {
 		if r.isRoot(dir) {
 			return r.load(dir)
 		}
-		if dir == filepath.Dir(dir) {
+		if dir == path.Dir(dir) {
 			return m
 		}
 	}
@@ -72,7 +71,7 @@ func (r *reader) patterns(root *manifest) []string {
 		return list.Packages
 	}
 	for _, name := range []string{"pnpm-workspace.yaml", "lerna.json"} {
-		file := filepath.Join(root.dir, name)
+		file := path.Join(root.dir, name)
 		if text, ok := r.host.ReadFile(file); ok {
 			if yaml.Unmarshal([]byte(text), &list) != nil {
 				r.host.Unread(file, "its list of packages cannot be read")
@@ -92,13 +91,13 @@ func (r *reader) workspaces(root *manifest) []string {
 		pattern, negated := strings.CutPrefix(pattern, "!")
 		for depth := 0; depth == 0 || depth <= starDepth && strings.Contains(pattern, "**"); depth++ {
 			glob := strings.ReplaceAll(pattern, "**", "."+strings.Repeat("/*", depth))
-			files, ok := r.host.Glob(filepath.Join(globEscaper.Replace(root.dir), glob, "package.json"))
+			files, ok := r.host.Glob(path.Join(globEscaper.Replace(root.dir), glob, "package.json"))
 			if !ok || !r.host.Spend(1+len(files), 0) {
 				r.host.Unread(root.path, "its workspaces cannot be listed")
 				return dirs
 			}
 			for _, file := range files {
-				dir := filepath.Dir(file)
+				dir := path.Dir(file)
 				dirs = slices.DeleteFunc(dirs, func(other string) bool { return other == dir })
 				if !negated && dir != root.dir && !strings.Contains(strings.TrimPrefix(dir, root.dir), "node_modules") {
 					dirs = append(dirs, dir)
@@ -155,8 +154,8 @@ func selects(selector string, m *manifest, from string) bool {
 			return true
 		}
 	}
-	for dir := m.dir; len(dir) >= len(from) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if ok, _ := filepath.Match(resolve(globEscaper.Replace(from), selector), dir); ok {
+	for dir := m.dir; len(dir) >= len(from) && dir != path.Dir(dir); dir = path.Dir(dir) {
+		if ok, _ := path.Match(resolve(globEscaper.Replace(from), selector), dir); ok {
 			return true
 		}
 	}

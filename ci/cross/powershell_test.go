@@ -1,0 +1,65 @@
+//go:build cross && linux
+
+package cross
+
+import (
+	"fmt"
+	"testing"
+
+	"rein/internal/testterm"
+)
+
+// powershell installs rein in a Documents folder that has been moved, and types into the real PowerShell for Windows.
+func (w *windows) powershell(t *testing.T) {
+	p := w.project(t, "Shell", map[string]string{
+		"Report.txt": "report", `Notes\One.md`: "one", `Notes\Two.md`: "two", "Busy.txt": "busy",
+		"event.json": event("PreToolUse", `C:\Work\Shell`, "PowerShell", "Get-Content ~/.ssh/id_none", 1),
+		// Each prompt has a number of its own, so that one which is drawn again is not taken for the next.
+		`OneDrive\PowerShell\Microsoft.PowerShell_profile.ps1`: "$global:n = 0; function prompt { $global:n++; \"ready$global:n>\" }\r\n" +
+			"Set-PSReadLineOption -PredictionSource None\r\n",
+	})
+	must(t, p.command("reg", "add", `HKCU\Software\Microsoft\Windows\CurrentVersion\Explorer\User Shell Folders`, "/v", "Personal", "/d", p.dir+`\OneDrive`, "/f"))
+	contains(t, p.rein("install", "pwsh"), `OneDrive\PowerShell`)
+	hook := p.hookCommand()
+
+	term, prompts := testterm.Start(t, p.command(`C:\pwsh\pwsh.exe`, "-NoLogo")), 0
+	// enter types a line, and an answer to each of some questions.
+	enter := func(line string, questionsAndAnswers ...string) {
+		t.Helper()
+		term.Type(line + "\r")
+		for rest := questionsAndAnswers; len(rest) > 0; rest = rest[2:] {
+			await(term, rest[0])
+			term.Type(rest[1] + "\r")
+		}
+		prompts++
+		await(term, fmt.Sprintf("ready%d>", prompts+1))
+	}
+	await(term, "ready1>")
+
+	enter("Set-Content report.TXT lost")
+	p.holds("Report.txt", "lost\r\n")
+	enter("rein undo", "Undo it?", "y")
+	p.holds("Report.txt", "report")
+
+	enter("Remove-Item -Recurse notes", "Run it?", "n")
+	p.holds(`Notes\One.md`, "one")
+	enter("Remove-Item -Recurse notes", "Run it?", "y")
+	p.lacks("Notes")
+	enter("rein undo", "Undo it?", "y")
+	p.holds(`Notes\One.md`, "one")
+	p.holds(`Notes\Two.md`, "two")
+
+	// An undo that meets a locked file fails, and works once the file is free.
+	enter("Set-Content Busy.txt lost")
+	enter(`$held = [IO.File]::OpenRead("$PWD\Busy.txt")`)
+	contains(t, p.rein("undo", "Busy.txt", "--yes"), "every copy is intact")
+	p.holds("Busy.txt", "lost\r\n")
+	enter("$held.Close()")
+	t.Log(p.rein("undo", "Busy.txt", "--yes"))
+	p.holds("Busy.txt", "busy")
+
+	// Some agents have PowerShell start their hooks.
+	p.write("hook.ps1", "Get-Content event.json | "+hook+" | Set-Content answer.json\r\n")
+	enter(`Set-ExecutionPolicy -Scope Process Bypass; .\hook.ps1`)
+	contains(t, p.run("", "cmd", "/c", "type", "answer.json"), `"deny"`)
+}
