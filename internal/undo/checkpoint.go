@@ -33,12 +33,25 @@ type snapshot struct {
 	OnlyUncommitted bool   `json:"onlyUncommitted,omitempty"`
 	Head            string `json:"head,omitempty"`
 	// Nodes holds nil for a committed file that is deleted.
-	Nodes map[Text]*Node `json:"nodes"`
+	Nodes byPath[*Node] `json:"nodes"`
 	// Stamps holds the time at which each file's inode last changed, if that was long enough ago to be relied on.
-	Stamps map[Text]int64 `json:"stamps,omitempty"`
+	Stamps byPath[int64] `json:"stamps,omitempty"`
 	// Skipped lists the folders of which the snapshot knows nothing. Nested checkouts have snapshots of their own.
 	Skipped []Text `json:"skipped,omitempty"`
 	Nested  []Text `json:"nested,omitempty"`
+}
+
+// byPath writes its keys as any other Text. In a plain map, encoding/json would unescape them and never escape them.
+type byPath[V interface{ *Node | int64 }] map[Text]V
+
+// MarshalJSON implements json.Marshaler.
+func (m byPath[V]) MarshalJSON() ([]byte, error) {
+	escaped := make(map[string]V, len(m))
+	for name, value := range m {
+		key, _ := name.MarshalText() // it cannot fail
+		escaped[string(key)] = value
+	}
+	return json.Marshal(escaped)
 }
 
 // checkpoint takes a snapshot of a folder and of each checkout in it, and returns the room that this took.

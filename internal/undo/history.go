@@ -35,8 +35,8 @@ func (h *History) outcome(e *Entry) *outcome {
 		return e.outcome
 	}
 	var open opening
-	if e.folder == "" {
-		_ = readJSON(h.now.openName(e), &open) // without its checkpoints, it still has its items
+	if e.folder == "" && readJSON(h.now.openName(e), &open) != nil {
+		open = opening{} // half a checkpoint would make old files look new; without any, it still has its items
 	}
 	open.Entry = e
 	var err error

@@ -229,6 +229,23 @@ func TestNewerWorkIsKeptAndAddedFilesStay(t *testing.T) {
 	s.holds("d/sub/x", "theirs")
 }
 
+func TestACheckpointKeepsNamesThatNeedEscapes(t *testing.T) {
+	s := newSite(t)
+	names := []string{`a\Work`, `b\n`, `c"d`, "e\nf", "g\xff", "plain"}
+	for _, name := range names {
+		s.put(name, "old")
+	}
+	id := s.kept(&Plan{Checkpoints: []Checkpoint{{Root: s.work}}})
+	for _, name := range names {
+		s.put(name, "newer")
+	}
+	s.ended()
+	s.restored(id)
+	for _, name := range names {
+		s.holds(name, "old")
+	}
+}
+
 func TestRestoreRefuses(t *testing.T) {
 	s := newSite(t)
 	s.put("d/x", "old")
