@@ -4,6 +4,7 @@ package cross
 
 import (
 	"fmt"
+	"path/filepath"
 	"testing"
 
 	"rein/internal/testterm"
@@ -14,9 +15,9 @@ func (w *windows) powershell(t *testing.T) {
 	p := w.project(t, "Shell", map[string]string{
 		"Report.txt": "report", `Notes\One.md`: "one", `Notes\Two.md`: "two", "Busy.txt": "busy",
 		"event.json": event("PreToolUse", `C:\Work\Shell`, "PowerShell", "Get-Content ~/.ssh/id_none", 1),
-		// Each prompt has a number of its own, so that one which is drawn again is not taken for the next.
-		`OneDrive\PowerShell\Microsoft.PowerShell_profile.ps1`: "$global:n = 0; function prompt { $global:n++; \"ready$global:n>\" }\r\n" +
-			"Set-PSReadLineOption -PredictionSource None\r\n",
+		// The prompt counts the lines, so that one which is drawn again is not taken for the next.
+		`OneDrive\PowerShell\Microsoft.PowerShell_profile.ps1`: "$global:n = 1; function prompt { \"ready$global:n>\" }\r\n" +
+			"Set-PSReadLineOption -PredictionSource None -AddToHistoryHandler { $global:n++; $true }\r\n",
 	})
 	must(t, p.command("reg", "add", `HKCU\Software\Microsoft\Windows\CurrentVersion\Explorer\User Shell Folders`, "/v", "Personal", "/d", p.dir+`\OneDrive`, "/f"))
 	contains(t, p.rein("install", "pwsh"), `OneDrive\PowerShell`)
@@ -26,10 +27,10 @@ func (w *windows) powershell(t *testing.T) {
 	// enter types a line, and an answer to each of some questions.
 	enter := func(line string, questionsAndAnswers ...string) {
 		t.Helper()
-		term.Type(line + "\r")
+		press(t, term, fmt.Sprintf("%s # %d\r", line, prompts)) // the history takes no line twice in a row
 		for rest := questionsAndAnswers; len(rest) > 0; rest = rest[2:] {
 			await(term, rest[0])
-			term.Type(rest[1] + "\r")
+			press(t, term, rest[1]+"\r")
 		}
 		prompts++
 		await(term, fmt.Sprintf("ready%d>", prompts+1))
@@ -54,9 +55,17 @@ func (w *windows) powershell(t *testing.T) {
 	enter(`$held = [IO.File]::OpenRead("$PWD\Busy.txt")`)
 	contains(t, p.rein("undo", "Busy.txt", "--yes"), "every copy is intact")
 	p.holds("Busy.txt", "lost\r\n")
+	if left, _ := filepath.Glob(p.file(".rein-undo-*")); len(left) > 0 {
+		t.Errorf("the undo left %v", left)
+	}
 	enter("$held.Close()")
-	t.Log(p.rein("undo", "Busy.txt", "--yes"))
+	t.Log(p.rein("undo", "BUSY.txt", "--yes"))
 	p.holds("Busy.txt", "busy")
+
+	// A file that may not even be read gets no copy, and rein says so.
+	enter(`$held = [IO.File]::Open("$PWD\Busy.txt", 'Open', 'Read', 'None')`)
+	contains(t, p.agent("PowerShell", "Remove-Item Busy.txt", func() {}), `"ask"`, "Busy.txt")
+	enter("$held.Close()")
 
 	// Some agents have PowerShell start their hooks.
 	p.write("hook.ps1", "Get-Content event.json | "+hook+" | Set-Content answer.json\r\n")

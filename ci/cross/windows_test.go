@@ -11,6 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
+	"rein/internal/testfault"
 	"rein/internal/testterm"
 )
 
@@ -38,22 +41,22 @@ func (w *windows) verdicts(t *testing.T) {
 		{"pwsh", `Remove-Item -Recurse \Work\Verdicts\notes.`, `2 files`},
 		{"pwsh", `Remove-Item NOTES\*`, `2 files`},
 		{"pwsh", `Get-ChildItem -Recurse Notes | Remove-Item`, `2 files`},
-		{"pwsh", `Remove-Item -Recurse node_modules`, `^(allow|pass)`},
-		{"pwsh", `Set-Content new.txt x`, `^allow`},
-		{"pwsh", `.\clean.PS1`, `^(ask|deny)`},
-		{"pwsh", `npm run wipe`, `^deny`},
-		{"pwsh", `just wipe`, `^deny`},
-		{"pwsh", `Get-Content .ENV`, `^(ask|deny)`},
-		{"pwsh", `Remove-Item C:\STATE\verdicts\config.yaml`, `^(ask|deny)`},
-		{"pwsh", `Remove-Item 'C:\Program Files\rein\rein-hook.exe'`, `^(ask|deny)`},
+		{"pwsh", `Remove-Item -Recurse node_modules`, `verdict +(allow|pass)`},
+		{"pwsh", `Set-Content new.txt x`, `verdict +allow`},
+		{"pwsh", `.\clean.PS1`, `verdict +(ask|deny)`},
+		{"pwsh", `npm run wipe`, `verdict +deny`},
+		{"pwsh", `just wipe`, `verdict +deny`},
+		{"pwsh", `Get-Content .ENV`, `verdict +(ask|deny)`},
+		{"pwsh", `Remove-Item C:\STATE\verdicts\config.yaml`, `verdict +(ask|deny)`},
+		{"pwsh", `Remove-Item 'C:\Program Files\rein\rein-hook.exe'`, `verdict +(ask|deny)`},
 		{"bash", `rm -rf /c/Work/Verdicts/Notes`, `2 files`},
 		{"bash", `rm -rf /c/work/verdicts/No*`, `2 files`},
 		{"bash", `cd /c/Work/Verdicts/Notes && rm -rf *`, `2 files`},
 		{"bash", `cd C:/Work/Verdicts/Notes; rm -rf *`, `2 files`},
-		{"bash", `rm -rf /c`, `^deny`},
-		{"bash", `rm -rf /usr/bin`, `^(ask|deny)`},
-		{"bash", `rm -rf /home/me/notes`, `^ask(?s:.*)only at this machine's drives`},
-		{"bash", `echo x > /tmp/scratch.txt 2>/dev/null`, `^(allow|pass)`},
+		{"bash", `rm -rf /c`, `verdict +deny`},
+		{"bash", `rm -rf /usr/bin`, `verdict +(ask|deny)`},
+		{"bash", `rm -rf /home/me/notes`, `only at this machine's drives.*\n.*\nverdict +ask`},
+		{"bash", `echo x > /tmp/scratch.txt 2>/dev/null`, `verdict +(allow|pass)`},
 	} {
 		if got := p.rein("check", "--shell", c.shell, "--actor", "agent", "--", c.line); !regexp.MustCompile(c.want).MatchString(got) {
 			t.Errorf("%s: want %s, got:\n%s", c.line, c.want, got)
@@ -131,12 +134,25 @@ func (w *windows) approve(t *testing.T) {
 		term := testterm.Start(t, p.command(programs+`\rein.exe`, "approve", id[1]))
 		await(term, "Get-Content .env")
 		await(term, "Run it?")
-		term.Type(c.keys)
+		press(t, term, c.keys)
 		await(term, c.reply)
 	}
 	if answer := call(); strings.Contains(answer, `"deny"`) {
 		t.Errorf("the approved line was refused: %s", answer)
 	}
+}
+
+// press types once Wine has made the terminal raw, which it does at the first read. Until then Enter would arrive as Ctrl-J.
+func press(t *testing.T, term *testterm.Terminal, keys string) {
+	t.Helper()
+	tty, err := os.OpenFile(testfault.ProcFile(term.Pid, "fd/0"), os.O_RDONLY|unix.O_NOCTTY, 0)
+	check(t, err)
+	defer tty.Close()
+	testterm.Eventually(t, "the terminal is raw", func() bool {
+		modes, err := unix.IoctlGetTermios(int(tty.Fd()), unix.TCGETS)
+		return err == nil && modes.Iflag&unix.ICRNL == 0
+	})
+	term.Type(keys)
 }
 
 // await waits for some words. Wine's console may draw a space as a move of the cursor.

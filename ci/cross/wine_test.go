@@ -74,7 +74,8 @@ func boot(t *testing.T) *windows {
 	}
 	build(t, "windows", "amd64", w.unix(programs), "rein/cmd/rein", "rein/cmd/rein-hook")
 	check(t, os.Symlink(filepath.Dir(testbin.Need(t, "pwsh.exe")), w.unix(`C:\pwsh`)))
-	check(t, os.Remove(filepath.Join(w.root, "prefix", "dosdevices", "z:"))) // it is this machine's root
+	z := filepath.Join(w.root, "prefix", "dosdevices", "z:") // Wine makes it this machine's root
+	check(t, errors.Join(os.Remove(z), os.Symlink(w.root, z), os.MkdirAll(filepath.Join(w.root, ".local", "share"), 0o700)))
 	return w
 }
 

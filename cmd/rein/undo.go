@@ -208,7 +208,7 @@ func (u *undoer) redoes(e *undo.Entry) bool {
 // resolvedPath returns a path as the store has it: absolute, with the symlinks of its folders resolved.
 func resolvedPath(name string) string {
 	absolute, _ := filepath.Abs(name) // in a folder that is gone, no copy is found
-	return filepath.Join(facts.NewDisk(paths.Dirs{}).Resolve(filepath.Dir(absolute)), filepath.Base(absolute))
+	return paths.Spelled(filepath.Join(facts.NewDisk(paths.Dirs{}).Resolve(filepath.Dir(absolute)), filepath.Base(absolute)))
 }
 
 func (u *undoer) planSession(c *cli.Context, args []string) (*undo.Rollback, error) {

@@ -34,3 +34,5 @@ func setTime(path string, at time.Time) error {
 	}
 	return nil
 }
+
+func removeAll(name string) error { return os.RemoveAll(name) }

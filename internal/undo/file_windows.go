@@ -58,3 +58,21 @@ func setTime(path string, at time.Time) error {
 	}
 	return os.Chtimes(path, at, at)
 }
+
+// removeAll is os.RemoveAll without the call that Wine lacks. It enters no link or junction.
+func removeAll(name string) error {
+	info, err := os.Lstat(name)
+	if absent(err) {
+		return nil
+	}
+	if err == nil && info.Mode().Type() == fs.ModeDir {
+		entries, _ := os.ReadDir(name) // if any stay, removing the folder says so
+		for _, entry := range entries {
+			err = errors.Join(err, removeAll(filepath.Join(name, entry.Name())))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return os.Remove(name)
+}

@@ -168,14 +168,14 @@ func (st *stage) folderFor(name string) (string, error) {
 				_ = os.Chmod(above, now.Mode|0o700) // if this matters, the next write says so
 			}
 			st.folders[folder] = true
-			return folder, errors.Join(os.RemoveAll(folder), os.Mkdir(folder, 0o700))
+			return folder, errors.Join(removeAll(folder), os.Mkdir(folder, 0o700))
 		}
 	}
 }
 
 func (st *stage) clear() {
 	for folder := range st.folders {
-		_ = os.RemoveAll(folder) // it holds nothing that is not also in the store or in its place
+		_ = removeAll(folder) // it holds nothing that is not also in the store or in its place
 	}
 	clear(st.folders)
 }
@@ -267,7 +267,7 @@ func (s *Step) remove() error {
 
 func (s *Step) put(staged string) error {
 	if s.Now.IsFolder() { // all that is in it has been kept
-		if err := os.RemoveAll(s.Path); err != nil {
+		if err := removeAll(s.Path); err != nil {
 			return err
 		}
 	}

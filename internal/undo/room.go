@@ -106,7 +106,7 @@ func (s *Store) Collect(ctx context.Context) error {
 	if err := s.rewriteLog(entries); err != nil {
 		return err
 	}
-	_ = os.RemoveAll(s.path("latest")) // these may name objects that are about to go
+	_ = removeAll(s.path("latest")) // these may name objects that are about to go
 	for object := range sizes {
 		if !live[object] {
 			err = errors.Join(err, os.Remove(s.objectPath(object)))
@@ -275,7 +275,7 @@ func (s *Store) Purge(ctx context.Context) error {
 	}
 	defer unlock()
 	for _, name := range []string{s.logPath(), s.path("open"), s.path("latest"), s.path("objects"), s.path("usage.json"), s.old} {
-		err = errors.Join(err, os.RemoveAll(name))
+		err = errors.Join(err, removeAll(name))
 	}
 	return err
 }

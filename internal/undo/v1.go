@@ -47,7 +47,7 @@ func (s *Store) oldEntries() []*Entry {
 func (s *Store) expireOld() (err error) {
 	for _, e := range s.oldEntries() {
 		if s.expired(e) {
-			err = errors.Join(err, os.RemoveAll(e.folder))
+			err = errors.Join(err, removeAll(e.folder))
 		}
 	}
 	return err

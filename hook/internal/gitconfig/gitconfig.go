@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rein/hook/internal/drive"
 )
 
 // Includes are followed as deep as git does, and in at most this many files.
@@ -70,7 +72,7 @@ func (c *Config) add(entry Entry, depth int) {
 	file := entry.Value
 	if strings.HasPrefix(file, "~/") {
 		file = c.Home + file[1:]
-	} else if !path.IsAbs(file) {
+	} else if file = drive.Portable(file); !path.IsAbs(file) {
 		file = path.Join(path.Dir(entry.File), file)
 	}
 	c.addFile(file, depth+1, conditional || entry.Conditional)
