@@ -124,7 +124,7 @@ func (s *Store) merge(name string, now, after, before *Node) *Node {
 	if err != nil {
 		return nil
 	}
-	defer removeAll(folder)
+	defer func() { _ = removeAll(folder) }() // it holds only copies
 	for i, n := range []*Node{now, after, before} {
 		text, err := s.Text(name, n)
 		if !n.IsFile() || err != nil || os.WriteFile(filepath.Join(folder, strconv.Itoa(i)), []byte(text), paths.FileMode) != nil {

@@ -20,8 +20,11 @@ const Windows = runtime.GOOS == "windows"
 // Reaches reports whether a portable path is on a disk of this machine. A share is only if the line is typed in it:
 // to look at another would log on to a host that the line has merely named.
 func Reaches(name, cwd string) bool {
-	if !Windows || !effects.IsWindows(name) {
-		return Windows == effects.IsWindows(name)
+	if !Windows {
+		return !effects.IsWindows(name)
+	}
+	if !effects.IsWindows(name) {
+		return false
 	}
 	volume := filepath.VolumeName(effects.Native(name))
 	return len(volume) == len("C:") || volume != "" && strings.EqualFold(volume, filepath.VolumeName(effects.Native(cwd)))
