@@ -72,3 +72,8 @@ func TestZshSurvivesAnyText(t *testing.T) {
 		}
 	}
 }
+
+func TestZshReadsAProcessSubstitutionInAnAssignment(t *testing.T) {
+	expectZsh(t, model.Deny, `x==(rm -rf ~)`, `x+==(rm -rf ~)`, `x[1]==(rm -rf ~)`, `export x==(rm -rf ~)`, `x==(rm -rf ~) ls`)
+	expectZsh(t, model.Allow, `x==(ls src)`, `(( x==(1+2) ))`)
+}

@@ -26,6 +26,9 @@ func (r *rewriter) word() bool {
 		switch {
 		case r.keep("<("), r.keep(">("), sofar == "" && r.keep("=("):
 			r.parenthesized()
+		case r.at("=(") && startsValue(sofar): // here the parser knows only <(…), which names a file too
+			r.swap("=(", "<(")
+			r.parenthesized()
 		case r.at("(") && startsArray(sofar):
 			r.array()
 		case r.at("(") && !r.at("()"):
@@ -48,6 +51,12 @@ func (r *rewriter) word() bool {
 func startsArray(word string) bool {
 	name, assigns := strings.CutSuffix(word, "=")
 	return assigns && syntax.ValidName(strings.TrimSuffix(name, "+"))
+}
+
+// startsValue reports whether a word so far is name=, name+= or name[subscript]=.
+func startsValue(word string) bool {
+	name, _, indexed := strings.Cut(word, "[")
+	return startsArray(word) || indexed && strings.HasSuffix(word, "=") && syntax.ValidName(name)
 }
 
 func (r *rewriter) array() {
