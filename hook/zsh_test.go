@@ -77,3 +77,11 @@ func TestZshReadsAProcessSubstitutionInAnAssignment(t *testing.T) {
 	expectZsh(t, model.Deny, `x==(rm -rf ~)`, `x+==(rm -rf ~)`, `x[1]==(rm -rf ~)`, `export x==(rm -rf ~)`, `x==(rm -rf ~) ls`)
 	expectZsh(t, model.Allow, `x==(ls src)`, `(( x==(1+2) ))`)
 }
+
+func TestZshFindsCodeInNumericArguments(t *testing.T) {
+	for _, use := range []string{`exit $x`, `f() { return x }; f`, `for i in 1; do break $x; done`, `shift $x`, `printf %d $x`,
+		`printf '%s %5.1f' a x+1`, `printf '%*s' x a`, `print -f %d $x`, `[ -t $x ]`, `echo ${(l:x:)y}`, `echo ${(r:x+1::0:)y}`} {
+		expectZsh(t, model.Deny, `x='a[$(rm -rf ~)]'; `+use)
+	}
+	expectZsh(t, model.Allow, `printf '%-9s 100%%' 'a[$(rm -rf ~)]'`, `print %d 'a[$(rm -rf ~)]'`, `printf %d 1+2`, `echo ${(l:3::0:)y}`)
+}

@@ -33,6 +33,11 @@ func (l *lexer) operandOfArithmetic(word model.Word) {
 
 // reevaluates lexes the code in the arguments of the builtins that take a variable's name or a callback.
 func (l *lexer) reevaluates(name string, args []model.Word) {
+	if l.zsh && takesNumbers(name, args) {
+		for _, arg := range args {
+			l.textAsArithmetic(arg.Text)
+		}
+	}
 	for i, arg := range args {
 		option := ""
 		if i > 0 {
@@ -42,6 +47,8 @@ func (l *lexer) reevaluates(name string, args []model.Word) {
 		case "printf", "test", "[":
 			if option == "-v" {
 				l.subscripts(arg)
+			} else if option == "-t" && l.zsh {
+				l.textAsArithmetic(arg.Text)
 			}
 		case "read", "unset":
 			l.subscripts(arg)

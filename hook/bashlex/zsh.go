@@ -132,6 +132,36 @@ func (l *lexer) zshBuiltin(name string, args []model.Word) (lex.Status, bool) {
 	return lex.Likely, true
 }
 
+// takesNumbers reports whether a builtin of zsh evaluates its arguments as arithmetic.
+func takesNumbers(name string, args []model.Word) bool {
+	switch name {
+	case "exit", "bye", "logout", "return", "break", "continue", "shift":
+		return true
+	case "print":
+		formats := slices.ContainsFunc(args, func(w model.Word) bool { return strings.HasPrefix(w.Text, "-") && strings.Contains(w.Text, "f") })
+		return formats && convertsNumber(joined(args))
+	}
+	return name == "printf" && convertsNumber(joined(args))
+}
+
+// convertsNumber reports whether a format has a conversion, or a width, that takes a number.
+func convertsNumber(format string) bool {
+	for _, conversion := range strings.Split(strings.ReplaceAll(format, "%%", ""), "%")[1:] {
+		if rest := strings.TrimLeft(conversion, "0123456789$#+-.' "); rest != "" && strings.IndexByte("sbqc", rest[0]) < 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// textAsArithmetic lexes the subscripts in an expression that is only text to the parser, and in the variables that it names.
+func (l *lexer) textAsArithmetic(text string) {
+	l.subscripts(model.Word{Text: text})
+	for _, name := range strings.FieldsFunc(text, func(char rune) bool { return !syntax.ValidName("_" + string(char)) }) {
+		l.operandOfArithmetic(model.Word{Text: name})
+	}
+}
+
 // printOptions follows print -v, which sets a variable, and print -P, which may run the substitutions in a prompt.
 func (l *lexer) printOptions(args []model.Word) {
 	for i, arg := range args {

@@ -267,7 +267,7 @@ func (l *lexer) applyFlags(v *value, flags string) {
 	letters := ""
 	for rest := flags; rest != ""; {
 		letter, argument := rest[0], "\n"
-		if rest = rest[1:]; strings.IndexByte("sj", letter) >= 0 {
+		if rest = rest[1:]; strings.IndexByte("sjlrI", letter) >= 0 {
 			argument, rest = delimited(rest)
 		}
 		switch letter {
@@ -275,6 +275,9 @@ func (l *lexer) applyFlags(v *value, flags string) {
 			separator = &argument
 		case 'j', 'F':
 			joiner = &argument
+		case 'l', 'r', 'I':
+			l.textAsArithmetic(argument)
+			letters += string(letter)
 		default:
 			letters += string(letter)
 		}
