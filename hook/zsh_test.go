@@ -85,3 +85,10 @@ func TestZshFindsCodeInNumericArguments(t *testing.T) {
 	}
 	expectZsh(t, model.Allow, `printf '%-9s 100%%' 'a[$(rm -rf ~)]'`, `print %d 'a[$(rm -rf ~)]'`, `printf %d 1+2`, `echo ${(l:3::0:)y}`)
 }
+
+func TestEveryWayToSetPathCounts(t *testing.T) {
+	both := []string{`read PATH <<< /tmp; ls`, `printf -v PATH /tmp; ls`, `for PATH in /tmp; do ls; done`, `(( PATH = 1 )); ls`}
+	expect(t, builtin, "pass pass", both...)
+	expectZsh(t, model.Pass, both...)
+	expectZsh(t, model.Pass, `print -v PATH /tmp; ls`, `integer PATH=1; ls`, `typeset -T PATH dirs; dirs=(/tmp); ls`)
+}

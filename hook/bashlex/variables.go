@@ -75,6 +75,9 @@ func (l *lexer) setVar(name string, words ...model.Word) {
 	if l.zsh && steersZsh(name) && len(words) > 0 {
 		l.host.Flag(core.ShellEnvironment, name)
 	}
+	if name == "PATH" || name == "HOME" { // exported already
+		l.export(name)
+	}
 	l.scope.set(key{variables, name}, binding{present: true, words: words})
 }
 
@@ -131,9 +134,6 @@ func (l *lexer) assign(node *syntax.Assign) string {
 	} else {
 		l.setVar(name, words...)
 	}
-	if name == "PATH" || name == "HOME" { // exported already
-		l.export(name)
-	}
 	return name + "=" + joined(words)
 }
 
@@ -174,7 +174,7 @@ func (l *lexer) declare(node *syntax.DeclClause) {
 			l.makeLocal(attributed(name), false)
 			l.setVar(attributed(name))
 		}
-		if variant != "export" && strings.ContainsAny(flags, "nilu") { // a reference, or a value that bash rewrites
+		if variant != "export" && strings.ContainsAny(flags, "nilu") || l.zsh && strings.Contains(flags, "T") { // a reference, or a value that the shell rewrites
 			l.setVar(name, unknownValue...)
 		}
 		command.Words = append(command.Words, model.Word{Text: text})
