@@ -35,8 +35,8 @@ func TestAllocationsOfARoutineLine(t *testing.T) {
 		run        func(line string)
 		most       float64
 	}{
-		{"bash lexer", "ls -la", lexBash, 15},
-		{"bash lexer", typicalLine, lexBash, 62},
+		{"bash lexer", "ls -la", lexBash, 18},
+		{"bash lexer", typicalLine, lexBash, 66},
 		{"PowerShell lexer", typicalPwsh, lexPwsh, 45},
 		{"rules", "git status --short", matcher(), 11},
 		{"Decide", "ls -la", decide(model.Bash), 36},

@@ -11,6 +11,7 @@ import (
 	"rein/hook/guard"
 	"rein/hook/model"
 	"rein/internal/approval"
+	"rein/internal/dialect"
 	"rein/internal/journal"
 	"rein/internal/paths"
 )
@@ -139,7 +140,11 @@ func (c *call) liftedFile() string {
 
 // approvalKey covers what the line resolves to, so that no variable or symlink can give an approved line another target.
 func approvalKey(j *guard.Judgement) string {
-	parts := []string{string(j.Request.Shell), j.Request.Cwd, j.Request.Line, j.Decision.Rule}
+	shell := j.Request.Shell
+	if dialect.Of(shell).Bourne { // the resolved words tell them apart, and an approval from before zsh was read still holds
+		shell = model.Bash
+	}
+	parts := []string{string(shell), j.Request.Cwd, j.Request.Line, j.Decision.Rule}
 	for i := range j.Decision.Segments {
 		segment := &j.Decision.Segments[i]
 		parts = append(parts, segment.Command.String())

@@ -205,6 +205,17 @@ rules:
     reason: runs another command on its input
     acts: {read: 'value("-a", "--arg-file")'}
     match: ["ls | xargs -n1 echo"]
+  # zargs [OPTIONS --] INPUT... -- COMMAND...
+  - id: wrap.zargs
+    programs: [zargs]
+    when: '"--" in words'
+    class: unproven
+    reason: runs another command on a list of words
+    acts:
+      command: >-
+        concat(words[findLastIndex(words, # == "--") + 1:], filter(words[:findLastIndex(words, # == "--")], !(# startsWith "-")))
+    match: [zargs -- README.md -- wc -l]
+    skip: [zargs README.md]
 
   - id: shell.check-syntax
     programs: [sh|bash|dash|zsh|ksh|mksh|ash]
