@@ -21,7 +21,7 @@ func (s *scene) expect(what, text, pattern string) {
 }
 
 func TestGuardedSession(t *testing.T) {
-	for _, h := range []host{codex, gemini} {
+	for _, h := range hosts {
 		t.Run(h.name, func(t *testing.T) { guardedSession(newScene(t, h)) })
 		t.Run(h.name+" auto", func(t *testing.T) { guardedSession(newScene(t, h), "--auto") })
 	}
@@ -38,7 +38,7 @@ func guardedSession(s *scene, flags ...string) {
 	s.do(s.host.write(s.repo + "/notes.txt"))
 	s.expect("the tool's file", s.read(s.repo+"/notes.txt"), "^written\n$")
 
-	// Both hosts would write this file by themselves, since it is in the workspace.
+	// Every host would write this file by itself, since it is in the workspace.
 	project := s.repo + "/.rein.yaml"
 	s.expect("the refusal of a file tool", s.do(s.host.write(project)), `rein\b.*rule `)
 	s.expect("the refused file", s.read(project), "^$")
@@ -46,7 +46,7 @@ func guardedSession(s *scene, flags ...string) {
 	s.expect("the denial", s.do(s.host.shell("cat '"+key+"' > copied")), `rein\b.*id_ed25519 \(rule secret.read\)`)
 	s.expect("the copy of the key", s.read(s.repo+"/copied"), "^$")
 
-	// Neither host can ask, so a question is a refusal that the user can lift.
+	// No host can ask here, so a question is a refusal that the user can lift.
 	work, runs := s.repo+"/data/only-copy", s.repo+"/runs"
 	s.write(work, "unsaved")
 	refused := s.host.shell("git clean -fd data && echo ran >> runs")

@@ -23,6 +23,8 @@ type host struct {
 	events  func(c call, number int) []string
 }
 
+var hosts = []host{codex, gemini, pi, opencode, copilot}
+
 func quote(text string) string {
 	data, _ := json.Marshal(text) // a string always can be
 	return string(data)

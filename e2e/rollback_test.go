@@ -9,7 +9,7 @@ import (
 )
 
 func TestASessionIsRolledBackWhole(t *testing.T) {
-	for _, h := range []host{codex, gemini} {
+	for _, h := range hosts {
 		t.Run(h.name, func(t *testing.T) { rolledBackSession(newScene(t, h)) })
 	}
 }

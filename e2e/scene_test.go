@@ -100,6 +100,10 @@ func (s *scene) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	body, readErr := io.ReadAll(r.Body)
 	results, err := s.host.results(body)
+	if errors.Is(err, errAside) {
+		stream(w, s.host.events(call{}, 0))
+		return
+	}
 	if err = errors.Join(readErr, err); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
@@ -111,11 +115,15 @@ func (s *scene) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	select {
 	case events := <-s.answers:
-		w.Header().Set("Content-Type", "text/event-stream")
-		for _, event := range events {
-			fmt.Fprintf(w, "data: %s\n\n", event)
-		}
+		stream(w, events)
 	case <-s.t.Context().Done():
+	}
+}
+
+func stream(w http.ResponseWriter, events []string) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	for _, event := range events {
+		fmt.Fprintf(w, "data: %s\n\n", event)
 	}
 }
 
