@@ -3,7 +3,7 @@
 //	rein-hook resident PID ID           serves the shell PID over FIFOs, for as long as it lives
 //	rein-hook judge                     answers the requests on standard input
 //	rein-hook ask                       the same, and puts questions on the terminal
-//	rein-hook agent [--guard-only]      answers one event of a coding agent's host
+//	rein-hook agent [FLAGS]             answers one event of a coding agent's host: --host NAME, --guard-only
 //	rein-hook run CONFIG STATE ID LINE  succeeds if a shell under `rein run` may run LINE
 //
 // The packages hook/shim and hook/agent describe the requests.
@@ -32,8 +32,10 @@ func dispatch(args []string) error {
 	dirs := paths.Find()
 	journal.OnNewDay = func() { startRotation(dirs) }
 	switch {
-	case len(args) == 1 && args[0] == "agent", len(args) == 2 && args[0] == "agent" && args[1] == "--guard-only":
-		return agent.Handle(os.Stdin, os.Stdout, dirs, agent.Options{GuardOnly: len(args) == 2})
+	case len(args) > 0 && args[0] == "agent":
+		if options, ok := agentOptions(args[1:]); ok {
+			return agent.Handle(os.Stdin, os.Stdout, dirs, options)
+		}
 	case len(args) == 5 && args[0] == "run":
 		// The program may have given its shell another HOME, which must not mean another policy.
 		dirs.Config, dirs.State = args[1], args[2]
@@ -46,6 +48,20 @@ func dispatch(args []string) error {
 		}
 	}
 	return named(errors.New("this program is run by rein's shims; try `rein help`"))
+}
+
+func agentOptions(args []string) (options agent.Options, ok bool) {
+	for ; len(args) > 0; args = args[1:] {
+		switch {
+		case args[0] == "--guard-only":
+			options.GuardOnly = true
+		case args[0] == "--host" && len(args) > 1:
+			options.Host, args = args[1], args[1:]
+		default:
+			return options, false
+		}
+	}
+	return options, true
 }
 
 // named says whose error it is. A refusal does so itself.

@@ -61,7 +61,7 @@ func (c *checkup) agents(dirs paths.Dirs, agents []agentState) {
 			absent = append(absent, name)
 		}
 		if a.last.Unrecorded {
-			c.unrecorded(dirs, a.target.Name)
+			c.unrecorded(dirs, a.target)
 		}
 	}
 	if len(absent) > 0 {
@@ -84,23 +84,23 @@ func (c *checkup) installedAgent(dirs paths.Dirs, a agentState) {
 		c.problem("%s: %s", name, obstacle)
 	case len(a.hook.Missing) > 0:
 		c.problem("%s: the hook is missing from %s; run `%s`", name, strings.Join(a.hook.Missing, ", "), again)
-	case a.last.At.IsZero() && a.target.Silent != "":
+	case a.last.At.IsZero() && a.target.Host.Silent != "":
 		c.problem("%s: installed (%s), but no call of the hook is known", name, mode)
-		c.advise(a.target.Silent)
+		c.advise(a.target.Host.Silent)
 	case a.last.At.IsZero():
 		c.line("warning", "%s: installed (%s), but it has never called the hook; start it anew, and look again", name, mode)
-	case a.target.Silent != "" && a.last.At.Before(a.hook.Changed):
+	case a.target.Host.Silent != "" && a.last.At.Before(a.hook.Changed):
 		c.line("warning", "%s: installed (%s), but it last called at %s, before its hooks changed", name, mode, a.calledAt())
-		c.advise(a.target.Silent)
+		c.advise(a.target.Host.Silent)
 	default:
 		c.line("ok", "%s: installed (%s); it last called at %s", name, mode, a.calledAt())
 	}
 }
 
-func (c *checkup) unrecorded(dirs paths.Dirs, name string) {
-	c.problem("%s: its last call was judged, but the hook could not write the journal in %s", name, dirs.State)
-	if name == "dsh" {
-		c.advise(install.DSHSandbox)
+func (c *checkup) unrecorded(dirs paths.Dirs, target install.Target) {
+	c.problem("%s: its last call was judged, but the hook could not write the journal in %s", target.Name, dirs.State)
+	if target.Host.Unrecorded != "" {
+		c.advise(target.Host.Unrecorded)
 	}
 }
 

@@ -46,7 +46,7 @@ func installIn(c *cli.Context, target install.Target) error {
 	if err := applyChange(c, change, "already loads rein", next); err != nil {
 		return err
 	}
-	if change.Old == change.New && (target.Silent != "" || target.Gap(home) != "") {
+	if change.Old == change.New && (target.Host.Silent != "" || target.Gap(home) != "") {
 		fmt.Fprintln(c.App.Writer, next)
 	}
 	if obstacle := target.Obstacle(home); obstacle != "" {

@@ -1,6 +1,7 @@
 // Package agent is the hook that a coding agent's host calls: one event on standard input, one reply on standard output.
 //
-// Each host has a file that reads its payloads into an event and words the reply. The rest knows no dialect:
+// Each host has a file with its adapter, which reads its payloads into an event and words the reply.
+// The rest knows no dialect:
 //
 //	payload → event → the rules → a human's approval, or the review → the copy for undo → the journal → reply
 //
@@ -31,6 +32,8 @@ const (
 type Options struct {
 	// GuardOnly turns allow into pass, so that the host's own prompts stay as they are.
 	GuardOnly bool
+	// Host names the host whose settings hold the hook. If it is empty, the host is told from the event.
+	Host string
 }
 
 // Handle answers one event. An error is the refusal of a call that could not be judged. The caller prints it on
@@ -40,7 +43,7 @@ func Handle(in io.Reader, out io.Writer, dirs paths.Dirs, options Options) error
 }
 
 func handleWithin(limit time.Duration, in io.Reader, out io.Writer, dirs paths.Dirs, options Options) error {
-	var input inbox
+	input := inbox{host: options.Host}
 	deadline := time.Now().Add(reviewTime)
 	reply, err := watch(limit, func() (string, error) {
 		e, err := input.read(in)

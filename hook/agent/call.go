@@ -99,7 +99,7 @@ func (s *session) judge(e *event) *call {
 	c.judged = c.guard.Judge(sent)
 	c.guard.StoreIndex()
 	s.notices = c.judged.Notices
-	if e.host == "codex" && e.tool == "Bash" && e.twin != "" {
+	if e.twinIsPatch && e.twin != "" {
 		if steps := patchedBy(&c.judged.Decision); len(steps) > 0 {
 			e.twin += patchKey(steps)
 		} else {

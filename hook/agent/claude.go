@@ -1,14 +1,47 @@
 package agent
 
-import "rein/hook/model"
+import (
+	"os"
+	"os/exec"
+	"path"
+	"runtime"
+	"strings"
+
+	"rein/hook/model"
+	"rein/internal/dialect"
+	"rein/internal/hosts"
+)
+
+func init() {
+	register(&adapter{
+		Settings: hosts.Settings{
+			Name: "claude", Title: "Claude Code",
+			File: ".claude/settings.json", MovedBy: hosts.Mover{Variable: "CLAUDE_CONFIG_DIR", Usual: ".claude"}, Project: ".claude/settings.json",
+			Hooks: &hosts.HookFile{
+				Events: []string{"PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "Stop", "StopFailure", "SessionStart", "SessionEnd"},
+				Entry:  claudeEntry,
+			},
+			Installed:   "Start Claude Code anew; `/hooks` there lists rein. After its first tool call, run `rein doctor`.",
+			Uninstalled: hosts.SessionsKeepIt,
+		},
+		detect: isClaude, read: readClaude, reply: claudeReply, shell: claudeShell, lends: true, showsMessages: true,
+	})
+}
+
+func claudeEntry(event, command string) hosts.Entry {
+	return hosts.Group(event, hosts.Entry{Command: command, Timeout: timeoutSeconds})
+}
+
+// isClaude is asked last.
+func isClaude(*event, object) bool { return true }
 
 func readClaude(e *event, payload object) {
-	e.host, e.kind, e.reply = "claude", claudeKind(e.name), claudeReply
+	e.kind = claudeKind(e.name)
 	// What becomes of an ask in the modes that show no prompts is not documented.
 	mode := payload.text("permission_mode")
 	e.canAsk = mode != "dontAsk" && mode != "bypassPermissions"
 	input := payload.object("tool_input")
-	e.action = claudeAction(e.tool, input)
+	e.action = claudeAction(e, input)
 	e.took = milliseconds(payload["duration_ms"])
 	e.unproven = decode[bool](input["dangerouslyDisableSandbox"]) || len(input.texts("allowed_domains")) > 0
 	switch e.name {
@@ -47,13 +80,13 @@ func claudeKind(name string) kind {
 	return ignored
 }
 
-func claudeAction(tool string, input object) action {
-	switch tool {
+func claudeAction(e *event, input object) action {
+	switch e.tool {
 	case "Bash":
-		return shellAction(claudeShell(), input)
+		return shellAction(e.from.shell(), input)
 	case "Monitor":
 		if input.has("command") {
-			return shellAction(claudeShell(), input)
+			return shellAction(e.from.shell(), input)
 		}
 	case "PowerShell":
 		return shellAction(model.Pwsh, input)
@@ -83,4 +116,18 @@ func claudeReply(r ruling) string {
 	}
 	return `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"` + string(r.Verdict) +
 		`","permissionDecisionReason":` + quote(r.Reason) + `}}`
+}
+
+// claudeShell is the language of Claude Code's Bash tool, which runs bash or zsh and no other shell.
+func claudeShell() model.Shell {
+	for _, name := range [...]string{"CLAUDE_CODE_SHELL", "SHELL"} {
+		program := os.Getenv(name)
+		if shell := dialect.OfProgram(program).Shell; shell != "" && strings.Contains(path.Base(program), string(shell)) && dialect.Of(shell).Bourne {
+			return shell
+		}
+	}
+	if _, err := exec.LookPath("zsh"); err == nil && runtime.GOOS != "windows" {
+		return model.Zsh
+	}
+	return model.Bash
 }

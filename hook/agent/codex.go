@@ -7,27 +7,58 @@ import (
 
 	"rein/hook/internal/patch"
 	"rein/hook/model"
+	"rein/internal/hosts"
 )
 
+// codexEndSeconds is the most that Codex grants a hook at a session's end.
+const codexEndSeconds = 3
+
+func init() {
+	register(&adapter{
+		Settings: hosts.Settings{
+			Name: "codex", Title: "Codex",
+			File: ".codex/hooks.json", MovedBy: hosts.Mover{Variable: "CODEX_HOME", Usual: ".codex"}, Project: ".codex/hooks.json",
+			Hooks: &hosts.HookFile{
+				Events: []string{"PreToolUse", "PermissionRequest", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd"},
+				Entry:  codexEntry,
+			},
+			Installed: "One step remains: start Codex, enter /hooks, and trust rein's hooks.\n" +
+				"Until then Codex skips them without a word, and it does so again after each change to them.\n" +
+				"After its first tool call, run `rein doctor`.",
+			Uninstalled: hosts.SessionsKeepIt,
+			RejectsBOM:  true,
+			Silent:      "Codex probably does not trust the hook, and skips it without a word: start Codex, enter /hooks, and trust it.",
+		},
+		detect: isCodex, read: readCodex, reply: codexReply, shell: loginShell, showsMessages: true,
+	})
+}
+
+func codexEntry(event, command string) hosts.Entry {
+	if event == "SessionEnd" {
+		return hosts.Group(event, hosts.Entry{Command: command, Timeout: codexEndSeconds})
+	}
+	return claudeEntry(event, command)
+}
+
 // isCodex knows a session's events, which have no turn_id, by their transcript.
-func isCodex(payload object) bool {
+func isCodex(_ *event, payload object) bool {
 	return payload.has("turn_id") && !payload.has("prompt_id") || string(payload["transcript_path"]) == "null" ||
 		strings.HasPrefix(filepath.Base(payload.text("transcript_path")), "rollout-")
 }
 
 func readCodex(e *event, payload object) {
-	e.host, e.kind, e.reply = "codex", claudeKind(e.name), codexReply
+	e.kind = claudeKind(e.name)
 	if root := payload.text("workspace_cwd"); filepath.IsAbs(root) {
 		e.root = root
 	}
 	input := payload.object("tool_input")
-	e.action = codexAction(e.tool, input)
+	e.action = codexAction(e, input)
 	e.unproven = decode[bool](payload["tool_target_is_remote"])
 	switch e.name {
 	case "PreToolUse":
 		// A patch that is sent through the shell comes again as a child of that call.
 		if e.tool == "apply_patch" && payload.has("parent_tool_use_id") || e.tool == "Bash" && strings.Contains(e.line, "*** Begin Patch") {
-			e.twin = cmp.Or(payload.text("parent_tool_use_id"), e.call)
+			e.twin, e.twinIsPatch = cmp.Or(payload.text("parent_tool_use_id"), e.call), e.tool == "Bash"
 		}
 		if e.tool == "apply_patch" && e.twin != "" {
 			e.twin += patchKey(patch.Steps(input.text("command"), e.cwd))
@@ -47,10 +78,10 @@ func readCodex(e *event, payload object) {
 	}
 }
 
-func codexAction(tool string, input object) action {
-	switch tool {
+func codexAction(e *event, input object) action {
+	switch e.tool {
 	case "Bash":
-		return shellAction(loginShell(), input)
+		return shellAction(e.from.shell(), input)
 	case "apply_patch":
 		if input.text("command") == "" {
 			return lacks("command")

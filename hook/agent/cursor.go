@@ -6,7 +6,36 @@ import (
 	"slices"
 
 	"rein/hook/model"
+	"rein/internal/hosts"
 )
+
+func init() {
+	register(&adapter{
+		Settings: hosts.Settings{
+			Name: "cursor", Title: "Cursor", File: ".cursor/hooks.json", Project: ".cursor/hooks.json",
+			Hooks: &hosts.HookFile{
+				Events: []string{
+					"preToolUse", "beforeShellExecution", "postToolUse", "postToolUseFailure",
+					"beforeSubmitPrompt", "stop", "sessionStart", "sessionEnd",
+				},
+				Entry: cursorEntry, Versioned: true,
+			},
+			Installed: "Start Cursor anew. It ignores the whole file if that is a symbolic link, or if any entry in it is malformed.\n" +
+				"After its first tool call, run `rein doctor`.",
+			Uninstalled:  hosts.SessionsKeepIt,
+			IgnoresLinks: true,
+		},
+		detect: isCursor, read: readCursor, reply: cursorReply, shell: loginShell, plansOnce: true,
+	})
+}
+
+func cursorEntry(event, command string) hosts.Entry {
+	hook := hosts.Entry{Command: command, Timeout: timeoutSeconds}
+	if event == "preToolUse" { // a shell call is left to beforeShellExecution, which can ask
+		hook.Matcher = "^(Read|Write|Delete|Grep|List)$"
+	}
+	return hook
+}
 
 func isCursor(e *event, payload object) bool {
 	return payload.has("cursor_version") || e.name == "preToolUse" || e.name == "beforeShellExecution" ||
@@ -14,7 +43,6 @@ func isCursor(e *event, payload object) bool {
 }
 
 func readCursor(e *event, payload object) {
-	e.host, e.reply = "cursor", cursorReply
 	e.session = cmp.Or(payload.text("conversation_id"), e.session)
 	if roots := payload.texts("workspace_roots"); len(roots) > 0 && filepath.IsAbs(roots[0]) {
 		e.root, e.cwd = roots[0], roots[0]
@@ -25,7 +53,7 @@ func readCursor(e *event, payload object) {
 		e.tool, input = "Shell", object{"command": payload["command"]}
 		e.canAsk = true // on preToolUse an ask is not enforced
 	}
-	if e.action = cursorAction(e.tool, input); e.tool == "Shell" {
+	if e.action = cursorAction(e, input); e.tool == "Shell" {
 		e.enter(cmp.Or(input.text("working_directory"), input.text("cwd")))
 		e.twin = payload.text("generation_id") + "\x00" + e.cwd + "\x00" + e.line
 	}
@@ -51,10 +79,10 @@ func readCursor(e *event, payload object) {
 	}
 }
 
-func cursorAction(tool string, input object) action {
-	switch tool {
+func cursorAction(e *event, input object) action {
+	switch e.tool {
 	case "Shell":
-		return shellAction(loginShell(), input)
+		return shellAction(e.from.shell(), input)
 	case "Read":
 		return fileAction(model.ReadFile, input, "file_path")
 	case "Write":

@@ -5,7 +5,30 @@ import (
 	"strings"
 
 	"rein/hook/model"
+	"rein/internal/hosts"
 )
+
+const dshSandbox = "In DSH's sandbox rein still guards, but its calls are missing from `rein log`.\n" +
+	"To record them, start DSH with DSH_PERMISSION_MODE=danger-full-access, which also turns off its tools' sandbox and its prompts."
+
+func init() {
+	register(&adapter{
+		Settings: hosts.Settings{
+			Name: "dsh", Title: "DSH", File: ".dsh/rein-hooks.json", MovedBy: hosts.Mover{Variable: "DSH_HOME", Usual: ".dsh"},
+			Hooks: &hosts.HookFile{Events: []string{"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart"}, Entry: claudeEntry},
+			Installed: "DSH reads this file only through its bridge for Claude Code's hooks. For each profile that you use:\n" +
+				"  1. run: dsh plugin --profile NAME add @deepseek-ai/dsh-hooks-claude-code\n" +
+				"  2. add this line to profiles/NAME/cordis.patch.yml, in DSH's folder (in place of a lone []):\n" +
+				"     - insert: [{id: rein, name: '@deepseek-ai/dsh-hooks-claude-code', config: {configPath: " + hosts.FileMark + "}}]\n" +
+				"DSH's sandbox lets rein guard, but may keep it from writing its journal. After the first tool call, run `rein doctor`.",
+			Uninstalled: "Take the line with `id: rein` out of each profile's cordis.patch.yml, if you added it.",
+			Silent: "Either DSH does not load its bridge for hooks (`rein install dsh` says how to add it),\n" +
+				"or its sandbox keeps the hook from leaving any trace. To tell which, ask it to read ~/.ssh/id_none: rein refuses that.\n" + dshSandbox,
+			Unrecorded: dshSandbox,
+		},
+		detect: isDSH, read: readDSH, reply: claudeReply, shell: bashShell,
+	})
+}
 
 // isDSH tells DSH's bridge from the Claude Code that it imitates.
 func isDSH(e *event, payload object) bool {
@@ -20,9 +43,9 @@ func isDSH(e *event, payload object) bool {
 }
 
 func readDSH(e *event, payload object) {
-	e.host, e.kind, e.reply, e.canAsk = "dsh", claudeKind(e.name), claudeReply, true
+	e.kind, e.canAsk = claudeKind(e.name), true
 	input := payload.object("tool_input")
-	e.action = dshAction(e.tool, input)
+	e.action = dshAction(e, input)
 	e.escalates = input.text("sandbox_permissions") != ""
 	if e.tool == "bash" || e.tool == "pwsh" {
 		e.enter(input.text("workdir"))
@@ -43,10 +66,10 @@ func readDSH(e *event, payload object) {
 	}
 }
 
-func dshAction(tool string, input object) action {
-	switch tool {
+func dshAction(e *event, input object) action {
+	switch e.tool {
 	case "bash":
-		return shellAction(model.Bash, input)
+		return shellAction(e.from.shell(), input)
 	case "pwsh":
 		return shellAction(model.Pwsh, input)
 	case "read", "read_image":

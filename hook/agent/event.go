@@ -40,6 +40,8 @@ type event struct {
 	// root is the session's folder, and cwd the call's. Each is absolute or empty.
 	root, cwd string
 	subagent  bool
+	// from is the host. It is nil under `rein run`.
+	from *adapter
 	// reply words a ruling in the host's dialect.
 	reply func(ruling) string
 
@@ -54,6 +56,8 @@ type event struct {
 	escalates bool
 	// twin is the same for two events that a host sends for one call. It is empty if there is only one.
 	twin string
+	// twinIsPatch says that the other event is the patch which this shell line applies.
+	twinIsPatch bool
 
 	fate    fate
 	failed  bool
@@ -69,8 +73,8 @@ type ruling struct {
 	Reason  string
 }
 
-// readEvent tells the dialect from the payload, because Cursor and DSH also run hooks that were written for Claude Code.
-func readEvent(payload object) *event {
+// readEvent reads a payload in its host's dialect. named is the value of --host.
+func readEvent(named string, payload object) *event {
 	e := &event{
 		name: payload.text("hook_event_name"), session: payload.text("session_id"), model: payload.text("model"),
 		call: payload.text("tool_use_id"), tool: payload.text("tool_name"), subagent: payload.text("agent_id") != "",
@@ -78,18 +82,9 @@ func readEvent(payload object) *event {
 	}
 	e.enter(payload.text("cwd"))
 	e.root = e.cwd
-	switch {
-	case isCursor(e, payload):
-		readCursor(e, payload)
-	case isGemini(e, payload):
-		readGemini(e, payload)
-	case isCodex(payload):
-		readCodex(e, payload)
-	case isDSH(e, payload):
-		readDSH(e, payload)
-	default:
-		readClaude(e, payload)
-	}
+	e.from = adapterFor(named, e, payload)
+	e.host, e.reply = e.from.Name, e.from.reply
+	e.from.read(e, payload)
 	if e.tool != "" && e.action == (action{}) {
 		e.action = action{shell: model.Tool, line: toolcall.Line(cmp.Or(mcpName(payload), e.tool), payload["tool_input"])}
 	}

@@ -5,7 +5,29 @@ import (
 	"slices"
 
 	"rein/hook/model"
+	"rein/internal/hosts"
 )
+
+func init() {
+	register(&adapter{
+		Settings: hosts.Settings{
+			Name: "gemini", Title: "Gemini CLI",
+			File: ".gemini/settings.json", MovedBy: hosts.Mover{Variable: "GEMINI_CLI_HOME"}, Project: ".gemini/settings.json",
+			Hooks: &hosts.HookFile{
+				Events: []string{"BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent", "SessionStart", "SessionEnd"},
+				Entry:  geminiEntry, Comments: true,
+			},
+			Installed:   "Start Gemini CLI anew, in a folder that it trusts. After its first tool call, run `rein doctor`.",
+			Uninstalled: hosts.SessionsKeepIt,
+			RejectsBOM:  true,
+		},
+		detect: isGemini, read: readGemini, reply: geminiReply, shell: systemShell, showsMessages: true,
+	})
+}
+
+func geminiEntry(event, command string) hosts.Entry {
+	return hosts.Group(event, hosts.Entry{Name: "rein", Command: command, Timeout: Timeout.Milliseconds()})
+}
 
 func isGemini(e *event, payload object) bool {
 	switch e.name {
@@ -18,10 +40,9 @@ func isGemini(e *event, payload object) bool {
 }
 
 func readGemini(e *event, payload object) {
-	e.host, e.reply = "gemini", geminiReply
 	input := payload.object("tool_input")
 	if !payload.has("mcp_context") {
-		e.action = geminiAction(e.tool, input)
+		e.action = geminiAction(e, input)
 	}
 	if e.tool == "run_shell_command" {
 		e.enter(input.text("dir_path"))
@@ -54,10 +75,10 @@ func mcpName(payload object) string {
 	return "mcp__" + mcp.text("server_name") + "__" + mcp.text("tool_name")
 }
 
-func geminiAction(tool string, input object) action {
-	switch tool {
+func geminiAction(e *event, input object) action {
+	switch e.tool {
 	case "run_shell_command":
-		return shellAction(systemShell(), input)
+		return shellAction(e.from.shell(), input)
 	case "read_file":
 		return fileAction(model.ReadFile, input, "file_path")
 	case "read_many_files":

@@ -17,7 +17,7 @@ const maxNotices = 4
 // replyWithNotices words a ruling, and tells the user what is wrong with the configuration, once in a session.
 // A host that shows no message of a hook's gets the text with its first ask or refusal.
 func (s *session) replyWithNotices(e *event, r ruling) string {
-	showsMessages := e.host == "claude" || e.host == "codex" || e.host == "gemini"
+	showsMessages := e.from.showsMessages
 	if len(s.notices) == 0 || e.kind != beforeTool || !showsMessages && !r.Verdict.Stops() || !s.firstTelling() {
 		return e.reply(r)
 	}

@@ -38,6 +38,7 @@ func (o object) texts(key string) []string {
 
 // inbox holds what has come of an event, where the watchdog can see it too.
 type inbox struct {
+	host string // the value of --host
 	mu   sync.Mutex
 	data []byte
 }
@@ -73,14 +74,14 @@ func (b *inbox) read(in io.Reader) (*event, error) {
 	if payload.text("hook_event_name") == "" {
 		return nil, errors.New("the event has no hook_event_name")
 	}
-	return readEvent(payload), nil
+	return readEvent(b.host, payload), nil
 }
 
 // mayPrecedeTool reports whether a tool may be waiting on the event, as far as that can be read.
 func (b *inbox) mayPrecedeTool() bool {
 	payload := salvage(b.bytes())
 	if payload.text("hook_event_name") != "" {
-		kind := readEvent(payload).kind
+		kind := readEvent(b.host, payload).kind
 		return kind == beforeTool || kind == permissionRequest
 	}
 	return payload.has("tool_name") || payload.has("tool_input") || payload.has("command") ||

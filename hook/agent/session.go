@@ -111,9 +111,9 @@ func (s *session) record(r *journal.Record) bool {
 	return recorded
 }
 
-// recallPlan keeps Cursor's plan mode for the session, since only its first event tells of it.
+// recallPlan keeps plan mode for the session, where only its first event tells of it.
 func (s *session) recallPlan(e *event) {
-	if e.host != "cursor" || s.folder == "" {
+	if !e.from.plansOnce || s.folder == "" {
 		return
 	}
 	marker := filepath.Join(s.folder, "plan")

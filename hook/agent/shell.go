@@ -2,16 +2,16 @@ package agent
 
 import (
 	"os"
-	"os/exec"
-	"path"
 	"runtime"
-	"strings"
 
 	"rein/hook/model"
 	"rein/internal/dialect"
 )
 
 // No host's event names the shell that will run a command. The hook has the host's environment, so it makes the same choice.
+
+// bashShell is the language of a tool that runs bash everywhere.
+func bashShell() model.Shell { return model.Bash }
 
 // systemShell is the language of a tool that runs bash, or PowerShell on Windows.
 func systemShell() model.Shell {
@@ -31,18 +31,4 @@ func loginShell() model.Shell {
 		return model.Zsh
 	}
 	return systemShell()
-}
-
-// claudeShell is the language of Claude Code's Bash tool, which runs bash or zsh and no other shell.
-func claudeShell() model.Shell {
-	for _, name := range [...]string{"CLAUDE_CODE_SHELL", "SHELL"} {
-		program := os.Getenv(name)
-		if shell := dialect.OfProgram(program).Shell; shell != "" && strings.Contains(path.Base(program), string(shell)) && dialect.Of(shell).Bourne {
-			return shell
-		}
-	}
-	if _, err := exec.LookPath("zsh"); err == nil && runtime.GOOS != "windows" {
-		return model.Zsh
-	}
-	return model.Bash
 }

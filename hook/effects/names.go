@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rein/hook/model"
+	"rein/internal/hosts"
 )
 
 // The tables of sensitive names. An entry with a slash matches the end of a path, and one of a folder all beneath it.
@@ -15,13 +16,13 @@ var (
 		"reviewer.key",
 		"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk", "key4.db", "logins.json", "Login Data",
 	}
-	secretPaths = []string{
+	secretPaths = hosts.Join(func(h *hosts.Host) []string { return h.Secrets },
 		"/.docker/config.json", "/.config/gh/hosts.yml", "/.config/hub", "/.config/git/credentials", "/.config/rclone/rclone.conf",
 		"/.config/containers/auth.json", "/.config/glab-cli/config.yml", "/.config/doctl/config.yaml", "/.config/sops/age/keys.txt",
 		"/.cargo/credentials", "/.cargo/credentials.toml", "/.gem/credentials", "/.terraform.d/credentials.tfrc.json",
-		"/.pulumi/credentials.json", "/.claude/.credentials.json", "/.codex/auth.json", "/.gemini/oauth_creds.json",
+		"/.pulumi/credentials.json",
 		"/.cache/huggingface/token", "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/master.passwd", "/etc/kubernetes/admin.conf",
-	}
+	)
 	secretFolders = []string{
 		"/.ssh", "/.gnupg", "/.aws", "/.azure", "/.kube", "/.config/gcloud", "/.password-store", "/.local/share/keyrings",
 		"/Library/Keychains", "/etc/ssl/private", "/run/secrets",
@@ -34,18 +35,13 @@ var (
 		".gitconfig", ".npmrc", ".mcp.json", ".claude.json", ".profile", ".zshrc", ".zshenv", ".zprofile", ".zlogin", ".zlogout",
 		".kshrc", ".cshrc", ".tcshrc", ".inputrc", ".pam_environment", ".xprofile", ".bashrc", ".bash_profile",
 	}
-	settingsPaths = []string{
-		"/.git/config", "/.config/git/config", "/.claude/settings.json", "/.claude/settings.local.json", "/.codex/config.toml",
-		"/.codex/hooks.json", "/.gemini/settings.json", "/.cursor/hooks.json", "/.cursor/mcp.json", "/.cursor/cli-config.json",
-		"/.cursor/permissions.json", "/.cursor/sandbox.json", "/.cursor/cli.json",
-	}
-	settingsFolders = []string{
-		"/.git/hooks", "/.cursor/hooks", "/.gemini/hooks", "/.codex/hooks", "/.claude/plugins", "/.claude/hooks", "/.codex/rules", "/.gemini/policies", "/.dsh", "/.config/fish", "/.config/powershell",
-		"/.config/autostart", "/.config/systemd", "/Library/LaunchAgents",
+	settingsPaths   = hosts.Join(func(h *hosts.Host) []string { return h.Files }, "/.git/config", "/.config/git/config")
+	settingsFolders = hosts.Join(func(h *hosts.Host) []string { return h.Trees },
+		"/.git/hooks", "/.config/fish", "/.config/powershell", "/.config/autostart", "/.config/systemd", "/Library/LaunchAgents",
 		"/documents/powershell", "/documents/windowspowershell", "/start menu/programs/startup", "/windows/currentversion/run",
 		"/windows/currentversion/runonce",
-	}
-	agentFolders = []string{".claude", ".codex", ".gemini", ".cursor"}
+	)
+	agentFolders = hosts.Join(func(h *hosts.Host) []string { return []string{"/" + h.Folder} })
 
 	exampleWords = []string{"example", "sample", "template", "tmpl", "dist", "defaults", "schema"}
 )
@@ -116,7 +112,7 @@ func isKeyFile(name, base string) bool {
 func isProtected(name string, glob bool) bool {
 	base := path.Base(name)
 	return strings.HasPrefix(base, ".bash") || IsEnvFile(base) || listed(base, settingsFiles, glob) ||
-		listed(base, secretFiles, glob) || slices.Contains(agentFolders, base) ||
+		listed(base, secretFiles, glob) || endsWith(name, agentFolders) ||
 		endsWith(name, settingsPaths) || endsWith(name, secretPaths) && !isSystem(name) ||
 		beneath(name, settingsFolders) && !strings.HasSuffix(base, ".sample") || beneath(name, secretFolders)
 }
@@ -184,7 +180,7 @@ func (m *Map) Steers(effect *model.Effect) bool {
 	}
 	steers := func(name string) bool {
 		base := path.Base(name)
-		return base == ".mcp.json" || base == ".claude.json" || RunsLater(name) || beneath(name, []string{"/.dsh"})
+		return base == ".mcp.json" || base == ".claude.json" || RunsLater(name)
 	}
 	zone := m.Zone(effect)
 	return zone > Protected || m.Encloses(effect) || zone == Protected && (effect.Pattern != "" || effect.Find != nil) ||
@@ -197,8 +193,8 @@ func RunsLater(name string) bool {
 	if _, inside, found := strings.Cut(name, "/.claude/worktrees/"); found {
 		name = "/" + inside
 	}
-	return beneath(name, []string{
-		"/.claude", "/.codex", "/.gemini", "/.cursor", "/.agents", "/.opencode", "/.pi", "/.copilot", "/.github/hooks", "/.husky", "/.githooks", "/.devcontainer",
+	return beneath(name, agentFolders) || beneath(name, []string{
+		"/.agents", "/.opencode", "/.pi", "/.copilot", "/.github/hooks", "/.husky", "/.githooks", "/.devcontainer",
 	}) || endsWith(name, []string{
 		"/.envrc", "/.pre-commit-config.yaml", "/lefthook.yml", "/.lefthook.yml", "/opencode.json", "/opencode.jsonc", "/.vscode/tasks.json",
 		"/.vscode/settings.json", "/.vscode/mcp.json",

@@ -3,15 +3,15 @@ package install
 import (
 	"bytes"
 	"encoding/json"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tailscale/hujson"
 	"mvdan.cc/sh/v3/shell"
+
+	"rein/internal/hosts"
 )
 
 const (
@@ -22,34 +22,13 @@ const (
 	blankEnd = " \n"
 )
 
-// hookFile is the shape of an agent's file of hooks: {"hooks": {EVENT: [entry, …]}}.
+// hookFile edits a host's JSON file of hooks.
 type hookFile struct {
-	events []string
-	entry  func(event, command string) entry
-	// comments says that the host accepts them, and versioned that it wants "version": 1.
-	comments, versioned bool
+	*hosts.HookFile
+	host string
 }
 
-// entry is a hook, or a group of them.
-type entry struct {
-	Matcher string  `json:"matcher,omitempty"`
-	Hooks   []entry `json:"hooks,omitempty"`
-	Name    string  `json:"name,omitempty"`
-	Type    string  `json:"type,omitempty"`
-	Command string  `json:"command,omitempty"`
-	Timeout int64   `json:"timeout,omitempty"`
-}
-
-// group wraps a hook as Claude Code and its followers want it.
-func group(event string, hook entry) entry {
-	hook.Type = "command"
-	if strings.Contains(event, "Tool") || event == "PermissionRequest" {
-		return entry{Matcher: "*", Hooks: []entry{hook}}
-	}
-	return entry{Hooks: []entry{hook}}
-}
-
-func (e entry) text() string {
+func entryText(e hosts.Entry) string {
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -58,42 +37,12 @@ func (e entry) text() string {
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-// is reports whether a value says the same as the entry, in any layout and order.
-func (e entry) is(value *hujson.Value) bool {
+// sameEntry reports whether a value says the same as the entry, in any layout and order.
+func sameEntry(e hosts.Entry, value *hujson.Value) bool {
 	standard := value.Clone()
 	standard.Standardize()
-	var found entry
-	return json.NewDecoder(bytes.NewReader(standard.Pack())).Decode(&found) == nil && found.text() == e.text()
-}
-
-// inFolder locates a file in a host's folder, which a variable may move.
-func inFolder(variable, folder, name string) func(home string) string {
-	return func(home string) string {
-		moved := os.Getenv(variable)
-		if moved == "" {
-			return filepath.Join(home, folder, name)
-		}
-		if moved == "~" || strings.HasPrefix(moved, "~/") {
-			moved = home + moved[1:]
-		}
-		if abs, err := filepath.Abs(moved); err == nil {
-			moved = abs
-		}
-		return filepath.Join(moved, name)
-	}
-}
-
-func addHost(target Target, file hookFile) {
-	target.hooks, target.add, target.remove = &file, file.add, file.remove
-	targets = append(targets, target)
-}
-
-func hookCommand(setup Setup) string {
-	word := programWord(setup.Hook)
-	if setup.Auto {
-		return word + " agent"
-	}
-	return word + " agent " + guardOnly
+	var found hosts.Entry
+	return json.NewDecoder(bytes.NewReader(standard.Pack())).Decode(&found) == nil && entryText(found) == entryText(e)
 }
 
 // Hook is rein's hook, as an agent's settings have it.
@@ -151,11 +100,11 @@ func (f *hookFile) open(old Content) (s *settings, head string, fresh bool, err 
 		}
 		return s, head, true, nil
 	}
-	if s, err = parseSettings(text, f.comments); err != nil {
+	if s, err = parseSettings(text, f.Comments); err != nil {
 		return nil, "", false, err
 	}
 	err = s.expect(s.root, "hooks", '{')
-	for _, event := range f.events {
+	for _, event := range f.Events {
 		if err == nil {
 			err = s.expect(member(s.root, "hooks"), event, '[')
 		}
@@ -168,35 +117,35 @@ func (f *hookFile) add(old Content, setup Setup) (Content, error) {
 	if err != nil {
 		return old, err
 	}
-	if f.versioned && member(s.root, "version") == nil {
+	if f.Versioned && member(s.root, "version") == nil {
 		s.add(s.root, ownVersion, fresh)
 	}
 	madeHooks := member(s.root, "hooks") == nil
 	if madeHooks {
 		s.add(s.root, `"hooks": {}`, fresh)
 	}
-	for _, event := range f.events {
+	for _, event := range f.Events {
 		madeList := member(s.root, "hooks", event) == nil
 		if madeList {
 			s.add(member(s.root, "hooks"), `"`+event+`": []`, madeHooks)
 		}
-		s.put(event, f.entry(event, hookCommand(setup)), madeList)
+		s.put(event, f.Entry(event, hookCommand(f.host, setup)), madeList)
 	}
 	return Content{head + s.text, true}, nil
 }
 
 // put leaves the event with one hook of rein's. One that is there keeps its place in the list.
-func (s *settings) put(event string, want entry, madeList bool) {
+func (s *settings) put(event string, want hosts.Entry, madeList bool) {
 	for {
 		list, found := member(s.root, "hooks", event), s.places(event)
 		switch last := len(found) - 1; {
 		case last < 0:
-			s.add(list, want.text(), madeList)
+			s.add(list, entryText(want), madeList)
 		case last > 0 || found[0].parent != list:
 			s.remove(found[last].parent, found[last].value)
 			continue
-		case !want.is(found[0].value):
-			s.replace(found[0].value, want.text())
+		case !sameEntry(want, found[0].value):
+			s.replace(found[0].value, entryText(want))
 		}
 		return
 	}
@@ -242,7 +191,7 @@ func (f *hookFile) find(old Content) (*Hook, error) {
 	}
 	var hook *Hook
 	var missing []string
-	for _, event := range f.events {
+	for _, event := range f.Events {
 		if found := s.places(event); len(found) == 0 {
 			missing = append(missing, event)
 		} else if hook == nil {

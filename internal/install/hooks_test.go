@@ -34,12 +34,12 @@ func TestHooksComeAndGoWithoutATrace(t *testing.T) {
 	}
 	for _, target := range agents() {
 		texts := plain
-		if target.hooks.comments {
+		if target.Host.Hooks.Comments {
 			texts = slices.Concat(plain, commented)
 		}
 		olds := []Content{{}}
 		for _, text := range texts {
-			text = strings.ReplaceAll(text, "EVENT", target.hooks.events[0])
+			text = strings.ReplaceAll(text, "EVENT", target.Host.Hooks.Events[0])
 			olds = append(olds, Content{text, true}, Content{bom + strings.ReplaceAll(text, "\n", "\r\n"), true})
 		}
 		for _, old := range olds {
@@ -70,7 +70,7 @@ func roundTrip(t *testing.T, target Target, old Content) {
 }
 
 func TestEachHostGetsItsShapeAndUnit(t *testing.T) {
-	const command = `"command":"/bin/rein-hook agent --guard-only"`
+	const command = `"command":"/bin/rein-hook agent --host NAME --guard-only"`
 	claude := `"PreToolUse":[{"matcher":"*","hooks":[{"type":"command",` + command + `,"timeout":30}]}]`
 	for name, parts := range map[string][]string{
 		"claude": {claude, `"Stop":[{"hooks":`},
@@ -81,7 +81,7 @@ func TestEachHostGetsItsShapeAndUnit(t *testing.T) {
 	} {
 		text := []byte(must(named(name).add(Content{}, guarding)).Text)
 		for _, part := range parts {
-			if !json.Valid(text) || !strings.Contains(string(must(hujson.Minimize(text))), part) {
+			if !json.Valid(text) || !strings.Contains(string(must(hujson.Minimize(text))), strings.ReplaceAll(part, "NAME", name)) {
 				t.Errorf("%s lacks %s:\n%s", name, part, text)
 			}
 		}
@@ -98,13 +98,13 @@ func TestTheUsersLaterHooksStay(t *testing.T) {
 	} {
 		target := named(c.host)
 		file := func(list string) Content {
-			return Content{`{"hooks": {"` + target.hooks.events[0] + `": ` + list + `}}`, true}
+			return Content{`{"hooks": {"` + target.Host.Hooks.Events[0] + `": ` + list + `}}`, true}
 		}
 		if got := must(target.remove(file(c.old))); got != file(c.want) {
 			t.Errorf("%q became %q", c.old, got.Text)
 		}
 		got := must(target.add(file(c.old), guarding)).Text
-		if strings.Count(got, "rein-hook") != len(target.hooks.events) || strings.Contains(got, "/old/") || !strings.Contains(got, mine) {
+		if strings.Count(got, "rein-hook") != len(target.Host.Hooks.Events) || strings.Contains(got, "/old/") || !strings.Contains(got, mine) {
 			t.Errorf("installing over %q gave %s", c.old, got)
 		}
 	}
@@ -141,7 +141,7 @@ func TestAnOddPathStaysOneWord(t *testing.T) {
 	if err := os.WriteFile(hook, []byte("#!/bin/sh\necho \"$@\"\n"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if out := must(exec.Command("sh", "-c", hookCommand(Setup{Hook: hook})).Output()); string(out) != "agent --guard-only\n" {
+	if out := must(exec.Command("sh", "-c", hookCommand("dsh", Setup{Hook: hook})).Output()); string(out) != "agent --host dsh --guard-only\n" {
 		t.Errorf("the hook got %q", out)
 	}
 }

@@ -3,7 +3,7 @@
 // A Target only turns one content into another. Reading, showing and writing a
 // Change is shared, and keeps all else about the file: links, owner and mode.
 //
-// The agents' settings are all JSON. A hookFile describes one host's, and settings edits it as text.
+// Each agent's Target is made from its hosts.Settings. Where those are JSON, settings edits them as text.
 package install
 
 import (
@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"rein/internal/diff"
+	"rein/internal/hosts"
 	"rein/internal/paths"
 	"rein/internal/plain"
 )
@@ -34,11 +35,10 @@ type Target struct {
 	Title, Place string
 	// Installed and Uninstalled tell the user what follows from a change.
 	Installed, Uninstalled string
-	// Silent is set for an agent that needs a step by the user. It says why the hook may never have been called.
-	Silent string
 
-	hooks                    *hookFile // nil for a shell
-	ignoresLinks, rejectsBOM bool
+	// Host and hooks are empty for a shell.
+	Host  hosts.Settings
+	hooks format
 
 	// gap says which new shells will not read the file, and what to do about that. It may be nil, or return "".
 	gap func(home string) string
@@ -47,9 +47,6 @@ type Target struct {
 	add    func(old Content, setup Setup) (Content, error)
 	remove func(old Content) (Content, error)
 }
-
-// fileMark stands in Installed for the path of the file, as a quoted string.
-const fileMark = "{file}"
 
 // Setup is what gets installed.
 type Setup struct {
@@ -104,7 +101,7 @@ func (t Target) NextSteps(home string) string {
 	if gap := t.Gap(home); gap != "" {
 		return gap
 	}
-	return strings.ReplaceAll(t.Installed, fileMark, strconv.Quote(t.file(home)))
+	return strings.ReplaceAll(t.Installed, hosts.FileMark, strconv.Quote(t.file(home)))
 }
 
 // Gap says which new shells stay unguarded after Install, and how to guard them. It returns "" if there are none.
@@ -126,10 +123,10 @@ func (t Target) Loads(home string) (file string, loads bool) {
 
 // Obstacle says why the target would not read its file, or returns "".
 func (t Target) Obstacle(home string) string {
-	if info, err := os.Lstat(t.file(home)); t.ignoresLinks && err == nil && info.Mode().Type() == fs.ModeSymlink {
+	if info, err := os.Lstat(t.file(home)); t.Host.IgnoresLinks && err == nil && info.Mode().Type() == fs.ModeSymlink {
 		return fmt.Sprintf("%s is a symbolic link, which %s ignores; put a copy in its place", t.file(home), t.Name)
 	}
-	if data, _ := os.ReadFile(t.file(home)); t.rejectsBOM && strings.HasPrefix(string(data), bom) {
+	if data, _ := os.ReadFile(t.file(home)); t.Host.RejectsBOM && strings.HasPrefix(string(data), bom) {
 		return fmt.Sprintf("%s begins with a byte order mark, so %s cannot read it; save it as UTF-8 without one", t.file(home), t.Name)
 	}
 	return ""

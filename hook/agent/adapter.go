@@ -1,0 +1,68 @@
+package agent
+
+import (
+	"time"
+
+	"rein/hook/model"
+	"rein/internal/hosts"
+)
+
+const timeoutSeconds = int64(Timeout / time.Second)
+
+// adapter is all that rein knows of one host, apart from its row in hosts.All.
+type adapter struct {
+	hosts.Settings
+	// detect reports whether an event is this host's. Only the event's common fields have been read.
+	detect func(e *event, payload object) bool
+	// read fills in the rest of the event.
+	read func(e *event, payload object)
+	// reply words a ruling, unless read has given the event a reply of its own.
+	reply func(ruling) string
+	// shell is the language of the host's shell tool.
+	shell func() model.Shell
+
+	// lends says that other hosts run the hooks in this one's settings, so that --host does not prove who is calling.
+	lends bool
+	// showsMessages says that the user sees a reply's systemMessage.
+	showsMessages bool
+	// plansOnce says that only a session's first event tells of plan mode.
+	plansOnce bool
+}
+
+var adapters []*adapter
+
+// register is called by each host's file.
+func register(a *adapter) { adapters = append(adapters, a) }
+
+func adapterNamed(name string) *adapter {
+	for _, a := range adapters {
+		if a.Name == name {
+			return a
+		}
+	}
+	return nil
+}
+
+// adapterFor finds the host that sent an event. named is the value of --host, which older settings lack.
+func adapterFor(named string, e *event, payload object) *adapter {
+	if a := adapterNamed(named); a != nil && !a.lends {
+		return a
+	}
+	for i := range hosts.All {
+		if a := adapterNamed(hosts.All[i].Name); a.detect(e, payload) {
+			return a
+		}
+	}
+	return nil
+}
+
+// Settings lists the hosts that rein can be installed in.
+func Settings() []hosts.Settings {
+	var all []hosts.Settings
+	for _, a := range adapters {
+		if a.File != "" {
+			all = append(all, a.Settings)
+		}
+	}
+	return all
+}
