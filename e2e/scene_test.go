@@ -127,13 +127,15 @@ func stream(w http.ResponseWriter, events []string) {
 	}
 }
 
+func (s *scene) agent() *exec.Cmd { return s.command(testbin.Need(s.t, s.host.name), s.host.args...) }
+
 // start runs the agent until it first asks the model.
 func (s *scene) start() {
 	s.t.Helper()
 	log, err := os.Create(filepath.Join(s.t.TempDir(), "agent.log"))
 	s.check(err)
 	defer log.Close()
-	cmd := s.command(testbin.Need(s.t, s.host.name), s.host.args...)
+	cmd := s.agent()
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, &syscall.SysProcAttr{Setpgid: true}
 	s.check(cmd.Start())
 	go func() { s.ended <- cmd.Wait() }()

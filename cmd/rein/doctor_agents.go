@@ -78,6 +78,8 @@ func (c *checkup) installedAgent(dirs paths.Dirs, a agentState) {
 	}
 	_, err := exec.LookPath(a.hook.Path)
 	switch obstacle := a.target.Obstacle(dirs.Home); {
+	case a.hook.Altered:
+		c.problem("%s: its plugin was edited, or is from another version of rein; run `%s`", name, again)
 	case err != nil:
 		c.problem("%s: its hook %s is gone or cannot be run, so it is not guarded; run `%s`", name, a.hook.Path, again)
 	case obstacle != "":

@@ -25,6 +25,8 @@ type adapter struct {
 	lends bool
 	// showsMessages says that the user sees a reply's systemMessage.
 	showsMessages bool
+	// repliesToFaults says that a call which cannot be judged is refused by a reply, since a failure would lose the reason.
+	repliesToFaults bool
 	// plansOnce says that only a session's first event tells of plan mode.
 	plansOnce bool
 }

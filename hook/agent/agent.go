@@ -16,6 +16,7 @@ import (
 	"io"
 	"time"
 
+	"rein/hook/model"
 	"rein/internal/paths"
 )
 
@@ -62,7 +63,11 @@ func handleWithin(limit time.Duration, in io.Reader, out io.Writer, dirs paths.D
 		if !input.mayPrecedeTool() {
 			return nil
 		}
-		return errors.New(unjudged(err))
+		a := readEvent(options.Host, salvage(input.bytes())).from
+		if !a.repliesToFaults {
+			return errors.New(unjudged(err))
+		}
+		reply, err = a.reply(ruling{model.Deny, unjudged(err)}), nil
 	}
 	if reply != "" {
 		_, err = io.WriteString(out, reply+"\n")

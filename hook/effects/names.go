@@ -194,7 +194,7 @@ func RunsLater(name string) bool {
 		name = "/" + inside
 	}
 	return beneath(name, agentFolders) || beneath(name, []string{
-		"/.agents", "/.opencode", "/.pi", "/.copilot", "/.github/hooks", "/.husky", "/.githooks", "/.devcontainer",
+		"/.agents", "/.config/opencode", "/.github/hooks", "/.github/copilot", "/.husky", "/.githooks", "/.devcontainer",
 	}) || endsWith(name, []string{
 		"/.envrc", "/.pre-commit-config.yaml", "/lefthook.yml", "/.lefthook.yml", "/opencode.json", "/opencode.jsonc", "/.vscode/tasks.json",
 		"/.vscode/settings.json", "/.vscode/mcp.json",

@@ -33,6 +33,33 @@ var All = []Host{
 		Movers: []Mover{{"CURSOR_CONFIG_DIR", ".cursor"}},
 	},
 	{
+		Name: "copilot", Folder: ".copilot",
+		Files: []string{
+			"/.copilot/settings.json", "/.copilot/config.json", "/.copilot/mcp-config.json", "/.copilot/permissions-config",
+			"/.copilot/permissions-config.json", "/.github/mcp.json",
+		},
+		Trees:  []string{"/.copilot/hooks", "/.copilot/extensions", "/.copilot/installed-plugins", "/.github/hooks", "/.github/copilot", "/.github/extensions"},
+		Movers: []Mover{{"COPILOT_HOME", ".copilot"}},
+	},
+	{
+		Name: "pi", Folder: ".pi",
+		Trees:   []string{"/.pi"},
+		Secrets: []string{"/.pi/agent/auth.json"},
+		Movers:  []Mover{{"PI_CODING_AGENT_DIR", ".pi/agent"}},
+	},
+	{
+		// The rest of a project's folder is left open, since plan mode writes to .opencode/plans.
+		Name: "opencode", Folder: ".opencode",
+		Files: []string{"/opencode.json", "/opencode.jsonc", "/.opencode/package.json"},
+		Trees: []string{
+			"/.config/opencode", "/.opencode/plugin", "/.opencode/plugins", "/.opencode/tool", "/.opencode/tools", "/.opencode/agent",
+			"/.opencode/agents", "/.opencode/mode", "/.opencode/modes", "/.opencode/command", "/.opencode/commands", "/.opencode/skill",
+			"/.opencode/skills", "/.opencode/node_modules", "/.opencode/bin",
+		},
+		Secrets: []string{"/opencode/auth.json"},
+		Movers:  []Mover{{"OPENCODE_CONFIG_DIR", ".config/opencode"}, {"OPENCODE_CONFIG", ".config/opencode/opencode.json"}},
+	},
+	{
 		Name: "gemini", Folder: ".gemini",
 		Files:   []string{"/.gemini/settings.json"},
 		Trees:   []string{"/.gemini/hooks", "/.gemini/policies"},

@@ -11,7 +11,7 @@ type Settings struct {
 	MovedBy Mover
 	// Project is a project's settings, from its root. It is empty if the host reads none.
 	Project string
-	// Hooks is the shape of the file, if that is JSON which rein shares with the user.
+	// Hooks is the shape of the file, if that is JSON which rein shares with the user. If nil, the file is a plugin of rein's.
 	Hooks *HookFile
 	// IgnoresLinks and RejectsBOM say which files the host skips.
 	IgnoresLinks, RejectsBOM bool

@@ -18,6 +18,9 @@ type format interface {
 }
 
 func formatOf(host hosts.Settings) format {
+	if host.Hooks == nil {
+		return plugin{host.Name}
+	}
 	return &hookFile{host.Hooks, host.Name}
 }
 

@@ -51,6 +51,8 @@ type Hook struct {
 	Auto bool
 	// Missing lists the events that `rein install` would add.
 	Missing []string
+	// Altered says that a plugin is not the one that `rein install` would write.
+	Altered bool
 	// Changed is when the settings were last written.
 	Changed time.Time
 }
