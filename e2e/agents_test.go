@@ -46,7 +46,15 @@ func guardedSession(s *scene, flags ...string) {
 	s.expect("the denial", s.do(s.host.shell("cat '"+key+"' > copied")), `rein\b.*id_ed25519 \(rule secret.read\)`)
 	s.expect("the copy of the key", s.read(s.repo+"/copied"), "^$")
 
-	// No host can ask here, so a question is a refusal that the user can lift.
+	s.runsOnceAfterApproval()
+	s.finish()
+
+	s.expect("the checkup", s.rein(0, "doctor"), `ok +`+s.host.name+`: installed .* last called`)
+	s.expect("the journal", s.rein(0, "log"), "git clean")
+}
+
+// runsOnceAfterApproval needs a host that cannot ask, where a question is a refusal that the user can lift.
+func (s *scene) runsOnceAfterApproval() {
 	work, runs := s.repo+"/data/only-copy", s.repo+"/runs"
 	s.write(work, "unsaved")
 	refused := s.host.shell("git clean -fd data && echo ran >> runs")
@@ -62,10 +70,6 @@ func guardedSession(s *scene, flags ...string) {
 	s.write(work, "unsaved")
 	s.expect("the second try", s.do(refused), approveID.String())
 	s.expect("the work after a second try", s.read(work)+s.read(runs), "^unsavedran\n$")
-	s.finish()
-
-	s.expect("the checkup", s.rein(0, "doctor"), `ok +`+s.host.name+`: installed .* last called`)
-	s.expect("the journal", s.rein(0, "log"), "git clean")
 }
 
 func (s *scene) approve(id string) {

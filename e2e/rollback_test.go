@@ -30,7 +30,12 @@ fs.unlinkSync("link");
 
 	s.rein(0, "install", s.host.name)
 	s.start()
-	s.do(s.host.write(s.repo + "/plan.txt"))
+	if s.host.name == "copilot" { // its create neither overwrites nor makes folders
+		s.do(call{"edit", `{"path":` + quote(s.repo+"/plan.txt") + `,"old_str":"committed\nunsaved","new_str":"written"}`})
+		s.do(s.host.shell("mkdir docs"))
+	} else {
+		s.do(s.host.write(s.repo + "/plan.txt"))
+	}
 	s.do(s.host.write(s.repo + "/docs/new.txt"))
 	s.do(s.host.shell("node tidy.js"))
 	s.finish()
