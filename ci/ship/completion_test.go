@@ -57,7 +57,7 @@ func TestCompletionInBash(t *testing.T) {
 				}
 			}
 			shell.Type("rein install \t\t")
-			shell.Await(regexp.MustCompile(`bash\s+claude\s+codex\s+cursor\s+dsh\s+gemini\s+nightly\s+pwsh`))
+			shell.Await(regexp.MustCompile(`bash\s+claude\s+codex\s+copilot\s+cursor\s+dsh\s+gemini\s+nightly\s+opencode\s+pi\s+pwsh`))
 			if after := snapshot(t, home.Dir); !maps.Equal(before, after) {
 				t.Errorf("completing changed %v to %v", before, after)
 			}
@@ -106,7 +106,7 @@ function Complete($line) {
 		want += c.want + "\n"
 	}
 	script += "Complete 'rein install '\n"
-	want += "rein install bash claude codex cursor dsh gemini nightly pwsh zsh\n"
+	want += "rein install bash claude codex copilot cursor dsh gemini nightly opencode pi pwsh zsh\n"
 	home := completing(t)
 	home.Write("test.ps1", script)
 	if got := testterm.Visible(home.Run(testbin.Need(t, "pwsh"), "-NoProfile", "-File", "test.ps1")); got != want {

@@ -53,6 +53,10 @@ var usersFiles = map[string]struct{ name, text string }{
 	"cursor":  {".cursor/hooks.json", `{"version": 1, "hooks": {}}`},
 	"dsh":     {".dsh/rein-hooks.json", ""},
 	"nightly": {".config/systemd/user/mine.timer", "[Timer]\n"},
+
+	"copilot":  {".copilot/hooks/mine.json", "{}"},
+	"opencode": {".config/opencode/plugins/mine.js", "// mine\n"},
+	"pi":       {".pi/agent/extensions/mine.js", "// mine\n"},
 }
 
 // alone is a user with nothing on PATH, so that rein cannot reach this machine's systemctl or crontab.

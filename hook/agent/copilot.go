@@ -2,7 +2,6 @@ package agent
 
 import (
 	"cmp"
-	"os"
 	"strings"
 
 	"rein/hook/internal/patch"
@@ -44,11 +43,6 @@ func readCopilot(e *event, payload object) {
 	e.kind, e.action = claudeKind(e.name), copilotAction(e, payload)
 	e.session = cmp.Or(payload.text("parent_agent_id"), e.session) // a subagent has an id of its own
 	switch e.name {
-	case "PreToolUse":
-		// Each file that holds rein's hook gets the same event, with the same timestamp.
-		if stamp := payload.text("timestamp"); stamp != "" {
-			e.twin, e.hookFile = stamp+e.tool+string(payload["tool_input"]), os.Getenv("COPILOT_HOOK_DIR")
-		}
 	case "PermissionRequest":
 		e.kind = ignored
 	case "PostToolUseFailure":

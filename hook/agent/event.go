@@ -56,8 +56,6 @@ type event struct {
 	escalates bool
 	// twin is the same for two events that a host sends for one call. It is empty if there is only one.
 	twin string
-	// hookFile tells twins apart that are one event, sent to the hooks of two files.
-	hookFile string
 	// twinIsPatch says that the other event is the patch which this shell line applies.
 	twinIsPatch bool
 

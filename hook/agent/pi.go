@@ -64,7 +64,11 @@ func withoutPiFiles(prompt string) string {
 
 func piAction(e *event, input object) action {
 	if input.text("path") != "" {
-		input["path"] = []byte(quote(piPath(input.text("path"))))
+		name, err := piPath(input.text("path"))
+		if err != nil {
+			return action{fault: err}
+		}
+		input["path"] = []byte(quote(name))
 	}
 	switch e.tool {
 	case "bash":
@@ -88,8 +92,7 @@ func piAction(e *event, input object) action {
 }
 
 // piPath is the file that pi opens for a path: it evens out spaces, drops a leading @, and takes a file: URL.
-// A URL that cannot be read gives "".
-func piPath(name string) string {
+func piPath(name string) (string, error) {
 	name = strings.Map(func(r rune) rune {
 		if r == 0xA0 || r >= 0x2000 && r <= 0x200A || r == 0x202F || r == 0x205F || r == 0x3000 {
 			return ' '
@@ -97,16 +100,16 @@ func piPath(name string) string {
 		return r
 	}, strings.TrimPrefix(name, "@"))
 	if !strings.HasPrefix(name, "file://") {
-		return name
+		return name, nil
 	}
 	// JavaScript is more lenient with a URL than Go.
 	name = strings.NewReplacer(`\`, "/", "\t", "", "\n", "", "\r", "").Replace(strings.TrimRightFunc(name, func(r rune) bool { return r <= ' ' }))
 	address, err := url.Parse(name)
 	if err != nil {
-		return ""
+		return "", err
 	}
 	if name = address.ResolveReference(address).Path; len(name) > 2 && name[2] == ':' {
-		return name[1:] // a drive
+		return name[1:], nil // a drive
 	}
-	return name
+	return name, nil
 }

@@ -19,7 +19,7 @@ type twinNote struct {
 	Ruling ruling
 }
 
-func (e *event) twinRole() string { return e.name + " " + e.tool + e.hookFile }
+func (e *event) twinRole() string { return e.name + " " + e.tool }
 
 func (s *session) twinFile(e *event) string { return filepath.Join(s.folder, "twins", digest(e.twin)) }
 

@@ -18,7 +18,7 @@ var (
 )
 
 func agents() []Target {
-	return slices.DeleteFunc(slices.Clone(targets), func(t Target) bool { return !t.IsAgent() })
+	return slices.DeleteFunc(slices.Clone(targets), func(t Target) bool { return t.Host.Hooks == nil })
 }
 
 func TestHooksComeAndGoWithoutATrace(t *testing.T) {

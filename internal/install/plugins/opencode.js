@@ -26,12 +26,10 @@ export const Rein = async ({ client, directory }) => {
 
   return {
     "chat.message": async ({ sessionID }, output) => {
-      if (!isNew(output)) return;
       const parts = output.parts.filter((part) => part.type === "text").map(({ text, synthetic }) => ({ text, synthetic }));
       await report(describe("chat.message", sessionID, { parts, model: output.message.model?.modelID }));
     },
     "tool.execute.before": async (call, output) => {
-      if (!isNew(output)) return;
       const { decision, reason } = await judge(await describeCall("tool.execute.before", call, output.args));
       if (decision === "allow") allowed.add(`${call.sessionID} ${call.callID}`);
       else allowed.delete(`${call.sessionID} ${call.callID}`);
@@ -39,14 +37,12 @@ export const Rein = async ({ client, directory }) => {
     },
     "tool.execute.after": async (call) => {
       allowed.delete(`${call.sessionID} ${call.callID}`);
-      if (isNew(call)) await report(describeCall("tool.execute.after", call, call.args));
+      await report(describeCall("tool.execute.after", call, call.args));
     },
     event: async ({ event: { type, properties } }) => {
       const { sessionID, info, tool, permission } = properties ?? {};
       if (type === "session.created" && !info.parentID) origins.set(info.id, info.id);
-      if ((type === "session.created" || type === "session.idle") && isNew(properties)) {
-        await report(describe(type, sessionID ?? info.id));
-      }
+      if (type === "session.created" || type === "session.idle") await report(describe(type, sessionID ?? info.id));
       if (type === "permission.asked" && toolPrompts.includes(permission) && allowed.has(`${sessionID} ${tool?.callID}`)) {
         const answer = { path: { id: sessionID, permissionID: properties.id }, body: { response: "once" } };
         await client.postSessionIdPermissionsPermissionId(answer).catch(() => {}); // the prompt then stays

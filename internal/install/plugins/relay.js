@@ -43,10 +43,3 @@ async function judge(event) {
     };
   }
 }
-
-// isNew is true once for each of the host's event objects. With both the user's and a project's copy of this file
-// loaded, a call is thus judged once, and uses up one approval.
-function isNew(event) {
-  const seen = (globalThis[Symbol.for("rein.seen")] ??= new WeakSet());
-  return !seen.has(event) && Boolean(seen.add(event));
-}
