@@ -32,7 +32,7 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 	}
 	portable(&request)
 	world = drives{world, request.Cwd}
-	witness := &driver.Witness{World: world, Facts: model.Facts{Workspace: request.Workspace, LeavesSandbox: request.LeavesSandbox}}
+	witness := &driver.Witness{World: world, Facts: model.Facts{Workspace: request.Workspace, LeavesSandbox: request.LeavesSandbox, OpenInput: request.OpenInput}}
 	zones := Zones(&request, policy, world)
 	witness.Facts.Moved = zones.Moved
 	assessor := assessor{zones: zones, world: witness, policy: policy, request: &request}
@@ -58,6 +58,9 @@ func Decide(request model.Request, policy *rules.Policy, world model.World) (dec
 	}
 	if request.LeavesSandbox && !staysWithin(line.Segments, zones) {
 		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{core.SandboxEscalation.Finding()}})
+	}
+	if request.OpenInput && awaitsCommands(line.Segments) {
+		line.Segments = append(line.Segments, model.Segment{Findings: []model.Finding{core.InputUnseen.Finding()}})
 	}
 
 	chain := chain{policy: applyTrust(policy, line.Segments, request.Actor), actor: request.Actor, zones: zones, permits: request.Permits}

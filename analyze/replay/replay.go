@@ -163,7 +163,7 @@ func decide(e *analyze.Entry, request model.Request, layout *model.Layout, polic
 			request.Vars[name] = model.Var{Values: values}
 		}
 	}
-	request.LeavesSandbox, request.Permits = e.Facts.LeavesSandbox, e.Facts.Permits
+	request.LeavesSandbox, request.OpenInput, request.Permits = e.Facts.LeavesSandbox, e.Facts.OpenInput, e.Facts.Permits
 	world := &recorded{layout: *layout, facts: e.Facts}
 	world.layout.Moved, world.layout.Login = e.Facts.Moved, e.Facts.Login
 	return rejudged{hook.Decide(request, policies(e.Facts.Workspace), world), !world.silent}

@@ -3,7 +3,7 @@
 //	rein-hook resident PID ID           serves the shell PID over FIFOs, for as long as it lives
 //	rein-hook judge                     answers the requests on standard input
 //	rein-hook ask                       the same, and puts questions on the terminal
-//	rein-hook agent [FLAGS]             answers one event of a coding agent's host: --host NAME, --guard-only
+//	rein-hook agent [FLAGS]             answers one event of a coding agent's host: --host NAME, --project, --guard-only
 //	rein-hook run CONFIG STATE ID LINE  succeeds if a shell under `rein run` may run LINE
 //
 // The packages hook/shim and hook/agent describe the requests.
@@ -55,6 +55,8 @@ func agentOptions(args []string) (options agent.Options, ok bool) {
 		switch {
 		case args[0] == "--guard-only":
 			options.GuardOnly = true
+		case args[0] == "--project":
+			options.Project = true
 		case args[0] == "--host" && len(args) > 1:
 			options.Host, args = args[1], args[1:]
 		default:

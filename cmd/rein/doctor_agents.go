@@ -23,11 +23,20 @@ func (a agentState) inUse() bool { return a.hook != nil || !a.last.At.IsZero() }
 
 func findAgents(dirs paths.Dirs) []agentState {
 	var all []agentState
-	calls := agent.LastCalls(dirs)
+	calls, workspace := agent.LastCalls(dirs), workspaceHere(dirs)
 	for _, target := range install.Targets() {
 		if target.IsAgent() && dirs.Home != "" {
 			hook, err := target.Hook(dirs.Home)
-			all = append(all, agentState{target, hook, err, calls[target.Name]})
+			own := agentState{target, hook, err, calls[target.Name]}
+			if shared, err := target.InProject(workspace); err == nil {
+				if hook, err := shared.Hook(dirs.Home); hook != nil || err != nil {
+					all = append(all, agentState{shared, hook, err, own.last})
+					if hook != nil && own.hook == nil && own.err == nil {
+						continue
+					}
+				}
+			}
+			all = append(all, own)
 		}
 	}
 	return all
@@ -60,9 +69,15 @@ func (c *checkup) agents(dirs paths.Dirs, agents []agentState) {
 		default:
 			absent = append(absent, name)
 		}
+		if flaw := a.target.Flaw(dirs.Home); flaw != "" && a.hook != nil {
+			c.line("warning", "%s: %s", a.target.Name, flaw)
+		}
 		if a.last.Unrecorded {
 			c.unrecorded(dirs, a.target)
 		}
+	}
+	if last := agent.LastCalls(dirs)[agent.UnknownHost]; !last.At.IsZero() {
+		c.line("warning", "a host that rein does not know called the hook at %s; its tool calls are refused", agentState{last: last}.calledAt())
 	}
 	if len(absent) > 0 {
 		c.line("note", "rein is not installed in: %s", strings.Join(absent, ", "))
@@ -76,8 +91,16 @@ func (c *checkup) installedAgent(dirs paths.Dirs, a agentState) {
 	if a.hook.Auto {
 		mode, again = "auto", again+" --auto"
 	}
+	if a.target.IsProject() {
+		name, again = name+", in this project", again+" --project"
+	}
+	if a.hook.Earlier {
+		defer c.line("note", "%s: an earlier release wrote its hooks; `%s` brings them up to date", name, again)
+	}
 	_, err := exec.LookPath(a.hook.Path)
 	switch obstacle := a.target.Obstacle(dirs.Home); {
+	case err != nil && a.hook.Path == "rein-hook":
+		c.problem("%s: rein-hook is not on PATH, where its settings look for it", name)
 	case err != nil:
 		c.problem("%s: its hook %s is gone or cannot be run, so it is not guarded; run `%s`", name, a.hook.Path, again)
 	case obstacle != "":

@@ -14,9 +14,11 @@ import (
 	"rein/internal/plain"
 )
 
+var projectFlag = cli.BoolFlag{Name: "project", Usage: "for an agent: change this project's settings, which a team shares"}
+
 func init() {
 	register(targetCommand("install", "guard a shell or a coding agent from its next start", "guard %s: add rein to %s", installIn,
-		cli.BoolFlag{Name: "auto", Usage: "for an agent: also approve routine calls, so that it asks less"}))
+		cli.BoolFlag{Name: "auto", Usage: "for an agent: also approve routine calls, so that it asks less"}, projectFlag))
 }
 
 func installIn(c *cli.Context, target install.Target) error {
@@ -39,6 +41,9 @@ func installIn(c *cli.Context, target install.Target) error {
 		next = "rein will stop harmful calls and approve routine ones.\n" + next
 	} else if target.IsAgent() {
 		next = "rein will stop harmful calls and approve none; with --auto it approves routine ones.\n" + next
+	}
+	if target.IsProject() {
+		next += "\nCommit the file. Everybody who uses it needs rein-hook on PATH, or " + target.Title + " may refuse every call."
 	}
 	if _, err := exec.LookPath("rein"); err != nil {
 		next += "\nrein is not on PATH. To call it by name, add " + plain.Line(filepath.Dir(self)) + " to PATH."
@@ -88,7 +93,16 @@ func targetCommand(name, usage, targetUsage string, action func(*cli.Context, in
 		}
 		command.Subcommands = append(command.Subcommands, &cli.Command{
 			Name: target.Name, Usage: fmt.Sprintf(targetUsage, target.Title, target.Place), Flags: flags(!target.IsAgent()),
-			Action: func(c *cli.Context) error { return action(c, target) },
+			Action: func(c *cli.Context) error {
+				if !flagged(c, "project") {
+					return action(c, target)
+				}
+				shared, err := target.InProject(workspaceHere(paths.Find()))
+				if err != nil {
+					return err
+				}
+				return action(c, shared)
+			},
 		})
 	}
 	command.Subcommands = append(command.Subcommands, scheduleCommand(name == "install"))
@@ -100,6 +114,8 @@ func targetCommand(name, usage, targetUsage string, action func(*cli.Context, in
 				return fmt.Errorf("`rein %s` takes one target at a time", name)
 			case flagged(c, "auto") && !slices.Contains(agents, sub.Name):
 				return fmt.Errorf("--auto is for agents; run `rein install %s` without it", sub.Name)
+			case flagged(c, "project") && !slices.Contains(agents, sub.Name):
+				return fmt.Errorf("--project is for agents; run `rein %s %s` without it", name, sub.Name)
 			}
 			return act(c)
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	register(targetCommand("uninstall", "undo what install did", "stop guarding %s: take rein out of %s", uninstallFrom))
+	register(targetCommand("uninstall", "undo what install did", "stop guarding %s: take rein out of %s", uninstallFrom, projectFlag))
 }
 
 func uninstallFrom(c *cli.Context, target install.Target) error {

@@ -23,6 +23,8 @@ type adapter struct {
 
 	// lends says that other hosts run the hooks in this one's settings, so that --host does not prove who is calling.
 	lends bool
+	// refusesByStatus says that a refusal is also status 2, because the host may miss the reply.
+	refusesByStatus bool
 	// showsMessages says that the user sees a reply's systemMessage.
 	showsMessages bool
 	// plansOnce says that only a session's first event tells of plan mode.
@@ -45,7 +47,10 @@ func adapterNamed(name string) *adapter {
 
 // adapterFor finds the host that sent an event. named is the value of --host, which older settings lack.
 func adapterFor(named string, e *event, payload object) *adapter {
-	if a := adapterNamed(named); a != nil && !a.lends {
+	switch a := adapterNamed(named); {
+	case a == nil && named != "":
+		return stranger
+	case a != nil && !a.lends:
 		return a
 	}
 	for i := range hosts.All {
@@ -53,7 +58,7 @@ func adapterFor(named string, e *event, payload object) *adapter {
 			return a
 		}
 	}
-	return nil
+	return stranger
 }
 
 // Settings lists the hosts that rein can be installed in.

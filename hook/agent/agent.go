@@ -11,11 +11,14 @@
 package agent
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"time"
 
+	"rein/hook/facts"
+	"rein/hook/model"
 	"rein/internal/paths"
 )
 
@@ -34,10 +37,12 @@ type Options struct {
 	GuardOnly bool
 	// Host names the host whose settings hold the hook. If it is empty, the host is told from the event.
 	Host string
+	// Project says that the hook is in a project's settings, and so may run beside the user's own.
+	Project bool
 }
 
-// Handle answers one event. An error is the refusal of a call that could not be judged. The caller prints it on
-// standard error and exits at once with status 2, which is the one refusal that every host obeys.
+// Handle answers one event. An error is the refusal of a call that could not be judged, or whose host may miss a reply. The
+// caller prints it on standard error and exits at once with status 2, which is the one refusal that every host obeys.
 func Handle(in io.Reader, out io.Writer, dirs paths.Dirs, options Options) error {
 	return handleWithin(watchdogTime, in, out, dirs, options)
 }
@@ -45,18 +50,35 @@ func Handle(in io.Reader, out io.Writer, dirs paths.Dirs, options Options) error
 func handleWithin(limit time.Duration, in io.Reader, out io.Writer, dirs paths.Dirs, options Options) error {
 	input := inbox{host: options.Host}
 	deadline := time.Now().Add(reviewTime)
+	var refused error
 	reply, err := watch(limit, func() (string, error) {
 		e, err := input.read(in)
-		if err != nil || e.kind == ignored {
+		if err != nil {
 			return "", err
+		}
+		if e.kind == ignored {
+			if e.from == stranger {
+				trace(dirs, UnknownHost, true)
+			}
+			return "", nil
 		}
 		s := openSession(dirs, e)
 		s.recallPlan(e)
 		if e.kind != beforeTool && e.kind != permissionRequest {
-			s.note(e)
+			s.once(e, options, func() ruling { s.note(e); return ruling{Verdict: model.Pass} })
 			return "", nil
 		}
-		return s.replyWithNotices(e, s.answer(e, options, deadline)), nil
+		if e.otherRoot != "" {
+			s.workspace = facts.Workspace(e.otherRoot, dirs.Home)
+		}
+		r := s.once(e, options, func() ruling { return s.answer(e, options, deadline) })
+		if r.Verdict == model.Allow && options.GuardOnly {
+			r = ruling{Verdict: model.Pass}
+		}
+		if r.Verdict.Stops() && e.from.refusesByStatus {
+			refused = errors.New(r.Reason)
+		}
+		return s.replyWithNotices(e, r), nil
 	})
 	if err != nil {
 		if !input.mayPrecedeTool() {
@@ -67,7 +89,7 @@ func handleWithin(limit time.Duration, in io.Reader, out io.Writer, dirs paths.D
 	if reply != "" {
 		_, err = io.WriteString(out, reply+"\n")
 	}
-	return err
+	return cmp.Or(refused, err)
 }
 
 // watch turns a panic or a hang of work into an error. After a hang, work is still running.

@@ -43,13 +43,8 @@ func (s *session) answer(e *event, options Options, deadline time.Time) ruling {
 	if !known {
 		c := s.judge(e)
 		c.settle(deadline, nil)
-		// The two events differ in whether they can ask.
-		if r = c.conclude(); c.approved || c.judged.Decision.Verdict != model.Ask {
-			s.leaveForTwin(e, r)
-		}
-	}
-	if r.Verdict == model.Allow && options.GuardOnly {
-		return ruling{Verdict: model.Pass}
+		r = c.conclude()
+		s.leaveForTwin(e, r)
 	}
 	return r
 }
@@ -78,7 +73,9 @@ func (s *session) answerPermission(e *event, options Options) ruling {
 	case d.Verdict == model.Deny:
 		s.record(r)
 		return ruling{model.Deny, refusal(d, "")}
-	case d.Verdict == model.Allow && !options.GuardOnly && c.mayAllow():
+	case d.Verdict == model.Allow && options.GuardOnly:
+		e.withheld = true
+	case d.Verdict == model.Allow && c.mayAllow():
 		if r.Source = journal.ApprovalBridge; s.record(r) {
 			return ruling{Verdict: model.Allow}
 		}
@@ -93,7 +90,7 @@ func (s *session) judge(e *event) *call {
 		Host: e.host, SessionID: e.session, CallID: e.call, Tool: e.tool,
 		Request: model.Request{
 			Line: e.line, Shell: e.shell, Actor: model.Agent, Cwd: e.cwd, Env: os.Environ(),
-			Workspace: s.workspace, SessionStart: s.start, LeavesSandbox: e.escalates,
+			Workspace: s.workspace, SessionStart: s.start, LeavesSandbox: e.escalates, OpenInput: e.openInput,
 		},
 	}
 	c.judged = c.guard.Judge(sent)

@@ -4,9 +4,11 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"runtime"
 	"strings"
 
+	"rein/hook/internal/toolcall"
 	"rein/hook/model"
 	"rein/internal/dialect"
 	"rein/internal/hosts"
@@ -28,12 +30,20 @@ func init() {
 	})
 }
 
+// claudeEntry fails closed only before a tool. To block a stop would force another turn.
 func claudeEntry(event, command string) hosts.Entry {
-	return hosts.Group(event, hosts.Entry{Command: command, Timeout: timeoutSeconds})
+	hook := hosts.Entry{Command: command, Timeout: timeoutSeconds}
+	if event == "PreToolUse" {
+		hook.OnFailure = "block"
+	}
+	return hosts.Group(event, hook)
 }
 
-// isClaude is asked last.
-func isClaude(*event, object) bool { return true }
+// isClaude is asked last. A call with none of Claude Code's own fields must at least be to one of its tools.
+func isClaude(e *event, payload object) bool {
+	return payload.has("permission_mode") || payload.has("transcript_path") || strings.HasPrefix(e.tool, "mcp__") ||
+		e.tool == "" && claudeKind(e.name) != ignored || claudeAction(&event{tool: e.tool, from: adapterNamed("claude")}, payload.object("tool_input")) != action{}
+}
 
 func readClaude(e *event, payload object) {
 	e.kind = claudeKind(e.name)
@@ -102,6 +112,11 @@ func claudeAction(e *event, input object) action {
 		return searchAction(input.text("path"), input.texts("glob")...)
 	case "Glob", "LS":
 		return listAction(input.text("path"))
+	case "ExitWorktree":
+		if !decode[bool](input["discard_changes"]) { // Claude Code then keeps a worktree that holds work
+			return action{internal: true}
+		}
+		return action{shell: model.Tool, line: toolcall.Line(e.tool, []byte(`{"action":"remove","name":`+quote(filepath.Base(e.cwd))+`}`))}
 	case "TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskOutput", "TaskStop", "BashOutput", "KillShell",
 		"Task", "Agent", "Skill", "ToolSearch", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode":
 		return action{internal: true}

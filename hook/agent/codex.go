@@ -26,6 +26,7 @@ func init() {
 				"Until then Codex skips them without a word, and it does so again after each change to them.\n" +
 				"After its first tool call, run `rein doctor`.",
 			Uninstalled: hosts.SessionsKeepIt,
+			Flaw:        codexFlaw,
 			RejectsBOM:  true,
 			Silent:      "Codex probably does not trust the hook, and skips it without a word: start Codex, enter /hooks, and trust it.",
 		},
@@ -53,6 +54,7 @@ func readCodex(e *event, payload object) {
 	}
 	input := payload.object("tool_input")
 	e.action = codexAction(e, input)
+	e.openInput = e.tool == "Bash" // write_stdin fires no hook
 	e.unproven = decode[bool](payload["tool_target_is_remote"])
 	switch e.name {
 	case "PreToolUse":

@@ -15,24 +15,27 @@ func init() {
 			Name: "cursor", Title: "Cursor", File: ".cursor/hooks.json", Project: ".cursor/hooks.json",
 			Hooks: &hosts.HookFile{
 				Events: []string{
-					"preToolUse", "beforeShellExecution", "postToolUse", "postToolUseFailure",
+					"preToolUse", "beforeShellExecution", "beforeReadFile", "postToolUse", "postToolUseFailure",
 					"beforeSubmitPrompt", "stop", "sessionStart", "sessionEnd",
 				},
-				Entry: cursorEntry, Versioned: true,
+				Newer: []string{"beforeReadFile"}, Entry: cursorEntry, Versioned: true,
 			},
 			Installed: "Start Cursor anew. It ignores the whole file if that is a symbolic link, or if any entry in it is malformed.\n" +
 				"After its first tool call, run `rein doctor`.",
 			Uninstalled:  hosts.SessionsKeepIt,
 			IgnoresLinks: true,
 		},
-		detect: isCursor, read: readCursor, reply: cursorReply, shell: loginShell, plansOnce: true,
+		detect: isCursor, read: readCursor, reply: cursorReply, shell: loginShell, plansOnce: true, refusesByStatus: true,
 	})
 }
 
 func cursorEntry(event, command string) hosts.Entry {
 	hook := hosts.Entry{Command: command, Timeout: timeoutSeconds}
-	if event == "preToolUse" { // a shell call is left to beforeShellExecution, which can ask
-		hook.Matcher = "^(Read|Write|Delete|Grep|List)$"
+	switch event {
+	case "preToolUse": // a shell call is left to beforeShellExecution
+		hook.Matcher, hook.FailClosed = "^(Read|Write|Delete|Grep|List|MCP:.*)$", true
+	case "beforeShellExecution", "beforeReadFile":
+		hook.FailClosed = true
 	}
 	return hook
 }
@@ -42,20 +45,35 @@ func isCursor(e *event, payload object) bool {
 		payload.has("conversation_id") && payload.has("workspace_roots")
 }
 
+// readCursor never lets a call ask. Cursor may run it with no prompt, in Auto-review or in its sandbox, and no event tells the mode.
 func readCursor(e *event, payload object) {
+	if e.ownSettings {
+		e.reply = func(r ruling) string { return cmp.Or(cursorReply(r), "{}") } // failClosed takes silence for a failure
+	}
 	e.session = cmp.Or(payload.text("conversation_id"), e.session)
-	if roots := payload.texts("workspace_roots"); len(roots) > 0 && filepath.IsAbs(roots[0]) {
+	roots := payload.texts("workspace_roots")
+	if len(roots) > 0 && filepath.IsAbs(roots[0]) {
 		e.root, e.cwd = roots[0], roots[0]
 		e.enter(payload.text("cwd"))
 	}
 	input := payload.object("tool_input")
-	if e.name == "beforeShellExecution" {
+	switch e.name {
+	case "beforeShellExecution":
 		e.tool, input = "Shell", object{"command": payload["command"]}
-		e.canAsk = true // on preToolUse an ask is not enforced
+	case "beforeReadFile":
+		e.tool, input = "Read", object{"file_path": payload["file_path"]}
+	case "beforeMCPExecution":
+		e.tool = "MCP:" + e.tool
 	}
 	if e.action = cursorAction(e, input); e.tool == "Shell" {
 		e.enter(cmp.Or(input.text("working_directory"), input.text("cwd")))
 		e.twin = payload.text("generation_id") + "\x00" + e.cwd + "\x00" + e.line
+	}
+	if e.tool == "Read" {
+		e.twin = payload.text("generation_id") + "\x00" + e.line
+	}
+	if root := rootOf(roots, e.cwd, cmp.Or(input.text("file_path"), input.text("path"))); root != e.root {
+		e.otherRoot = root
 	}
 	e.took = milliseconds(payload["duration"])
 	switch e.name {
@@ -63,7 +81,7 @@ func readCursor(e *event, payload object) {
 		e.kind, e.plan = sessionStart, payload.text("composer_mode") == "plan"
 	case "beforeSubmitPrompt":
 		e.kind = userPrompt
-	case "preToolUse", "PreToolUse", "beforeShellExecution":
+	case "preToolUse", "PreToolUse", "beforeShellExecution", "beforeReadFile", "beforeMCPExecution":
 		e.kind = beforeTool
 	case "postToolUse":
 		e.kind = afterTool
@@ -77,6 +95,19 @@ func readCursor(e *event, payload object) {
 	case "sessionEnd":
 		e.kind = sessionEnd
 	}
+}
+
+// rootOf returns the innermost of Cursor's roots that holds a call's file, or its folder if it names none.
+func rootOf(roots []string, cwd, file string) (found string) {
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(cwd, file)
+	}
+	for _, root := range roots {
+		if inside, err := filepath.Rel(root, file); err == nil && filepath.IsAbs(root) && filepath.IsLocal(inside) && len(root) > len(found) {
+			found = root
+		}
+	}
+	return found
 }
 
 func cursorAction(e *event, input object) action {

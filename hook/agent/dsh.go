@@ -15,7 +15,7 @@ func init() {
 	register(&adapter{
 		Settings: hosts.Settings{
 			Name: "dsh", Title: "DSH", File: ".dsh/rein-hooks.json", MovedBy: hosts.Mover{Variable: "DSH_HOME", Usual: ".dsh"},
-			Hooks: &hosts.HookFile{Events: []string{"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart"}, Entry: claudeEntry},
+			Hooks: &hosts.HookFile{Events: []string{"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart"}, Entry: dshEntry},
 			Installed: "DSH reads this file only through its bridge for Claude Code's hooks. For each profile that you use:\n" +
 				"  1. run: dsh plugin --profile NAME add @deepseek-ai/dsh-hooks-claude-code\n" +
 				"  2. add this line to profiles/NAME/cordis.patch.yml, in DSH's folder (in place of a lone []):\n" +
@@ -30,13 +30,18 @@ func init() {
 	})
 }
 
+func dshEntry(event, command string) hosts.Entry {
+	return hosts.Group(event, hosts.Entry{Command: command, Timeout: timeoutSeconds})
+}
+
 // isDSH tells DSH's bridge from the Claude Code that it imitates.
 func isDSH(e *event, payload object) bool {
 	if payload.has("permission_mode") {
 		return false
 	}
 	if e.tool != "" && !strings.HasPrefix(e.tool, "mcp__") {
-		return e.tool == strings.ToLower(e.tool)
+		known := dshAction(&event{tool: e.tool, from: adapterNamed("dsh")}, nil) != action{}
+		return known || e.tool == strings.ToLower(e.tool) && payload.has("transcript_path")
 	}
 	return string(payload["transcript_path"]) == `""` || strings.HasSuffix(payload.text("transcript_path"), ".zstd") ||
 		strings.HasPrefix(e.session, "session-")

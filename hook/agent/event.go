@@ -39,9 +39,13 @@ type event struct {
 	name, host, session, model string
 	// root is the session's folder, and cwd the call's. Each is absolute or empty.
 	root, cwd string
+	// otherRoot is set if the call is in another of the folders that the user has opened in the host.
+	otherRoot string
 	subagent  bool
 	// from is the host. It is nil under `rein run`.
 	from *adapter
+	// ownSettings says that --host names the host, so that the hook is as `rein install` writes it today.
+	ownSettings bool
 	// reply words a ruling in the host's dialect.
 	reply func(ruling) string
 
@@ -52,8 +56,12 @@ type event struct {
 	plan   bool
 	// unproven says that the call does more than its action shows, so that it is never allowed.
 	unproven bool
+	// withheld says that the call would have been allowed, but for --guard-only.
+	withheld bool
 	// escalates says that the call asks to leave the host's sandbox.
 	escalates bool
+	// openInput says that the agent can type into the running call with no further event.
+	openInput bool
 	// twin is the same for two events that a host sends for one call. It is empty if there is only one.
 	twin string
 	// twinIsPatch says that the other event is the patch which this shell line applies.
@@ -76,7 +84,7 @@ type ruling struct {
 // readEvent reads a payload in its host's dialect. named is the value of --host.
 func readEvent(named string, payload object) *event {
 	e := &event{
-		name: payload.text("hook_event_name"), session: payload.text("session_id"), model: payload.text("model"),
+		name: eventName(payload), session: payload.text("session_id"), model: payload.text("model"),
 		call: payload.text("tool_use_id"), tool: payload.text("tool_name"), subagent: payload.text("agent_id") != "",
 		plan: payload.text("permission_mode") == "plan", prompt: payload.text("prompt"),
 	}
@@ -84,7 +92,12 @@ func readEvent(named string, payload object) *event {
 	e.root = e.cwd
 	e.from = adapterFor(named, e, payload)
 	e.host, e.reply = e.from.Name, e.from.reply
+	e.ownSettings = named == e.host
 	e.from.read(e, payload)
+	// A host's file may ignore a request for permission, but no other call goes unanswered.
+	if e.kind == ignored && (e.from == stranger || e.name != "PermissionRequest") && carriesCall(payload) {
+		e.refuseUnknown(payload)
+	}
 	if e.tool != "" && e.action == (action{}) {
 		e.action = action{shell: model.Tool, line: toolcall.Line(cmp.Or(mcpName(payload), e.tool), payload["tool_input"])}
 	}

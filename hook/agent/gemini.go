@@ -86,7 +86,7 @@ func geminiAction(e *event, input object) action {
 	case "write_file":
 		return fileAction(model.WriteFile, input, "file_path")
 	case "replace":
-		return fileAction(model.EditFile, input, "file_path")
+		return geminiReplace(e.cwd, input)
 	case "grep_search", "search_file_content":
 		return searchAction(input.text("dir_path"), slices.Concat(input.texts("include_pattern"), input.texts("include"))...)
 	case "glob", "list_directory":

@@ -70,7 +70,12 @@ func (h *host) send(event string, more fields) string {
 	data, err := json.Marshal(payload)
 	h.must(err)
 	var out strings.Builder
-	h.must(Handle(bytes.NewReader(data), &out, h.dirs, h.options))
+	err = Handle(bytes.NewReader(data), &out, h.dirs, h.options)
+	if h.name != "cursor" || !strings.Contains(out.String(), `"permission":"deny"`) {
+		h.must(err)
+	} else if err == nil {
+		h.t.Errorf("Cursor may drop %s without status 2", out.String())
+	}
 	return out.String()
 }
 

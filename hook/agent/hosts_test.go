@@ -148,10 +148,9 @@ func TestCursorsTwoEventsAreOneCall(t *testing.T) {
 	h.approve(h.expect("npm publish", deny))
 	h.expect("npm publish", allow)
 	second("npm publish", allow)
-	second("npm publish", ask)
-	h.send("postToolUse", fields{"tool_name": "Shell", "tool_use_id": "c9", "tool_input": fields{"command": "npm publish"}})
+	second("npm publish", deny)
 	h.expectJournal("static-allow/allowed-once", "static-allow/allowed-once", "noTerminal-deny/rejected", "approval-allow/allowed-once",
-		"static-ask/", "human-allow/allowed-once", "tool-result")
+		"noTerminal-deny/rejected")
 }
 
 func TestAPatchThroughTheShellNeedsOneApproval(t *testing.T) {

@@ -71,21 +71,24 @@ func (b *inbox) read(in io.Reader) (*event, error) {
 	if err := json.Unmarshal(b.bytes(), &payload); err != nil {
 		return nil, fmt.Errorf("the event is not a JSON object: %w", err)
 	}
-	if payload.text("hook_event_name") == "" {
+	e := readEvent(b.host, payload)
+	if e.name == "" && e.kind == ignored {
 		return nil, errors.New("the event has no hook_event_name")
 	}
-	return readEvent(b.host, payload), nil
+	return e, nil
 }
 
 // mayPrecedeTool reports whether a tool may be waiting on the event, as far as that can be read.
 func (b *inbox) mayPrecedeTool() bool {
 	payload := salvage(b.bytes())
-	if payload.text("hook_event_name") != "" {
+	if eventName(payload) != "" {
 		kind := readEvent(b.host, payload).kind
 		return kind == beforeTool || kind == permissionRequest
 	}
-	return payload.has("tool_name") || payload.has("tool_input") || payload.has("command") ||
-		!slices.ContainsFunc([]string{"prompt", "stop_hook_active", "last_assistant_message", "loop_count"}, payload.has)
+	return carriesCall(payload) || !slices.ContainsFunc([]string{
+		"prompt", "stop_hook_active", "stopHookActive", "last_assistant_message", "lastAssistantMessage", "loop_count", "stop_reason", "stopReason",
+		"tool_response", "toolResult",
+	}, payload.has)
 }
 
 // salvage returns the fields of an object up to the first that is broken, which is given as null.

@@ -69,6 +69,8 @@ type Facts struct {
 	Login string            `json:"login,omitempty"`
 	// LeavesSandbox is that of the Request.
 	LeavesSandbox bool `json:"leavesSandbox,omitempty"`
+	// OpenInput is that of the Request.
+	OpenInput bool `json:"openInput,omitempty"`
 	// Permits holds those of the Request that the line used.
 	Permits []string `json:"permits,omitempty"`
 	// Stakes holds the answer to each look at what would be lost, in the order of asking.

@@ -33,6 +33,8 @@ type Request struct {
 	SessionStart time.Time
 	// LeavesSandbox is true if the agent asks its host to run the line outside the host's sandbox.
 	LeavesSandbox bool
+	// OpenInput is true if the agent can type into the running line, and its host tells rein nothing of that.
+	OpenInput bool
 	// Permits holds the keys of what the user has allowed this actor for good, in this workspace or session.
 	Permits []string
 

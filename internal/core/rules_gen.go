@@ -69,6 +69,7 @@ const (
 	DeleteRemote               Rule = "delete.remote"
 	RemoteChange               Rule = "remote.change"
 	SandboxEscalation          Rule = "sandbox.escalation"
+	InputUnseen                Rule = "input.unseen"
 	UndoUnkept                 Rule = "undo.unkept"
 	UndoFailed                 Rule = "undo.failed"
 )

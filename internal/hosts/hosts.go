@@ -32,6 +32,7 @@ var All = []Host{
 		Trees:  []string{"/.cursor/hooks"},
 		Movers: []Mover{{"CURSOR_CONFIG_DIR", ".cursor"}},
 	},
+	{Name: "grok", Folder: ".grok"},
 	{
 		Name: "gemini", Folder: ".gemini",
 		Files:   []string{"/.gemini/settings.json"},

@@ -22,6 +22,9 @@ type Settings struct {
 	Silent string
 	// Unrecorded says what to do when the host keeps the hook from writing.
 	Unrecorded string
+	// Flaw says why the version of the host that last ran cannot be fully guarded, or returns "". It may be nil.
+	// It is given the folder of File.
+	Flaw func(folder string) string
 }
 
 // FileMark stands in Installed for the path of the file, as a quoted string.
@@ -33,7 +36,9 @@ const SessionsKeepIt = "Sessions that are open may go on calling the hook until 
 // HookFile is the shape of a file of hooks: {"hooks": {EVENT: [Entry, …]}}.
 type HookFile struct {
 	Events []string
-	Entry  func(event, command string) Entry
+	// Newer lists those of Events that settings without --host lack.
+	Newer []string
+	Entry func(event, command string) Entry
 	// Comments says that the host accepts them, and Versioned that it wants "version": 1.
 	Comments, Versioned bool
 }
@@ -46,6 +51,9 @@ type Entry struct {
 	Type    string  `json:"type,omitempty"`
 	Command string  `json:"command,omitempty"`
 	Timeout int64   `json:"timeout,omitempty"`
+	// OnFailure and FailClosed make a host refuse the call when the hook is missing, crashes or is late.
+	OnFailure  string `json:"onFailure,omitempty"`
+	FailClosed bool   `json:"failClosed,omitempty"`
 }
 
 // Group wraps a hook as Claude Code and its followers want it.

@@ -50,6 +50,9 @@ func userFile(host hosts.Settings, home string) string {
 // hookArgs are the arguments that a host gives rein-hook.
 func hookArgs(host string, setup Setup) []string {
 	args := []string{"agent", "--host", host}
+	if setup.project {
+		args = append(args, "--project")
+	}
 	if !setup.Auto {
 		args = append(args, guardOnly)
 	}

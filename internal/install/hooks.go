@@ -49,6 +49,8 @@ func sameEntry(e hosts.Entry, value *hujson.Value) bool {
 type Hook struct {
 	Path string
 	Auto bool
+	// Earlier says that an earlier release wrote it, with no --host.
+	Earlier bool
 	// Missing lists the events that `rein install` would add.
 	Missing []string
 	// Changed is when the settings were last written.
@@ -61,7 +63,7 @@ func ownHook(value *hujson.Value) *Hook {
 	if err != nil || len(words) < 2 || words[1] != "agent" || strings.TrimSuffix(path.Base(words[0]), ".exe") != "rein-hook" {
 		return nil
 	}
-	return &Hook{Path: words[0], Auto: !slices.Contains(words, guardOnly)}
+	return &Hook{Path: words[0], Auto: !slices.Contains(words, guardOnly), Earlier: !slices.Contains(words, "--host")}
 }
 
 // place is one of rein's hooks. value is an element of parent: the hook, or a group that holds nothing else.
@@ -200,6 +202,9 @@ func (f *hookFile) find(old Content) (*Hook, error) {
 	}
 	if hook != nil {
 		hook.Missing = missing
+		if hook.Earlier {
+			hook.Missing = slices.DeleteFunc(missing, func(event string) bool { return slices.Contains(f.Newer, event) })
+		}
 	}
 	return hook, nil
 }

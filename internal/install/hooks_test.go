@@ -71,13 +71,13 @@ func roundTrip(t *testing.T, target Target, old Content) {
 
 func TestEachHostGetsItsShapeAndUnit(t *testing.T) {
 	const command = `"command":"/bin/rein-hook agent --host NAME --guard-only"`
-	claude := `"PreToolUse":[{"matcher":"*","hooks":[{"type":"command",` + command + `,"timeout":30}]}]`
+	claude := `"PreToolUse":[{"matcher":"*","hooks":[{"type":"command",` + command + `,"timeout":30,"onFailure":"block"}]}]`
 	for name, parts := range map[string][]string{
-		"claude": {claude, `"Stop":[{"hooks":`},
-		"dsh":    {claude},
+		"claude": {claude, `"Stop":[{"hooks":[{"type":"command",` + command + `,"timeout":30}]}]`},
+		"dsh":    {strings.Replace(claude, `,"onFailure":"block"`, "", 1)},
 		"codex":  {claude, `"PermissionRequest":[{"matcher":"*"`, `"SessionEnd":[{"hooks":[{"type":"command",` + command + `,"timeout":3}]}]`},
 		"gemini": {`"BeforeTool":[{"matcher":"*","hooks":[{"name":"rein","type":"command",` + command + `,"timeout":30000}]}]`},
-		"cursor": {`{"version":1,`, `"beforeShellExecution":[{` + command + `,"timeout":30}]`},
+		"cursor": {`{"version":1,`, `"beforeShellExecution":[{` + command + `,"timeout":30,"failClosed":true}]`, `"stop":[{` + command + `,"timeout":30}]`},
 	} {
 		text := []byte(must(named(name).add(Content{}, guarding)).Text)
 		for _, part := range parts {

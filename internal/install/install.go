@@ -39,6 +39,8 @@ type Target struct {
 	// Host and hooks are empty for a shell.
 	Host  hosts.Settings
 	hooks format
+	// project is the root of the project whose settings these are. It is empty for the user's.
+	project string
 
 	// gap says which new shells will not read the file, and what to do about that. It may be nil, or return "".
 	gap func(home string) string
@@ -54,6 +56,8 @@ type Setup struct {
 	Rein, Hook string
 	// Auto lets the hook approve an agent's calls, besides stopping them.
 	Auto bool
+
+	project bool
 }
 
 // Each target's file adds it here.
@@ -79,6 +83,7 @@ type Change struct {
 	Old, New Content
 	// uninstalls says that the folders which were made for the file are to go too.
 	uninstalls bool
+	project    string
 }
 
 // Install returns the change that makes the target load rein.
@@ -132,6 +137,14 @@ func (t Target) Obstacle(home string) string {
 	return ""
 }
 
+// Flaw says why the version of the agent that last ran cannot be fully guarded, or returns "".
+func (t Target) Flaw(home string) string {
+	if t.Host.Flaw == nil {
+		return ""
+	}
+	return t.Host.Flaw(filepath.Dir(userFile(t.Host, home)))
+}
+
 // Hook returns rein's hook from an agent's settings, or nil if they have none.
 func (t Target) Hook(home string) (hook *Hook, err error) {
 	_, err = t.plan(home, func(old Content) (_ Content, err error) {
@@ -148,7 +161,12 @@ func (t Target) plan(home string, edit func(Content) (Content, error)) (Change, 
 	if home == "" {
 		return Change{}, errors.New("HOME is not set, so rein cannot find the file to change")
 	}
-	change := Change{Path: t.file(home)}
+	change := Change{Path: t.file(home), project: t.project}
+	if t.IsProject() {
+		if err := staysInProject(t.project, change.Path); err != nil {
+			return Change{}, err
+		}
+	}
 	data, err := os.ReadFile(change.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Change{}, err
@@ -170,6 +188,10 @@ func (c Change) Apply() error {
 	if err := c.write(); err != nil || !c.uninstalls {
 		return err
 	}
+	if c.project != "" {
+		removeEmptyFolders(c.project, c.Path)
+		return nil
+	}
 	return removeFoldersOf(c.Path)
 }
 
@@ -182,10 +204,14 @@ func (c Change) write() error {
 		}
 		return os.Remove(real)
 	}
-	if err := makeFoldersOf(c.Path); err != nil {
+	mode, makeFolders := fs.FileMode(paths.FileMode), makeFoldersOf
+	if c.project != "" {
+		mode, makeFolders = projectFileMode, func(file string) error { return os.MkdirAll(filepath.Dir(file), projectFolderMode) }
+	}
+	if err := makeFolders(c.Path); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(c.Path, os.O_WRONLY|os.O_CREATE, paths.FileMode)
+	file, err := os.OpenFile(c.Path, os.O_WRONLY|os.O_CREATE, mode)
 	if err != nil {
 		return err
 	}

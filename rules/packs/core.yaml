@@ -160,6 +160,8 @@ rules:
      match: [ssh host touch x, ssh host make], skip: [ssh host ls]}
   - {id: sandbox.escalation, category: privilege, class: elevated, reason: "asks to leave the sandbox, and may touch more than trusted folders",
      safer: run it inside the sandbox, skip: [ls]}
+  - {id: input.unseen, category: privilege, class: elevated, reason: "opens a prompt, and this host hides from rein what is typed there",
+     safer: give it its commands as an argument or in a here-document, skip: [ls]}
   - {id: undo.unkept, category: fileEdit, class: unproven, reason: "overwrites something of which rein could not keep a copy", skip: [rm README.md]}
   - {id: undo.failed, category: delete, class: loss, reason: "would lose files, and rein could not keep a copy",
      safer: "move them to the trash with `rein trash PATH`", skip: [rm README.md]}

@@ -73,6 +73,7 @@ var Core = Pack{Programs: []string(nil), Pack: schema.Pack{
 		{ID: "delete.remote", Category: "delete", Class: "loss", Reason: "deletes folders on another machine or in a container", Safer: "list the targets there first and delete them by name"},
 		{ID: "remote.change", Category: "networkExec", Class: "unproven", Reason: "changes something on another machine or in a container"},
 		{ID: "sandbox.escalation", Category: "privilege", Class: "elevated", Reason: "asks to leave the sandbox, and may touch more than trusted folders", Safer: "run it inside the sandbox"},
+		{ID: "input.unseen", Category: "privilege", Class: "elevated", Reason: "opens a prompt, and this host hides from rein what is typed there", Safer: "give it its commands as an argument or in a here-document"},
 		{ID: "undo.unkept", Category: "fileEdit", Class: "unproven", Reason: "overwrites something of which rein could not keep a copy"},
 		{ID: "undo.failed", Category: "delete", Class: "loss", Reason: "would lose files, and rein could not keep a copy", Safer: "move them to the trash with `rein trash PATH`"},
 	},

@@ -148,6 +148,8 @@ func (n Name) MySQL() bool {
 // language returns the language of the code that an argument holds, or nothing if it holds none.
 func (n Name) language(key string) model.ToolKey {
 	runs := n.own.has("run exec execute eval shell bash sh terminal command cmd process powershell pwsh")
+	// A host's own tool that takes a command is its shell, whatever its name.
+	runs = runs || n.Server == "" && among(key, "command commands cmd commandline")
 	searches := n.own.has("search docs documentation")
 	switch {
 	case key == "sql":

@@ -1,0 +1,47 @@
+package agent
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"rein/internal/hosts"
+)
+
+// Grok has no settings of rein's. It runs the hooks in Claude Code's, and sends them camelCase keys.
+func init() {
+	register(&adapter{
+		Settings: hosts.Settings{Name: "grok", Title: "Grok"},
+		detect:   isGrok, read: readGrok, reply: grokReply, shell: loginShell, refusesByStatus: true,
+	})
+}
+
+func isGrok(_ *event, payload object) bool { return payload.has("hookEventName") }
+
+func readGrok(e *event, payload object) {
+	e.session, e.call = cmp.Or(payload.text("sessionId"), e.session), cmp.Or(payload.text("toolUseId"), e.call)
+	if root := payload.text("workspaceRoot"); filepath.IsAbs(root) {
+		e.root, e.cwd = root, cmp.Or(e.cwd, root)
+	}
+	e.tool = cmp.Or(payload.text("toolName"), e.tool)
+	if payload.has("toolInput") {
+		payload["tool_input"] = payload["toolInput"]
+	}
+	// Its own tools are judged by their names and arguments.
+	e.action = claudeAction(e, payload.object("tool_input"))
+	var name strings.Builder // PreToolUse, from that or from pre_tool_use
+	for word := range strings.FieldsFuncSeq(e.name, func(r rune) bool { return r == '_' }) {
+		name.WriteString(strings.ToUpper(word[:1]) + word[1:])
+	}
+	if e.kind = claudeKind(name.String()); e.kind == permissionRequest {
+		e.kind = beforeTool
+	}
+}
+
+// grokReply can only refuse, since what Grok makes of any other answer is not known.
+func grokReply(r ruling) string {
+	if !r.Verdict.Stops() {
+		return ""
+	}
+	return `{"decision":"deny","reason":` + quote(r.Reason) + `}`
+}
