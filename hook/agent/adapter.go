@@ -23,6 +23,8 @@ type adapter struct {
 
 	// lends says that other hosts run the hooks in this one's settings, so that --host does not prove who is calling.
 	lends bool
+	// refusesByStatus says that a refusal is also status 2, because the host may miss the reply.
+	refusesByStatus bool
 	// showsMessages says that the user sees a reply's systemMessage.
 	showsMessages bool
 	// repliesToFaults says that a call which cannot be judged is refused by a reply, since a failure would lose the reason.
@@ -47,7 +49,10 @@ func adapterNamed(name string) *adapter {
 
 // adapterFor finds the host that sent an event. named is the value of --host, which older settings lack.
 func adapterFor(named string, e *event, payload object) *adapter {
-	if a := adapterNamed(named); a != nil && !a.lends {
+	switch a := adapterNamed(named); {
+	case a == nil && named != "":
+		return stranger
+	case a != nil && !a.lends:
 		return a
 	}
 	for i := range hosts.All {
@@ -55,7 +60,7 @@ func adapterFor(named string, e *event, payload object) *adapter {
 			return a
 		}
 	}
-	return nil
+	return stranger
 }
 
 // Settings lists the hosts that rein can be installed in.

@@ -32,6 +32,7 @@ var All = []Host{
 		Trees:  []string{"/.cursor/hooks"},
 		Movers: []Mover{{"CURSOR_CONFIG_DIR", ".cursor"}},
 	},
+	{Name: "grok", Folder: ".grok"},
 	{
 		Name: "copilot", Folder: ".copilot",
 		Files: []string{
