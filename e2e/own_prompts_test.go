@@ -73,6 +73,10 @@ func TestCopilotsDenyToolHoldsUnderAuto(t *testing.T) {
 func (s *scene) lendClaudesHooks() {
 	s.rein(0, "install", "claude", "--auto")
 	s.write(s.repo+"/.claude/settings.json", s.read(s.home+"/.claude/settings.json"))
+	s.trustInCopilot()
+}
+
+func (s *scene) trustInCopilot() {
 	s.write(s.home+"/.copilot/config.json", `{"trustedFolders":[`+quote(s.repo)+`]}`)
 }
 

@@ -22,6 +22,7 @@ func init() {
 			Installed: "Start Copilot CLI anew. A trusted project turns every hook off if its settings say disableAllHooks.\n" +
 				"After its first tool call, run `rein doctor`.",
 			Uninstalled: hosts.SessionsKeepIt,
+			Flaw:        copilotSwitchedOff,
 		},
 		detect: isCopilot, read: readCopilot, reply: copilotReply, shell: systemShell, repliesToFaults: true,
 	})

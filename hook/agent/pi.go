@@ -18,6 +18,7 @@ func init() {
 			Project:     ".pi/extensions/rein.js",
 			Installed:   "Start pi anew, without --no-extensions. After its first tool call, run `rein doctor`.",
 			Uninstalled: hosts.SessionsKeepIt,
+			Flaw:        piSwitchedOff,
 		},
 		detect: onlyByName, read: readPi, reply: pluginReply, shell: func() model.Shell { return model.Bash }, repliesToFaults: true,
 	})

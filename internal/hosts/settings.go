@@ -22,7 +22,7 @@ type Settings struct {
 	Silent string
 	// Unrecorded says what to do when the host keeps the hook from writing.
 	Unrecorded string
-	// Flaw says why the version of the host that last ran cannot be fully guarded, or returns "". It may be nil.
+	// Flaw says why the host is not fully guarded, such as by its version, or returns "". It may be nil.
 	// It is given the folder of File.
 	Flaw func(folder string) string
 }

@@ -137,7 +137,7 @@ func (t Target) Obstacle(home string) string {
 	return ""
 }
 
-// Flaw says why the version of the agent that last ran cannot be fully guarded, or returns "".
+// Flaw says why the agent is not fully guarded, such as by its version, or returns "".
 func (t Target) Flaw(home string) string {
 	if t.Host.Flaw == nil {
 		return ""
