@@ -72,8 +72,8 @@ func TestAProjectsHookBesideTheUsers(t *testing.T) {
 			s.finish()
 			s.expect("the runs", s.read(s.repo+"/runs"), "^ran\n$")
 			s.expect("the project's hook", s.read(s.home+"/project-hook"), "called")
-			if log := s.rein(0, "log"); strings.Count(log, "git clean") != 3 {
-				t.Errorf("three calls were recorded as:\n%s", log)
+			if log := s.rein(0, "log"); strings.Count(log, "git clean") != 4 {
+				t.Errorf("three calls and a yes were recorded as:\n%s", log)
 			}
 		})
 	}
