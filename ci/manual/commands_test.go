@@ -87,6 +87,15 @@ func TestCommandsRun(t *testing.T) {
 				if slices.Contains(args, "--restore") {
 					home.Run(rein, "trash", "README.md", "notes.txt")
 				}
+				if slices.Contains(args, "--project") { // the home is no project
+					home.Write("project/.git/HEAD", "")
+					cmd := home.Command(rein, args...)
+					cmd.Dir = filepath.Join(home.Dir, "project")
+					if out, err := cmd.CombinedOutput(); err != nil {
+						t.Errorf("%v\n%s", err, out)
+					}
+					return
+				}
 				home.Run(rein, args...)
 			})
 		}

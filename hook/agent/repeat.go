@@ -36,7 +36,9 @@ func (s *session) once(e *event, options Options, handle func() ruling) ruling {
 	}
 	folder := filepath.Join(s.folder, "events")
 	name := filepath.Join(folder, digest(strings.Join([]string{strings.ToLower(e.name), e.call, e.tool, e.cwd, e.line, e.prompt, e.cause}, "\x00")))
-	paths.Expire(folder, 2*Timeout)
+	if filepath.Base(name)[0] == '0' { // one event in 16 clears up, since that looks at every file
+		paths.Expire(folder, 2*Timeout)
+	}
 	lock := flock.New(name + ".lock")
 	if os.MkdirAll(folder, paths.FolderMode) != nil || lock.Lock() != nil {
 		return handle()

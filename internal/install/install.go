@@ -204,7 +204,7 @@ func (c Change) write() error {
 		}
 		return os.Remove(real)
 	}
-	mode, makeFolders := fs.FileMode(paths.FileMode), makeFoldersOf
+	mode, makeFolders := paths.FileMode, makeFoldersOf
 	if c.project != "" {
 		mode, makeFolders = projectFileMode, func(file string) error { return os.MkdirAll(filepath.Dir(file), projectFolderMode) }
 	}
