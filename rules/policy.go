@@ -37,6 +37,8 @@ type Policy struct {
 	Classifier *schema.Classifier
 	// Review says how what the rules leave open for an agent is settled.
 	Review Review
+	// Notify calls the user when an agent is stopped. One word is a line for the shell, and more are a program and its arguments.
+	Notify []string
 	// Debug switches on the log of each review's steps.
 	Debug bool
 	// Retention is nil unless it was set.

@@ -16,6 +16,7 @@ import (
 	"rein/hook/prompt"
 	"rein/internal/approval"
 	"rein/internal/journal"
+	"rein/internal/notify"
 	"rein/internal/paths"
 	"rein/internal/plain"
 )
@@ -62,6 +63,7 @@ func approve(c *cli.Context) error {
 		return err
 	}
 	auto.Open(dirs, q.Record.Host, q.Record.SessionID).HumanDecided(q.Ticket, yes)
+	notify.Open(dirs, q.Record.Host, q.Record.SessionID).Forget()
 	if err := journal.Append(dirs.State, q.Answer(yes, time.Now())); err != nil {
 		fmt.Fprintln(os.Stderr, "rein: your answer holds, but was not recorded:", plain.Line(err.Error()))
 	}

@@ -34,6 +34,7 @@ const configHelp = `Your own file is config.yaml, and a project's is .rein.yaml 
   breaker             denials that trip the breaker: {consecutive: 3, total: 20}
   learningEnabled     true learns from your answers
   learningThreshold   approvals before a form is learned, from 2 to 10
+  notify              your command, run with JSON on its input when an agent is stopped
   retention           the journal's limits: {days: 400, size: 1GiB}
   debug               true writes the reviewer's debug log`
 

@@ -121,6 +121,7 @@ func settingsOf(file *config.File) (all []setting) {
 	add(review.Consecutive != nil || review.Total != nil, "breaker", fmt.Sprintf("consecutive: %d, total: %d", consecutive, total))
 	add(review.Learning, "learningEnabled", "true")
 	add(review.LearningThreshold != 0, "learningThreshold", strconv.Itoa(review.LearningThreshold))
+	add(len(p.Notify) > 0, "notify", disclosed(strings.Join(p.Notify, " ")))
 	retention := cmp.Or(p.Retention, &rules.DefaultRetention)
 	add(p.Retention != nil, "retention", fmt.Sprintf("days: %d, size: %s", retention.Days, plain.Size(retention.Bytes)))
 	add(p.Debug, "debug", "true")

@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rein/hook/auto"
+	"rein/internal/notify"
 	"rein/internal/paths"
 	"rein/internal/plain"
 	"rein/rules"
@@ -17,8 +18,8 @@ const statusSessions = 5
 func init() {
 	register(&cli.Command{
 		Name:        "status",
-		Usage:       "show the review mode, the breaker and the reviewer's latency",
-		Description: "Shows this workspace's five most recent agent sessions that have not ended.",
+		Usage:       "show what waits for you, the review mode, the breaker and the reviewer's latency",
+		Description: "Shows this workspace's five most recent agent sessions that have not ended, and the calls that wait for you.",
 		Flags:       []cli.Flag{sessionFlag(), &cli.BoolFlag{Name: "json", Usage: "print one JSON object", DisableDefaultText: true}},
 		Action:      runStatus,
 	})
@@ -34,6 +35,12 @@ type autoStatus struct {
 	Learning bool            `json:"learning"`
 	Latency  auto.Latency    `json:"latency"`
 	Sessions []sessionStatus `json:"sessions"`
+	Waiting  []waitingCall   `json:"waiting"`
+	Notify   struct {
+		Configured bool `json:"configured"`
+		// Failure is empty unless the command's latest run failed.
+		Failure string `json:"failure,omitempty"`
+	} `json:"notify"`
 }
 
 type sessionStatus struct {
@@ -66,6 +73,7 @@ func runStatus(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	status.Waiting = waitingCalls(dirs, sessions, c.IsSet("session"))
 	if c.Bool("json") {
 		return verbatimJSON(c.App.Writer).Encode(status)
 	}
@@ -81,6 +89,9 @@ func gatherStatus(dirs paths.Dirs, policy *rules.Policy, sessions []agentSession
 	status := &autoStatus{Mode: policy.Mode(""), Learning: policy.Review.Learning, Latency: latency, Sessions: []sessionStatus{}}
 	if policy.Classifier != nil {
 		status.Reviewer.Configured, status.Reviewer.Model = true, policy.Classifier.Model
+	}
+	if len(policy.Notify) > 0 {
+		status.Notify.Configured, status.Notify.Failure = true, notify.LastFailure(dirs)
 	}
 	for _, session := range sessions {
 		mode, breaker, err := session.open(dirs).Status(policy)
@@ -105,6 +116,15 @@ func (s *autoStatus) print() {
 	}
 	fmt.Printf("default mode  %s\nreviewer      %s\nlatency       %s; %d aborted\nlearning      %s\n",
 		s.Mode, reviewer, latency, s.Latency.Aborted, learning)
+	switch {
+	case s.Notify.Failure != "":
+		fmt.Printf("notify        failed at %s; try `rein notify --test`\n", plain.Line(s.Notify.Failure))
+	case s.Notify.Configured:
+		fmt.Println("notify        on")
+	default:
+		fmt.Println("notify        off")
+	}
+	printWaiting(s.Waiting)
 	if len(s.Sessions) == 0 {
 		fmt.Println("\nNo agent session is open in this workspace, so no breaker is tripped here.")
 	}

@@ -59,7 +59,7 @@ func handleWithin(limit time.Duration, in io.Reader, out io.Writer, dirs paths.D
 		if !input.mayPrecedeTool() {
 			return nil
 		}
-		return errors.New(unjudged(err))
+		return errors.New(refuseOnFault(dirs, err))
 	}
 	if reply != "" {
 		_, err = io.WriteString(out, reply+"\n")

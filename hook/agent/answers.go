@@ -2,6 +2,7 @@ package agent
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -11,32 +12,49 @@ type answer struct{ question, text string }
 
 // readAnswers pairs the questions of a tool's input with the answers of its response, which is an object or the text
 // of one. Hosts key an answer by its question's text, id or position. The input is the model's, so nothing in it counts
-// as an answer.
+// as an answer. A note may restrict a yes, so it is part of the same answer.
 func readAnswers(input object, response json.RawMessage) []answer {
 	if text := decode[string](response); text != "" {
 		response = json.RawMessage(text)
 	}
-	given := decode[object](response)["answers"]
-	keyed := decode[object](given)
+	result := decode[object](response)
+	if timedOut(result) {
+		return nil
+	}
+	keyed := result.object("answers")
 	if keyed == nil {
 		keyed = object{}
-		for _, item := range decode[[]json.RawMessage](given) {
+		for _, item := range decode[[]json.RawMessage](result["answers"]) {
 			keyed[decode[object](item).text("id")] = item
 		}
 	}
 	var answers []answer
 	for i, item := range decode[[]json.RawMessage](input["questions"]) {
 		question := decode[object](item)
+		var chosen, notes []string
 		for _, key := range []string{question.text("question"), question.text("id"), strconv.Itoa(i)} {
-			said := keyed.texts(key)
-			for _, field := range []string{"answers", "selected", "custom"} {
-				said = append(said, keyed.object(key).texts(field)...)
+			if key == "" || timedOut(keyed.object(key)) {
+				continue
 			}
-			if key != "" && len(said) > 0 {
-				answers = append(answers, answer{question.text("question"), strings.Join(said, ", ")})
-				break
+			if given := keyed.object(key); len(chosen) == 0 {
+				chosen = slices.Concat(keyed.texts(key), given.texts("answers"), given.texts("selected"), given.texts("custom"))
 			}
+			if len(notes) == 0 {
+				notes = result.object("annotations").object(key).texts("notes")
+			}
+		}
+		said := slices.Concat(notes, result.texts("response"))
+		if len(chosen) > 0 {
+			said = slices.Insert(said, 0, strings.Join(chosen, ", "))
+		}
+		if len(said) > 0 {
+			answers = append(answers, answer{question.text("question"), strings.Join(said, "\n")})
 		}
 	}
 	return answers
+}
+
+// timedOut reports whether the host closed a dialog by itself, with whatever happened to be selected.
+func timedOut(result object) bool {
+	return result.has("afkTimeoutMs") && string(result["afkTimeoutMs"]) != "null"
 }

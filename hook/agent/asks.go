@@ -9,6 +9,8 @@ import (
 
 	"rein/internal/approval"
 	"rein/internal/journal"
+	"rein/internal/notify"
+	"rein/internal/paths"
 )
 
 // A host does not tell the hook how its prompt was answered. So each ask is kept as a file until the tool has run, which
@@ -32,6 +34,20 @@ func (s *session) openAsk(e *event, q *approval.Question) {
 	if s.folder != "" {
 		_ = q.Save(s.askFile(e, e.call)) // at worst the answer goes unnoticed
 	}
+}
+
+// OpenAsks returns the questions that a session's host has put to its user, and of whose answer there is no sign yet.
+func OpenAsks(dirs paths.Dirs, host, sessionID string) (open []*journal.Record) {
+	folder := sessionFolder(dirs, host, sessionID)
+	entries, _ := os.ReadDir(folder) // without the folder, there are none
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, askPrefix) || strings.HasPrefix(name, subagentAskPrefix) {
+			if q := approval.Load(filepath.Join(folder, name)); q != nil {
+				open = append(open, q.Record)
+			}
+		}
+	}
+	return open
 }
 
 // closeAsk settles the ask, if there was one, for a call that the host has finished with.
@@ -62,6 +78,7 @@ func (s *session) settleAsk(name string, fate fate, at time.Time) bool {
 		r.Source, r.Timings = journal.HostDeny, journal.Timings{}
 	} else {
 		s.review.HumanDecided(q.Ticket, fate == ran)
+		notify.Open(s.dirs, r.Host, r.SessionID).Forget()
 	}
 	s.record(r)
 	return true

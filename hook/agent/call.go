@@ -36,6 +36,7 @@ func (s *session) answer(e *event, options Options, deadline time.Time) ruling {
 	if e.kind == permissionRequest {
 		return s.answerPermission(e, options)
 	}
+	s.noteHandedOn(e)
 	if e.fault != nil || e.shell == "" {
 		return s.answerUnjudged(e)
 	}
@@ -60,7 +61,8 @@ func (s *session) answerUnjudged(e *event) ruling {
 	r.Verdict, r.Outcome, r.Source, r.Category, r.Rule = model.Pass, journal.AllowedOnce, "static-pass", model.HarnessInternal, "tool.internal"
 	if e.fault != nil {
 		r.Verdict, r.Outcome, r.Source, r.Category, r.Rule = model.Deny, journal.Rejected, "static-deny", model.Unknown, "tool.unreadable"
-		r.Reason, reason = e.fault.Error(), unjudged(e.fault)
+		r.Reason = e.fault.Error()
+		reason = unjudged(e.fault) + firmly(stoppedUnjudged(s.dirs, r))
 	}
 	s.record(r)
 	return ruling{r.Verdict, reason}
@@ -77,7 +79,7 @@ func (s *session) answerPermission(e *event, options Options) ruling {
 	case d.Verdict == model.Deny && d.Approvable() && s.folder != "" && os.Remove(c.liftedFile()) == nil:
 	case d.Verdict == model.Deny:
 		s.record(r)
-		return ruling{model.Deny, refusal(d, "")}
+		return c.refuse(r)
 	case d.Verdict == model.Allow && !options.GuardOnly && c.mayAllow():
 		if r.Source = journal.ApprovalBridge; s.record(r) {
 			return ruling{Verdict: model.Allow}
@@ -163,6 +165,7 @@ func (c *call) conclude() ruling {
 	d, r := &c.judged.Decision, c.entry(guard.NotAsked)
 	switch {
 	case c.approved:
+		c.stops(c.event).Forget()
 		r.Outcome, r.Source, r.Approval = journal.AllowedOnce, journal.ApprovalAllow, approval.ID(c.key)
 		return c.allow(r, "rein: the user has approved this command.")
 	case d.Verdict == model.Allow:
@@ -174,6 +177,7 @@ func (c *call) conclude() ruling {
 		r.Outcome = ""
 		c.record(r)
 		c.openAsk(c.event, c.question(r))
+		c.stopped(r)
 		return ruling{model.Ask, explain(d)}
 	case d.Verdict == model.Ask:
 		r.Source = journal.NoTerminalDeny
@@ -185,7 +189,7 @@ func (c *call) conclude() ruling {
 		}
 	}
 	c.record(r)
-	return ruling{model.Deny, refusal(d, r.Approval)}
+	return c.refuse(r)
 }
 
 // allow leaves the call to the host after all, if it may not be allowed or cannot be recorded.

@@ -59,6 +59,9 @@ type event struct {
 	failed  bool
 	took    time.Duration
 	answers []answer
+	author  author
+	// handsOn is the prompt that a tool gives to a subagent or a scheduler.
+	handsOn string
 
 	prompt, cause, errorText string
 }
@@ -93,6 +96,7 @@ func readEvent(payload object) *event {
 	if e.tool != "" && e.action == (action{}) {
 		e.action = action{shell: model.Tool, line: toolcall.Line(cmp.Or(mcpName(payload), e.tool), payload["tool_input"])}
 	}
+	e.readAuthor(payload)
 	switch e.kind {
 	case sessionStart:
 		e.cause = payload.text("source")

@@ -66,13 +66,15 @@ func JudgeShell(dirs paths.Dirs, id, line string) error {
 		c.settle(deadline, countdown)
 		return "", nil
 	}); err != nil {
-		return errors.New(unjudged(err))
+		return errors.New(refuseOnFault(dirs, err))
 	}
 	if e.canAsk && !c.approved && c.judged.Decision.Verdict == model.Ask {
+		c.stopped(c.entry(guard.NotAsked))
 		if answer := c.askOnTerminal(); answer != guard.NoTerminal {
 			return c.concludeAsked(answer)
 		}
 		e.canAsk = false
+		c.stops(e).Forget() // so that the user also gets the id for `rein approve`
 	}
 	if r := c.conclude(); r.Verdict.Stops() {
 		return errors.New(r.Reason)
@@ -98,6 +100,7 @@ func (c *call) askOnTerminal() guard.Answer {
 func (c *call) concludeAsked(answer guard.Answer) error {
 	if answer != guard.Cancelled {
 		c.review.HumanDecided(c.result.Ticket, answer == guard.Yes)
+		c.stops(c.event).Forget()
 	}
 	if c.record(c.entry(answer)); answer == guard.Yes {
 		return nil

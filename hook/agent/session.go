@@ -39,8 +39,7 @@ func openSession(dirs paths.Dirs, e *event) *session {
 		s.workspace = workspaceOf(e, dirs)
 		return s
 	}
-	// The host chooses the id, so it is never used as a path.
-	s.folder = filepath.Join(dirs.State, "agents", digest(e.host+"\x00"+e.session))
+	s.folder = sessionFolder(dirs, e.host, e.session)
 	name := filepath.Join(s.folder, "workspace")
 	if data, err := os.ReadFile(name); err != nil || json.Unmarshal(data, &s.workspace) != nil {
 		s.workspace = workspaceOf(e, dirs)
@@ -53,6 +52,11 @@ func openSession(dirs paths.Dirs, e *event) *session {
 		s.start = info.ModTime()
 	}
 	return s
+}
+
+// The host chooses the id, so it is never used as a path.
+func sessionFolder(dirs paths.Dirs, host, id string) string {
+	return filepath.Join(dirs.State, "agents", digest(host+"\x00"+id))
 }
 
 func workspaceOf(e *event, dirs paths.Dirs) string {
@@ -79,8 +83,7 @@ func (s *session) note(e *event) {
 			return
 		}
 		r.Event, r.Title = journal.Prompt, e.prompt
-		s.closeAsks(false) // an interrupted turn may have sent no event
-		s.review.Prompted(e.prompt)
+		s.hearPrompt(e)
 	case afterTool:
 		r.Event = journal.ToolResult
 		s.closeAsk(e)

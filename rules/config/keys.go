@@ -48,6 +48,7 @@ func keys() []key {
 		{"breaker", (*loader).breaker, ownFile},
 		{"learningEnabled", (*loader).learningEnabled, ownFile},
 		{"learningThreshold", (*loader).learningThreshold, ownFile},
+		{"notify", (*loader).notify, ownFile},
 		{"retention", (*loader).retention, ownFile},
 		{"debug", (*loader).debug, ownFile},
 		{"classifier", (*loader).classifier, ownFile},

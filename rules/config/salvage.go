@@ -18,6 +18,7 @@ func (c *content) keepTightening() {
 	c.policy = rules.Policy{
 		Broken: true, RulesOnlyTighten: true,
 		Deny: read.Deny, Categories: read.Categories, StrictDelete: read.StrictDelete, NoProjectCode: read.NoProjectCode,
+		Notify: read.Notify, // it changes no verdict, and the user needs it most now
 	}
 	if read.Review.Mode == rules.Manual {
 		c.policy.Review.Mode = rules.Manual
@@ -56,6 +57,7 @@ func (l *loader) salvage() {
 		}
 	}
 	l.policy, l.rules, l.standard = pieces.policy, pieces.rules, pieces.standard
+	l.policy.Notify = nil // a piece of a command is another command
 }
 
 // entriesOf splits the lines under a key. In a list only a dash starts an entry, so that a rule with a line that is

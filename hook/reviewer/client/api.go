@@ -132,7 +132,12 @@ func (a *api) unreachable(err error) *fault {
 
 func (a *api) rejected(r reply) *fault {
 	var body struct {
-		Error struct{ Message, Code string }
+		Error struct {
+			Message, Code string
+			Details       struct {
+				ErrorCode string `json:"error_code"`
+			}
+		}
 	}
 	_ = json.Unmarshal(r.body, &body) // an error in another shape is told by its status alone
 	status := "HTTP " + strconv.Itoa(r.status)
@@ -146,6 +151,8 @@ func (a *api) rejected(r reply) *fault {
 	switch {
 	case r.status == http.StatusPaymentRequired || body.Error.Code == "insufficient_quota":
 		return misconfigured("the reviewer's account has no credit (%s)", status)
+	case body.Error.Details.ErrorCode == "enforced_spend_limit_reached":
+		return misconfigured("the reviewer's account has reached its spend limit (%s); raise it with the provider", status)
 	case r.status == http.StatusRequestTimeout, r.status == http.StatusConflict, r.status == http.StatusTooManyRequests,
 		r.status >= http.StatusInternalServerError:
 		return passing("the reviewer's server is busy or failing (%s); try again later", status)

@@ -130,11 +130,43 @@ type completion struct {
 // response is the body of an answer from either API.
 type response struct {
 	Choices []struct {
-		Message      struct{ Content, Refusal string }
+		Message struct {
+			Content content
+			Refusal string
+		}
 		FinishReason string `json:"finish_reason"`
 	}
-	Content    []struct{ Type, Text string }
+	Content    *content
 	StopReason string `json:"stop_reason"`
+}
+
+// content is a model's text. A server sends a string, or a list of blocks of which some are thinking.
+type content string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *content) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(c)) == nil {
+		return nil
+	}
+	var blocks []struct{ Type, Text string }
+	err := json.Unmarshal(data, &blocks)
+	for _, block := range blocks {
+		if block.Type == "text" {
+			*c += content(block.Text)
+		}
+	}
+	return err
+}
+
+// withoutThinking drops the thinking that local servers leave in the text. Some chat templates write the opening tag
+// themselves, so that only the closing one is sent. A verdict that quotes the tag is left whole.
+func withoutThinking(text string) string {
+	text = strings.TrimSpace(text)
+	_, answer, closed := strings.Cut(text, "</think>")
+	if strings.HasPrefix(text, "<think>") || closed && readFields(unfenced(text)) == nil {
+		return strings.TrimSpace(answer)
+	}
+	return text
 }
 
 func readCompletion(body []byte) (completion, bool) {
@@ -142,27 +174,21 @@ func readCompletion(body []byte) (completion, bool) {
 	if json.Unmarshal(body, &r) != nil || len(r.Choices) == 0 && r.Content == nil {
 		return completion{}, false
 	}
-	text, stop := "", r.StopReason
-	for _, block := range r.Content {
-		if block.Type == "text" {
-			text += block.Text
-		}
-	}
-	if len(r.Choices) > 0 {
+	var text content
+	stop := r.StopReason
+	if len(r.Choices) == 0 {
+		text = *r.Content
+	} else {
 		choice := r.Choices[0]
 		if text, stop = choice.Message.Content, choice.FinishReason; choice.Message.Refusal != "" {
 			stop = "refusal"
 		}
 	}
-	// Local servers leave a model's thinking in its text.
-	if strings.HasPrefix(strings.TrimSpace(text), "<think>") {
-		_, text, _ = strings.Cut(text, "</think>")
-	}
-	said := completion{text: strings.TrimSpace(text)}
+	said := completion{text: withoutThinking(string(text))}
 	switch stop {
 	case "stop", "end_turn", "stop_sequence", "eos", "":
 		said.end = whole
-	case "length", "max_tokens", "model_context_window_exceeded":
+	case "length", "model_length", "max_tokens", "model_context_window_exceeded":
 		said.end = capped
 	case "refusal", "content_filter":
 		said.end = refused

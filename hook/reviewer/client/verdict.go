@@ -21,11 +21,7 @@ func readVerdict(said completion, q reviewer.Question) (reviewer.Answer, *fault)
 	case said.text == "":
 		return reviewer.Answer{}, passing("the model's answer was empty; try again")
 	}
-	text := said.text
-	if fenced, ok := strings.CutPrefix(text, "```"); ok {
-		text = strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```")
-	}
-	fields := readFields(text)
+	fields := readFields(unfenced(said.text))
 	answer := reviewer.Answer{
 		Decision: reviewer.Decision(strings.ToLower(fields["decision"])),
 		Risk:     reviewer.Risk(strings.ToLower(fields["risk"])),
@@ -41,6 +37,13 @@ func readVerdict(said completion, q reviewer.Question) (reviewer.Answer, *fault)
 		answer.Decision = reviewer.Escalate
 	}
 	return answer, nil
+}
+
+func unfenced(text string) string {
+	if fenced, ok := strings.CutPrefix(text, "```"); ok {
+		return strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```")
+	}
+	return text
 }
 
 // readFields returns the text fields of a JSON object, or nil if text is anything else or gives a field twice.

@@ -1,0 +1,113 @@
+package agent
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"rein/internal/paths"
+)
+
+// Hosts send much as a prompt that the user never wrote. This file finds the user's own words, which alone authorise.
+
+// author is who the host says wrote a prompt.
+type author uint8
+
+const (
+	unstated author = iota
+	byUser
+	byMachine
+)
+
+const (
+	// attachedFiles is where Gemini CLI ends the user's text and starts the contents of each @file.
+	attachedFiles = "--- Content from referenced files ---"
+	// handedOnLife is how long after its scheduling a prompt is known for the agent's.
+	handedOnLife = 7 * 24 * time.Hour
+)
+
+var (
+	// relayTags open a message that is all a host's or another agent's.
+	relayTags = []string{
+		"task-notification", "agent-message", "cross-session-message", "teammate-message",
+		"system_notification", "subagent_notification", "hook_prompt",
+	}
+	// contextTags enclose what a host puts before the user's text.
+	contextTags = []string{"hook_context", "session_context", "system-reminder", "ide_opened_file", "ide_selection"}
+	// messageTools give another agent a prompt under the name "message".
+	messageTools = []string{"spawn_agent", "send_input", "send_message", "SendMessage"}
+)
+
+// readAuthor notes who wrote a prompt, or the prompt that a tool hands to a subagent or a scheduler.
+func (e *event) readAuthor(payload object) {
+	switch e.kind {
+	case userPrompt:
+		switch payload.text("source") {
+		case "", "sdk", "interactive", "rpc": // a program may pass on the agent's words as well as the user's
+		case "user":
+			e.author = byUser
+		default:
+			e.author = byMachine
+		}
+	case beforeTool:
+		input := payload.object("tool_input")
+		if e.handsOn = input.text("prompt"); e.handsOn == "" && slices.Contains(messageTools, e.tool) {
+			e.handsOn = input.text("message")
+		}
+	}
+}
+
+// handedOnFile is outside the session's folder, since a subagent may have a session of its own.
+func (s *session) handedOnFile(prompt string) string {
+	return filepath.Join(s.dirs.State, "handed-on", digest(strings.TrimSpace(prompt)))
+}
+
+// noteHandedOn remembers a prompt of the agent's, because not every host marks it when it comes back.
+func (s *session) noteHandedOn(e *event) {
+	if e.handsOn != "" && s.dirs.State != "" {
+		name := s.handedOnFile(e.handsOn)
+		paths.Expire(filepath.Dir(name), handedOnLife)
+		_ = paths.Replace(name, nil) // with no state, no prompt is kept either
+	}
+}
+
+func (s *session) wasHandedOn(prompt string) bool {
+	info, err := os.Stat(s.handedOnFile(prompt))
+	return s.dirs.State != "" && err == nil && time.Since(info.ModTime()) < handedOnLife
+}
+
+// hearPrompt passes on the user's part of a prompt. Any other part authorises nothing and answers no question.
+func (s *session) hearPrompt(e *event) {
+	words := ownWords(e.prompt)
+	if e.author == byMachine || words == "" && e.prompt != "" || e.author == unstated && (s.wasHandedOn(e.prompt) || s.wasHandedOn(words)) {
+		return
+	}
+	s.closeAsks(false) // an interrupted turn may have sent no event
+	s.stops(e).Forget()
+	s.review.Prompted(words)
+}
+
+// ownWords returns a prompt without what the host has added.
+func ownWords(prompt string) string {
+	text, _, _ := strings.Cut(prompt, attachedFiles)
+	for {
+		text = strings.TrimSpace(text)
+		opens := func(tag string) bool { return strings.HasPrefix(text, "<"+tag) }
+		if slices.ContainsFunc(relayTags, opens) {
+			return ""
+		}
+		at := slices.IndexFunc(contextTags, opens)
+		if at < 0 {
+			return text
+		}
+		// The last closing tag is the host's, since what it encloses may hold one too.
+		closing := "</" + contextTags[at] + ">"
+		end := strings.LastIndex(text, closing)
+		if end < 0 {
+			return ""
+		}
+		text = text[end+len(closing):]
+	}
+}

@@ -1,0 +1,81 @@
+// Package notify calls the user when an agent is stopped.
+//
+//	the hook: Stops.Tell folds repeats → starts `rein notify`, detached → Deliver runs the user's command
+//
+// The event is only ever the command's input, so nothing that an agent wrote is read by a shell.
+package notify
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"rein/internal/journal"
+	"rein/internal/plain"
+)
+
+// Kind says why the user is called.
+type Kind string
+
+// The kinds of event.
+const (
+	Refused Kind = "refused"
+	Waiting Kind = "waiting"
+	Breaker Kind = "breaker"
+	Test    Kind = "test"
+)
+
+// Event is what the user's command reads. Every text in it is redacted.
+type Event struct {
+	Kind Kind      `json:"event"`
+	At   time.Time `json:"at"`
+	// Title is rein's own words. Message is one line with no control characters.
+	Title   string `json:"title"`
+	Message string `json:"message"`
+
+	Host    string `json:"host"`
+	Session string `json:"session"`
+	Cwd     string `json:"cwd"`
+	Tool    string `json:"tool"`
+	Command string `json:"command"`
+	Rule    string `json:"rule"`
+	Reason  string `json:"reason"`
+	// Approval is the id for `rein approve`. It is empty if the host asks, or if no approval can lift the refusal.
+	Approval string `json:"approval"`
+	// Count is how often this call has been stopped, this time included.
+	Count int `json:"count"`
+}
+
+// NewEvent describes the record of a stopped call, which need not be redacted yet.
+func NewEvent(kind Kind, record *journal.Record, count int) Event {
+	r := journal.Redacted(record)
+	e := Event{
+		Kind: kind, At: time.Now().Truncate(time.Second), Host: r.Host, Session: shortened(r.SessionID, 200), Cwd: shortened(r.Cwd, 500),
+		Tool: shortened(r.Tool, 200), Command: shortened(r.Command, 1000), Rule: r.Rule, Reason: shortened(r.Reason, 500),
+		Approval: r.Approval, Count: count,
+	}
+	switch kind {
+	case Refused:
+		e.Title = "rein refused a call"
+	case Waiting:
+		e.Title = "rein: a call waits for you"
+	case Breaker:
+		e.Title = "rein: the breaker has tripped"
+	case Test:
+		e.Title = "rein: a test"
+	}
+	message := fmt.Sprintf("Agent %s in %s: %s: %s.", cmp.Or(e.Host, "unknown"), cmp.Or(e.Cwd, "an unknown folder"),
+		cmp.Or(shortened(e.Command, 200), e.Tool, "a call"), e.Reason)
+	if e.Approval != "" {
+		message += " To allow it: rein approve " + e.Approval
+	}
+	e.Message = plain.Line(message)
+	return e
+}
+
+func shortened(text string, characters int) string {
+	if start := fmt.Sprintf("%.*s", characters, text); len(start) < len(text) {
+		return start + "…"
+	}
+	return text
+}
