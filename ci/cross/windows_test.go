@@ -24,6 +24,7 @@ func TestWindows(t *testing.T) {
 	t.Run("checkpoint", w.checkpoint)
 	t.Run("journal", w.journal)
 	t.Run("approve", w.approve)
+	t.Run("notify", w.notify)
 	t.Run("trash", w.trash)
 	t.Run("agents", w.agents)
 	t.Run("powershell", w.powershell)

@@ -1,0 +1,32 @@
+//go:build cross && linux
+
+package cross
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+// The command waits for a file that is made only after the hook has answered and its pipes have closed.
+func (w *windows) notify(t *testing.T) {
+	p := w.project(t, "Notify", map[string]string{
+		"tell me.cmd": "@echo off\r\n:wait\r\nif not exist C:\\Work\\Notify\\go goto wait\r\nset /p EVENT=\r\nset EVENT > C:\\Work\\Notify\\event\r\n",
+	})
+	check(t, os.MkdirAll(w.unix(p.state), 0o700))
+	check(t, os.WriteFile(w.unix(p.state+`\config.yaml`), []byte(`notify: 'call "C:\Work\Notify\tell me.cmd"'`), 0o600))
+	hook := p.command(programs+`\rein-hook.exe`, "agent")
+	hook.Stdin = strings.NewReader(event("PreToolUse", p.dir, "Bash", "npm publish", 1))
+	answer, err := hook.CombinedOutput()
+	p.write("go", "")
+	check(t, err)
+	contains(t, string(answer), `"ask"`)
+	for start := time.Now(); ; time.Sleep(50 * time.Millisecond) {
+		if told, _ := os.ReadFile(p.file("event")); strings.Contains(string(told), `"event":"waiting"`) {
+			return
+		} else if time.Since(start) > 30*time.Second {
+			t.Fatalf("the command got %q\n%s", told, p.rein("status"))
+		}
+	}
+}
