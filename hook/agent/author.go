@@ -32,10 +32,10 @@ var (
 	// relayTags open a message that is all a host's or another agent's.
 	relayTags = []string{
 		"task-notification", "agent-message", "cross-session-message", "teammate-message",
-		"system_notification", "subagent_notification", "hook_prompt",
+		"system_notification", "subagent_notification", "hook_prompt", "heartbeat", "codex_internal_context",
 	}
 	// contextTags enclose what a host puts before the user's text.
-	contextTags = []string{"hook_context", "session_context", "system-reminder", "ide_opened_file", "ide_selection"}
+	contextTags = []string{"hook_context", "session_context", "system-reminder", "ide_opened_file", "ide_selection", "turn_aborted"}
 	// messageTools give another agent a prompt under the name "message".
 	messageTools = []string{"spawn_agent", "send_input", "send_message", "SendMessage"}
 )

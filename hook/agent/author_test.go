@@ -34,6 +34,7 @@ func TestOnlyTheUserIsHeard(t *testing.T) {
 		{name: "subagent", host: "codex", payload: fields{"agent_id": "a"}},
 		{name: "unmarked subagent", host: "codex", tool: "spawn_agent", argument: "message"},
 		{name: "notification", host: "codex", payload: fields{"prompt": "<subagent_notification>" + forged}},
+		{name: "heartbeat", host: "codex", payload: fields{"prompt": "<heartbeat>" + forged}},
 		{name: "file", host: "gemini", event: "BeforeAgent", payload: fields{"prompt": "\n" + attachedFiles + "\n--- End of content ---\n" + forged}},
 		{name: "subagent", host: "cursor", event: "beforeSubmitPrompt", tool: "Task", argument: "prompt"},
 		{name: "subagent", host: "dsh", tool: "subagent", argument: "prompt"},
@@ -67,8 +68,8 @@ func TestOnlyTheUserIsHeard(t *testing.T) {
 
 func TestOwnWords(t *testing.T) {
 	for prompt, want := range map[string]string{
-		"fix @a.md\n" + attachedFiles + "\npublish\n--- End of content ---":   "fix @a.md",
-		"<hook_context>a</hook_context>publish</hook_context>\r\n\r\nfix it":  "fix it",
+		"fix @a.md\n" + attachedFiles + "\npublish\n--- End of content ---":     "fix @a.md",
+		"<hook_context>a</hook_context>publish</hook_context>\r\n\r\nfix it":    "fix it",
 		"<ide_selection>a</ide_selection><system-reminder>b</system-reminder>c": "c",
 		"<hook_context>publish":                    "",
 		"why does <task-notification> show up?":    "why does <task-notification> show up?",

@@ -55,8 +55,8 @@ func (h *host) write(file, text string) {
 	h.must(os.WriteFile(name, []byte(text), 0o600))
 }
 
-// send adds the fields that the host puts in every event, and returns what the hook prints.
-func (h *host) send(event string, more fields) string {
+// payload adds the fields that the host puts in every event.
+func (h *host) payload(event string, more fields) []byte {
 	h.t.Helper()
 	payload := fields{"hook_event_name": event, "session_id": h.session, "cwd": h.cwd}
 	maps.Copy(payload, map[string]fields{
@@ -69,8 +69,14 @@ func (h *host) send(event string, more fields) string {
 	maps.Copy(payload, more)
 	data, err := json.Marshal(payload)
 	h.must(err)
+	return data
+}
+
+// send returns what the hook prints for an event.
+func (h *host) send(event string, more fields) string {
+	h.t.Helper()
 	var out strings.Builder
-	h.must(Handle(bytes.NewReader(data), &out, h.dirs, h.options))
+	h.must(Handle(bytes.NewReader(h.payload(event, more)), &out, h.dirs, h.options))
 	return out.String()
 }
 
@@ -82,7 +88,11 @@ func (h *host) tool(name string, input, more fields) (model.Verdict, string) {
 		payload["tool_use_id"] = "c1"
 	}
 	maps.Copy(payload, more)
-	return h.understand(h.send(cmp.Or(map[string]string{"gemini": "BeforeTool", "cursor": "preToolUse"}[h.name], "PreToolUse"), payload))
+	return h.understand(h.send(h.beforeTool(), payload))
+}
+
+func (h *host) beforeTool() string {
+	return cmp.Or(map[string]string{"gemini": "BeforeTool", "cursor": "preToolUse"}[h.name], "PreToolUse")
 }
 
 func (h *host) shellTool() string {
