@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// The command waits for a file that is made only after the hook has answered and its pipes have closed.
+// The command waits for a file that is made only after the hook has answered and its output has closed.
 func (w *windows) notify(t *testing.T) {
 	p := w.project(t, "Notify", map[string]string{
 		"tell me.cmd": "@echo off\r\n:wait\r\nif not exist C:\\Work\\Notify\\go goto wait\r\nset /p EVENT=\r\nset EVENT > C:\\Work\\Notify\\event\r\n",
@@ -18,10 +18,13 @@ func (w *windows) notify(t *testing.T) {
 	check(t, os.WriteFile(w.unix(p.state+`\config.yaml`), []byte(`notify: 'call "C:\Work\Notify\tell me.cmd"'`), 0o600))
 	hook := p.command(programs+`\rein-hook.exe`, "agent")
 	hook.Stdin = strings.NewReader(event("PreToolUse", p.dir, "Bash", "npm publish", 1))
-	answer, err := hook.CombinedOutput()
+	// Wine gives every descendant its own standard error, whatever handles Windows would pass, so that is no pipe here.
+	var answer strings.Builder
+	hook.Stdout = &answer
+	err := hook.Run()
 	p.write("go", "")
 	check(t, err)
-	contains(t, string(answer), `"ask"`)
+	contains(t, answer.String(), `"ask"`)
 	for start := time.Now(); ; time.Sleep(50 * time.Millisecond) {
 		if told, _ := os.ReadFile(p.file("event")); strings.Contains(string(told), `"event":"waiting"`) {
 			return
