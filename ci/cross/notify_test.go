@@ -10,9 +10,10 @@ import (
 )
 
 // The command waits for a file that is made only after the hook has answered and its output has closed.
+// It shows what it read by having `rein check` judge the event's command.
 func (w *windows) notify(t *testing.T) {
 	p := w.project(t, "Notify", map[string]string{
-		"tell me.cmd": "@echo off\r\n:wait\r\nif not exist C:\\Work\\Notify\\go goto wait\r\nset /p EVENT=\r\nset EVENT > C:\\Work\\Notify\\event\r\n",
+		"tell me.cmd": "@echo off\r\n:wait\r\nif not exist C:\\Work\\Notify\\go goto wait\r\nrein.exe check --batch > C:\\Work\\Notify\\event\r\n",
 	})
 	check(t, os.MkdirAll(w.unix(p.state), 0o700))
 	check(t, os.WriteFile(w.unix(p.state+`\config.yaml`), []byte(`notify: 'call "C:\Work\Notify\tell me.cmd"'`), 0o600))
@@ -26,10 +27,10 @@ func (w *windows) notify(t *testing.T) {
 	check(t, err)
 	contains(t, answer.String(), `"ask"`)
 	for start := time.Now(); ; time.Sleep(50 * time.Millisecond) {
-		if told, _ := os.ReadFile(p.file("event")); strings.Contains(string(told), `"event":"waiting"`) {
+		if told, _ := os.ReadFile(p.file("event")); strings.Contains(string(told), `"category":"publish"`) {
 			return
-		} else if time.Since(start) > 30*time.Second {
-			t.Fatalf("the command got %q\n%s", told, p.rein("status"))
+		} else if time.Since(start) > 15*time.Second {
+			t.Fatalf("the command got %q\n%s", told, p.rein("notify", "--test"))
 		}
 	}
 }

@@ -18,7 +18,7 @@ func (l *loader) notify(setting entry) {
 	case len(words) == 1 && slices.Contains([]string{"true", "yes", "on"}, strings.ToLower(strings.TrimSpace(words[0]))):
 		l.warn(setting.line, "notify is ignored: it takes the command that calls you, which gets each event as JSON on its input")
 	case len(words) == 1:
-		l.policy.Notify = words
+		l.policy.Notify = []string{strings.TrimSpace(words[0])}
 	default:
 		for i := range words { // no shell will do it
 			words[i] = expandHome(words[i], l.dirs.Home)

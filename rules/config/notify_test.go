@@ -16,7 +16,7 @@ func TestNotify(t *testing.T) {
 		problems bool
 	}{
 		{"notify: tell me", []string{"tell me"}, false},
-		{"\ufeffNotify: |\r\n  a\r\n  b\r\n\r\n", []string{"a\nb\n"}, false},
+		{"\ufeffNotify: |\r\n  a\r\n  b\r\n\r\n", []string{"a\nb"}, false},
 		{"notify: [tell, 'a b']", []string{"tell", "a b"}, false},
 		{"notify:", nil, false},
 		{"notify: Off", nil, false},
