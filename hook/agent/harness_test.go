@@ -76,7 +76,12 @@ func (h *host) payload(event string, more fields) []byte {
 func (h *host) send(event string, more fields) string {
 	h.t.Helper()
 	var out strings.Builder
-	h.must(Handle(bytes.NewReader(h.payload(event, more)), &out, h.dirs, h.options))
+	err := Handle(bytes.NewReader(h.payload(event, more)), &out, h.dirs, h.options)
+	if h.name != "cursor" || !strings.Contains(out.String(), `"permission":"deny"`) {
+		h.must(err)
+	} else if err == nil {
+		h.t.Errorf("Cursor may drop %s without status 2", out.String())
+	}
 	return out.String()
 }
 

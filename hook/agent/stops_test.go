@@ -36,7 +36,9 @@ func (h *host) hookProcess(line string) *exec.Cmd {
 func (h *host) callHook(line string) (model.Verdict, string) {
 	h.t.Helper()
 	out, err := h.hookProcess(line).Output()
-	h.must(err)
+	if h.name != "cursor" { // which is refused with status 2 as well
+		h.must(err)
+	}
 	return h.understand(string(out))
 }
 
