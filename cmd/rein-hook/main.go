@@ -10,6 +10,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -33,9 +34,7 @@ func dispatch(args []string) error {
 	journal.OnNewDay = func() { startRotation(dirs) }
 	switch {
 	case len(args) > 0 && args[0] == "agent":
-		if options, ok := agentOptions(args[1:]); ok {
-			return agent.Handle(os.Stdin, os.Stdout, dirs, options)
-		}
+		return agent.Handle(os.Stdin, os.Stdout, dirs, agentOptions(args[1:]))
 	case len(args) == 5 && args[0] == "run":
 		// The program may have given its shell another HOME, which must not mean another policy.
 		dirs.Config, dirs.State = args[1], args[2]
@@ -50,7 +49,7 @@ func dispatch(args []string) error {
 	return named(errors.New("this program is run by rein's shims; try `rein help`"))
 }
 
-func agentOptions(args []string) (options agent.Options, ok bool) {
+func agentOptions(args []string) (options agent.Options) {
 	for ; len(args) > 0; args = args[1:] {
 		switch {
 		case args[0] == "--guard-only":
@@ -60,10 +59,10 @@ func agentOptions(args []string) (options agent.Options, ok bool) {
 		case args[0] == "--host" && len(args) > 1:
 			options.Host, args = args[1], args[1:]
 		default:
-			return options, false
+			options.Unknown = cmp.Or(options.Unknown, args[0])
 		}
 	}
-	return options, true
+	return options
 }
 
 // named says whose error it is. A refusal does so itself.

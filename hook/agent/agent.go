@@ -39,6 +39,8 @@ type Options struct {
 	Host string
 	// Project says that the hook is in a project's settings, and so may run beside the user's own.
 	Project bool
+	// Unknown is the first argument that this version does not know. If it is set, every call is refused.
+	Unknown string
 }
 
 // Handle answers one event. An error is the refusal of a call that could not be judged, or whose host may miss a reply. The
@@ -55,6 +57,9 @@ func handleWithin(limit time.Duration, in io.Reader, out io.Writer, dirs paths.D
 		e, err := input.read(in)
 		if err != nil {
 			return "", err
+		}
+		if options.Unknown != "" {
+			return "", fmt.Errorf("rein-hook does not know the argument %q in the host's settings; update rein, or run `rein install` again", options.Unknown)
 		}
 		if e.kind == ignored {
 			if e.from == stranger {
