@@ -60,6 +60,9 @@ func copilotAction(e *event, payload object) action {
 	switch e.tool {
 	case "Bash":
 		return shellAction(e.from.shell(), input)
+	case "write_bash": // keys for a running program, which may be a shell
+		e.unproven = true
+		return action{shell: e.from.shell(), line: input.text("input")}
 	case "PowerShell", "powershell":
 		return shellAction(model.Pwsh, input)
 	case "Read":
