@@ -31,7 +31,7 @@ func (o Options) hookName() string { return o.Host + " " + strconv.FormatBool(o.
 
 // once returns the ruling of handle, or the one that another hook has just given to the same event.
 func (s *session) once(e *event, options Options, handle func() ruling) ruling {
-	if s.folder == "" {
+	if s.folder == "" || s.onlyHook(options) {
 		return handle()
 	}
 	folder := filepath.Join(s.folder, "events")
@@ -57,4 +57,15 @@ func (s *session) once(e *event, options Options, handle func() ruling) ruling {
 		_ = os.WriteFile(name, data, paths.FileMode) // at worst the next hook judges the event too
 	}
 	return note.Ruling
+}
+
+// onlyHook reports whether this hook has served the session before, and no other has. It then need leave nothing for others.
+func (s *session) onlyHook(options Options) bool {
+	folder, own := filepath.Join(s.folder, "hooks"), digest(options.hookName())
+	hooks, _ := os.ReadDir(folder) // there is none before the first event
+	if slices.ContainsFunc(hooks, func(hook os.DirEntry) bool { return hook.Name() == own }) {
+		return len(hooks) == 1
+	}
+	_ = paths.Replace(filepath.Join(folder, own), nil) // at worst this hook always leaves its ruling
+	return false
 }
