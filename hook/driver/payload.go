@@ -160,7 +160,7 @@ func steersCode(name string) bool {
 	switch name {
 	case "PATH", "BASH_ENV", "ENV", "ZDOTDIR", "PS0", "PS1", "PS4", "SHELL", "NODE_OPTIONS", "PERL5OPT", "RUBYOPT",
 		"LESSOPEN", "LESSCLOSE", "TAR_OPTIONS", "RIPGREP_CONFIG_PATH", "GIT_SSH", "GIT_EXEC_PATH", "GIT_DIR",
-		"GIT_WORK_TREE", "GIT_INDEX_FILE":
+		"GIT_WORK_TREE", "GIT_INDEX_FILE", "HISTFILE":
 		return true
 	}
 	for _, part := range [...]string{"LD_PRELOAD", "LD_LIBRARY_PATH", "LD_AUDIT", "DYLD_", "GIT_CONFIG", "BASH_FUNC_"} {

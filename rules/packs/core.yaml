@@ -31,7 +31,7 @@ rules:
   - {id: shell.function-unread, category: unknown, class: unproven, reason: calls a function that rein did not follow to its end,
      match: ["f() { f; }; f"], skip: ["f() { ls; }; f"]}
   - {id: shell.environment, category: unknown, class: unproven, reason: sets a variable that changes which code runs,
-     match: ["LD_PRELOAD=./x.so ls", "export PATH=./bin:$PATH", "env GIT_SSH_COMMAND=./x git fetch"],
+     match: ["LD_PRELOAD=./x.so ls", "HISTFILE=~/.zshrc", "export PATH=./bin:$PATH", "env GIT_SSH_COMMAND=./x git fetch"],
      skip: ["LC_ALL=C sort x", "PAGER=cat man ls"]}
 
   - {id: program.unknown, category: unknown, class: unproven, reason: runs a program that rein has no rule for,
