@@ -1,66 +1,151 @@
 package reports
 
 import (
+	"bytes"
+	"crypto/sha256"
 	_ "embed"
+	"encoding/base64"
+	"fmt"
 	"html/template"
 	"io"
+	"strconv"
+	"strings"
+	"sync"
 	"time"
 
+	"rein/hook/model"
 	"rein/internal/plain"
 )
 
-//go:embed page.html
-var page string
+var (
+	//go:embed page.html
+	page string
+	//go:embed page.css
+	styles string
+	//go:embed page.js
+	script string
+)
 
-// pagePolicy lets the page do nothing but show itself.
-const pagePolicy = "default-src 'none'; style-src 'unsafe-inline'"
+// A page that would be larger than this is written again with shorter lists.
+const maxPageBytes = 4_500_000
 
-// The plot of days shows at most so many, up to the last.
-const maxDaysPlotted = 400
+// pagePolicy lets the page load nothing, and run only its own script.
+func pagePolicy() string {
+	sum := sha256.Sum256([]byte(script))
+	return "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; base-uri 'none'; script-src 'sha256-" +
+		base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
 
-// WriteHTML writes the report as one page that needs no other file and runs no script.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page").Funcs(template.FuncMap{
+		"policy":   pagePolicy,
+		"styles":   func() template.CSS { return template.CSS(styles) },
+		"script":   func() template.JS { return template.JS(script) },
+		"show":     func(text string) string { return plain.Text(cut(text, 300)) },
+		"long":     func(text string) string { return plain.Text(cut(text, 1000)) },
+		"percent":  func(part, whole int) float64 { return float64(100*100*part/max(whole, 1)) / 100 },
+		"outcomes": func() []outcome { return outcomes },
+		"of":       func(o Outcomes, which outcome) int { return *o.of(which) },
+		"minus":    func(a, b int) int { return max(a-b, 0) },
+		"lasted":   func(ms int64) time.Duration { return (time.Duration(ms) * time.Millisecond).Round(time.Second) },
+		"n":        grouped,
+		"counted":  counted,
+		"who":      who,
+		"inWords":  inWords,
+		"lines":    diffLines,
+		"when":     func(time.Time) string { return "" }, // writePage knows the zone
+		"millis":   time.UnixMilli,
+		"parsed":   func(text string) (time.Time, error) { return time.Parse(time.RFC3339, text) },
+	}).Parse(page))
+})
+
+// WriteHTML writes the report as one page that needs no other file.
 func (r *Report) WriteHTML(out io.Writer) error {
-	parsed, err := template.New("page").Funcs(template.FuncMap{
-		"show":    plain.Text,
-		"policy":  func() string { return pagePolicy },
-		"percent": func(part, whole int) float64 { return float64(100*100*part/max(whole, 1)) / 100 },
-		"tallest": tallest,
-		"plotted": plotted,
-		"last":    func(rows []Row) Row { return rows[len(rows)-1] },
-		"times":   func(l Latency) []Row { return latencyRows(&l) },
-	}).Parse(page)
+	return r.writePage(out, &view{Part: "all", Wanted: &selection{}})
+}
+
+func (r *Report) writePage(out io.Writer, v *view) error {
+	parsed, err := templates().Clone()
 	if err != nil {
 		return err
 	}
-	return parsed.Execute(out, r)
-}
-
-func tallest(rows []Row) int {
-	most := 0
-	for _, row := range rows {
-		most = max(most, row.Total())
-	}
-	return most
-}
-
-// plotted adds the days that have no calls, so that the axis is time.
-func plotted(days []Row) []Row {
-	counts := map[string]Counts{}
-	for _, day := range days {
-		counts[day.Name] = day.Counts
-	}
-	end, _ := time.Parse(time.DateOnly, days[len(days)-1].Name) // Build wrote it
-	var all []Row
-	for day := end.AddDate(0, 0, 1-maxDaysPlotted); !day.After(end); day = day.AddDate(0, 0, 1) {
-		if name := day.Format(time.DateOnly); name >= days[0].Name {
-			all = append(all, Row{name, counts[name]})
+	parsed.Funcs(template.FuncMap{"when": r.when})
+	var text bytes.Buffer
+	for share := 1; share == 1 || text.Len() > maxPageBytes && share <= maxCallsInFile; share *= 2 {
+		text.Reset()
+		v.fill(r, share)
+		if err := parsed.Execute(&text, v); err != nil {
+			return err
 		}
 	}
-	return all
+	_, err = text.WriteTo(out)
+	return err
 }
 
-// latencyRows lets the times be drawn as the other bars are.
-func latencyRows(l *Latency) []Row {
-	row := func(name string, ms int64) Row { return Row{name, Counts{Pass: int(ms)}} }
-	return []Row{row("fastest", l.MinMs), row("median", l.MedianMs), row("95th percentile", l.P95Ms), row("slowest", l.MaxMs)}
+func writeErrorPage(out io.Writer, message string) error {
+	parsed, err := templates().Clone() // one that has run cannot be cloned again
+	if err != nil {
+		return err
+	}
+	return parsed.ExecuteTemplate(out, "error", message)
+}
+
+func (r *Report) when(t time.Time) string {
+	if t = t.In(r.now.Location()); t.Year() != r.now.Year() {
+		return t.Format("2 Jan 2006 15:04")
+	}
+	return t.Format("Mon 2 Jan 15:04")
+}
+
+// cut shortens a text to so many characters, and says how many it left out.
+func cut(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	all := []rune(text)
+	if len(all) <= most {
+		return text
+	}
+	return fmt.Sprintf("%s… [%s left out]", string(all[:most]), counted(len(all)-most, "more character"))
+}
+
+func grouped(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return grouped(n) + " " + noun
+}
+
+func who(actor model.Actor) string {
+	if actor == model.Person {
+		return "you"
+	}
+	return "agents"
+}
+
+func inWords(o Outcomes) string {
+	var parts []string
+	for which, words := range [...]string{"let through", "left to the host", "answered yes", "answered no", "not answered", "refused"} {
+		if n := *o.of(outcome(which)); n > 0 {
+			parts = append(parts, grouped(n)+" "+words)
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+type diffLine struct{ Class, Text string }
+
+func diffLines(text string) (lines []diffLine) {
+	const maxDiff = 20_000
+	for line := range strings.Lines(plain.Text(cut(text, maxDiff))) {
+		lines = append(lines, diffLine{map[byte]string{'+': "add", '-': "del"}[line[0]], line})
+	}
+	return lines
 }

@@ -3,15 +3,18 @@ package reports
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"rein/analyze"
+	"rein/analyze/ledger"
 	"rein/analyze/pairs"
 	"rein/hook/model"
 	"rein/internal/journal"
+	"rein/internal/undo"
 )
 
 const maxPairsShown = 20
@@ -28,6 +31,60 @@ type Report struct {
 	Pairs      Pairs      `json:"pairs"`
 	Latency    Latency    `json:"reviewerLatency"`
 	Overruled  []*Quieter `json:"overruled"`
+	// Outcomes counts the same calls as Verdicts, by what became of them.
+	Outcomes Outcomes `json:"outcomes"`
+	// Rules are those that interrupt most, and Unapproved the commonest calls of agents that rein did not approve.
+	Rules      []*Rule `json:"rules,omitzero"`
+	Unapproved []*Kind `json:"unapproved,omitzero"`
+	// Unread says what could not be read.
+	Unread []string `json:"unread,omitempty"`
+
+	details
+}
+
+// details is what only the page and the text show.
+type details struct {
+	now, cleared time.Time
+	lastDays     int
+	chart        chart
+	localDays    []span
+	ruleCount    int
+	// calls are newest first, and are the last of callCount.
+	calls     []*call
+	callCount int
+	stops     []*call
+	runs      []*run
+	runCount  int
+	waiting   []Waiting
+	losses    []unkept
+	// hasCopies is true if the undo store was read.
+	hasCopies bool
+}
+
+// Machine is what this machine knows beside the journal. Any of it may be nil.
+type Machine struct {
+	// Copies is the undo store.
+	Copies  *undo.Store
+	Waiting []Waiting
+	// Offer says what `rein allow` would do with a record's id.
+	Offer func(*analyze.Entry) Offer
+}
+
+// Waiting is a call that waits for a human.
+type Waiting struct {
+	// Approval is the id for `rein approve`. It is empty if the host's own prompt is waiting.
+	Approval                      string
+	At                            time.Time
+	Host, Folder, Command, Reason string
+}
+
+// selection is the part of the history that one page lists.
+type selection struct {
+	query
+	// skipRuns is the number of newer runs that are left out.
+	skipRuns int
+	// oneRun is true if the query's session and times name a run, whose diffs are wanted.
+	oneRun bool
 }
 
 // Counts holds a number for each verdict.
@@ -67,18 +124,35 @@ type Latency struct {
 	MaxMs    int64 `json:"maxMs"`
 }
 
-// Build sums up the logs.
+// Build sums up the logs alone.
 func Build(logs analyze.Logs, now time.Time) (*Report, analyze.Tally, error) {
+	return Machine{}.Build(logs, now)
+}
+
+// Build sums up the logs, with what the machine knows of them. Times are shown in the zone of now.
+func (m Machine) Build(logs analyze.Logs, now time.Time) (*Report, analyze.Tally, error) {
+	return m.build(logs, now, &selection{})
+}
+
+func (m Machine) build(logs analyze.Logs, now time.Time, wanted *selection) (*Report, analyze.Tally, error) {
 	report := &Report{At: journal.Time{Time: now}.String()}
 	days, categories, asks := map[string]*Counts{}, map[string]*Counts{}, overrulings{}
 	var took []int64
-	copies := analyze.Copies{}
+	var runs ledger.Builder
+	copies, calls := analyze.Copies{}, newHistory(wanted.query)
 	found, tally, err := pairs.Find(logs, pairs.Options{Also: func(e *analyze.Entry) {
 		asks.add(e)
+		runs.Add(e)
+		if e.Format == analyze.Rein && e.Event == journal.Clear {
+			calls.clear(e.At.Time)
+		} else if e.Format == analyze.Rein && e.Event == journal.Decision && e.Repeats() {
+			calls.answer(e)
+		}
 		verdict := verdictOf(e)
 		if verdict == "" || copies.Has(e) {
 			return
 		}
+		calls.add(e)
 		report.Verdicts.add(verdict)
 		count(days, journal.DayOf(e.At.Time), verdict)
 		count(categories, cmp.Or(string(e.Category), "none"), verdict)
@@ -93,18 +167,92 @@ func Build(logs analyze.Logs, now time.Time) (*Report, analyze.Tally, error) {
 	}
 	report.Records, report.Skipped, report.Days, report.Categories = tally.Records, tally.Skipped(), rows(days), rows(categories)
 	slices.SortStableFunc(report.Categories, func(a, b Row) int { return b.Total() - a.Total() })
-	report.Overruled = asks.always()
+	advice := newAdviser(calls.kinds, m.Offer)
+	report.Overruled, report.Unread, report.lastDays = asks.always(advice), unread(&tally), logs.LastDays
+	report.addCalls(calls, advice, now)
+	m.addRuns(report, allRuns(&runs, calls.cleared, now), wanted)
 	if slices.Sort(took); len(took) > 0 {
 		report.Latency = Latency{len(took), report.Latency.Aborted, took[0], took[len(took)/2], took[len(took)*95/100], took[len(took)-1]}
 	}
 	report.Pairs = Pairs{found.Len(), []pairs.Explained{}}
 	for i, pair := range found.All() {
-		if i >= found.Len()-maxPairsShown {
-			report.Pairs.Latest = append(report.Pairs.Latest, pair.Explain())
+		if i < found.Len()-maxPairsShown {
+			continue
+		}
+		if shown := pair.Explain(); calls.cleared.IsZero() || shown.Allowed.At > (journal.Time{Time: calls.cleared}).String() {
+			report.Pairs.Latest = append(report.Pairs.Latest, shown)
 		}
 	}
 	slices.Reverse(report.Pairs.Latest)
 	return report, tally, nil
+}
+
+func (r *Report) addCalls(h *history, advice *adviser, now time.Time) {
+	r.now, r.cleared, r.stops = now, h.cleared, h.stops
+	r.chart, r.localDays = newChart(h.quarters, now), byDay(h.quarters, now.Location())
+	for _, day := range r.localDays {
+		r.Outcomes.add(day.Outcomes)
+	}
+	r.calls, r.callCount = h.selected()
+	rules := ranked(h.stops)
+	r.Rules, r.ruleCount = first(rules, maxRules), len(rules)
+	for _, rule := range r.Rules {
+		advice.advise(rule)
+	}
+	r.Unapproved = advice.commonest(func(s *sameCalls) bool { return s.actor != string(model.Person) })
+}
+
+func (m Machine) addRuns(r *Report, runs []*run, wanted *selection) {
+	var withDiffs *undo.Store
+	if wanted.oneRun {
+		withDiffs = m.Copies
+		runs = slices.DeleteFunc(runs, func(one *run) bool { return one.SessionID != wanted.Session || one.StartTime != wanted.From })
+	}
+	r.runs, r.runCount = first(runs[min(wanted.skipRuns, len(runs)):], maxRuns), len(runs)
+	r.waiting = slices.DeleteFunc(slices.Clone(m.Waiting), func(w Waiting) bool { return w.At.Before(r.cleared) })
+	for _, one := range r.runs {
+		one.takeCalls(r.calls)
+	}
+	if m.Copies == nil {
+		return
+	}
+	copies, err := m.Copies.History()
+	if err = cmp.Or(err, copies.Damage); err != nil {
+		r.Unread = append(r.Unread, "Some of the copies for rein undo cannot be read, so changed files may be missing: "+err.Error())
+	}
+	for _, one := range r.runs {
+		one.takeChanges(copies, withDiffs)
+	}
+	r.losses, r.hasCopies = losses(copies, r.cleared), true
+}
+
+// unread says in words what a reading left out.
+func unread(tally *analyze.Tally) (notes []string) {
+	for _, skips := range []analyze.Skips{tally.Bad, tally.Long} {
+		if skips.Count == 0 {
+			continue
+		}
+		note := "Records are missing. " + skips.First + "."
+		if strings.Contains(skips.First, ": the archive is ") {
+			note += " The rest of that day is not in this report."
+		}
+		if skips.Count > 1 {
+			note += fmt.Sprintf(" Lines or archives that could not be read: %d.", skips.Count)
+		}
+		notes = append(notes, note)
+	}
+	return notes
+}
+
+// withoutSecrets returns what any user of the machine may be served: counts, pairs and the names of rules.
+func (r *Report) withoutSecrets() *Report {
+	open := *r
+	open.Rules, open.Unapproved, open.Unread = nil, nil, nil
+	open.details = details{now: r.now, lastDays: r.lastDays, chart: r.chart}
+	if r.Skipped > 0 {
+		open.Unread = []string{fmt.Sprintf("Records are missing. Lines or archives that could not be read: %d.", r.Skipped)}
+	}
+	return &open
 }
 
 // verdictOf is empty for a record that is no call's first verdict. The plugins know only two.

@@ -2,12 +2,18 @@ package reports
 
 import (
 	"bytes"
+	"cmp"
+	"crypto/subtle"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -23,22 +29,42 @@ const (
 	ledgerRoute  = "/dsh-task-capsule/ledger/"
 )
 
-// Handler serves the report and the ledger of some logs, which it reads afresh for each request.
-func Handler(logs analyze.Logs) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		w.Header().Set("Cache-Control", "no-store")
-		switch route := r.URL.Path; {
-		case !sameOrigin(r):
-			refuse(w, http.StatusForbidden, "bad-request", "only loopback, same-origin requests are served")
-		case route == ledgerRoute+"query" || route == ledgerRoute+"export":
-			serveLedger(w, r, logs)
-		case route == "/" || route == "/report" || route == "/report.json":
-			serveReport(w, logs, route == "/report.json")
-		default:
-			refuse(w, http.StatusNotFound, "method-not-found", "there is no such route")
-		}
-	})
+// Handler serves the totals and the ledger of some logs, which it reads afresh for each request.
+func Handler(logs analyze.Logs) http.Handler { return &Server{Logs: logs} }
+
+// Server is Handler, and under /SECRET/ it also serves calls, runs and diffs.
+type Server struct {
+	Logs analyze.Logs
+	// Secret must be hard to guess. If it is empty, nothing is served under it.
+	Secret string
+	// Machine is called for each request that has the secret. It may be nil.
+	Machine func() Machine
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Referrer-Policy", "no-referrer")
+	route := r.URL.Path
+	head, rest, slash := strings.Cut(strings.TrimPrefix(route, "/"), "/")
+	owner := s.Secret != "" && subtle.ConstantTimeCompare([]byte(head), []byte(s.Secret)) == 1
+	if owner {
+		route = "/" + rest
+	}
+	switch {
+	case !sameOrigin(r):
+		refuse(w, r, http.StatusForbidden, "bad-request", "only loopback, same-origin requests are served")
+	case owner && !slash: // the page's links are relative
+		http.Redirect(w, r, "/"+s.Secret+"/", http.StatusFound)
+	case route == ledgerRoute+"query" || route == ledgerRoute+"export":
+		serveLedger(w, r, s.Logs)
+	case route == "/" || route == "/report" || route == "/report.json":
+		s.serveReport(w, r, strings.TrimPrefix(route, "/"), owner)
+	case owner && (rest == "calls" || rest == "runs" || rest == "run"):
+		s.serveReport(w, r, rest, owner)
+	default:
+		refuse(w, r, http.StatusNotFound, "method-not-found", "there is no such route")
+	}
 }
 
 // sameOrigin keeps out other sites' pages, also one whose name has been pointed at this machine.
@@ -97,7 +123,14 @@ func reply[Data queried | exported](w http.ResponseWriter, status int, body enve
 	_ = json.NewEncoder(w).Encode(body) // the client has gone
 }
 
-func refuse(w http.ResponseWriter, status int, code, message string) {
+// refuse answers a browser with a page, and any other client with JSON.
+func refuse(w http.ResponseWriter, r *http.Request, status int, code, message string) {
+	if strings.Contains(r.Header.Get("Accept"), "text/html") {
+		asPage(w)
+		w.WriteHeader(status)
+		_ = writeErrorPage(w, message) // the client has gone
+		return
+	}
 	reply(w, status, envelope[queried]{Error: &failure{code, message}})
 }
 
@@ -105,7 +138,7 @@ func serveLedger(w http.ResponseWriter, r *http.Request, logs analyze.Logs) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	var fields map[string]json.RawMessage
 	if err != nil || len(bytes.TrimSpace(body)) > 0 && json.Unmarshal(body, &fields) != nil {
-		refuse(w, http.StatusBadRequest, "bad-request", "the body must be a JSON object of at most 2 MiB")
+		refuse(w, r, http.StatusBadRequest, "bad-request", "the body must be a JSON object of at most 2 MiB")
 		return
 	}
 	// As in the plugin, 0 or anything that is no number means the default.
@@ -118,7 +151,7 @@ func serveLedger(w http.ResponseWriter, r *http.Request, logs analyze.Logs) {
 	now := time.Now()
 	runs, _, err := ledger.Read(logs, now)
 	if err != nil {
-		refuse(w, http.StatusInternalServerError, "internal", err.Error())
+		refuse(w, r, http.StatusInternalServerError, "internal", err.Error())
 		return
 	}
 	since, until := number("since", 0), number("until", now.UnixMilli()+1)
@@ -132,17 +165,58 @@ func serveLedger(w http.ResponseWriter, r *http.Request, logs analyze.Logs) {
 	reply(w, http.StatusOK, envelope[queried]{OK: true, Data: &queried{since, until, offset, limit, len(runs), page, ledger.Summarize(runs)}})
 }
 
-func serveReport(w http.ResponseWriter, logs analyze.Logs, asJSON bool) {
-	report, _, err := Build(logs, time.Now())
+func asPage(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", pagePolicy()+"; frame-ancestors 'none'")
+}
+
+// selectionOf reads the address of one of the pages that list calls or runs.
+func selectionOf(route string, values url.Values) (*selection, error) {
+	var bad error
+	number := func(name string) int64 {
+		n, err := strconv.ParseInt(cmp.Or(values.Get(name), "0"), 10, 64)
+		if err != nil || n < 0 {
+			bad = fmt.Errorf("%s must be a whole number, 0 or more", name)
+		}
+		return n
+	}
+	wanted := &selection{oneRun: route == "run", skipRuns: int(min(number("skip"), math.MaxInt32)), query: query{
+		Text: strings.TrimSpace(values.Get("q")), Outcome: values.Get("outcome"), Folder: values.Get("folder"), Session: values.Get("session"),
+		From: number("from"), To: number("to"), before: int(min(number("before"), math.MaxInt32)),
+	}}
+	if !slices.ContainsFunc(outcomes, wanted.wants) {
+		bad = errors.New("outcome must be ran, host, yes, no, open, refused or stopped")
+	}
+	return wanted, bad
+}
+
+func (s *Server) serveReport(w http.ResponseWriter, r *http.Request, route string, owner bool) {
+	wanted, machine, part := &selection{}, Machine{}, "all"
+	if owner && s.Machine != nil {
+		machine = s.Machine()
+	}
+	if route == "calls" || route == "runs" || route == "run" {
+		var err error
+		if wanted, err = selectionOf(route, r.URL.Query()); err != nil {
+			refuse(w, r, http.StatusBadRequest, "bad-request", err.Error())
+			return
+		}
+		part, machine.Offer = route, nil
+	}
+	report, _, err := machine.build(s.Logs, time.Now(), wanted)
+	if err == nil && !owner {
+		report, part = report.withoutSecrets(), "totals"
+	}
 	switch {
 	case err != nil:
-		refuse(w, http.StatusInternalServerError, "internal", err.Error())
-	case asJSON:
+		refuse(w, r, http.StatusInternalServerError, "internal", err.Error())
+	case wanted.oneRun && len(report.runs) == 0:
+		refuse(w, r, http.StatusNotFound, "method-not-found", "the journal has no such run")
+	case route == "report.json":
 		w.Header().Set("Content-Type", "application/json; charset=utf-8")
 		_ = json.NewEncoder(w).Encode(report) // the client has gone
 	default:
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		w.Header().Set("Content-Security-Policy", pagePolicy+"; frame-ancestors 'none'")
-		_ = report.WriteHTML(w)
+		asPage(w)
+		_ = report.writePage(w, &view{Part: part, Served: true, Wanted: wanted}) // the client has gone
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -14,13 +15,18 @@ import (
 const (
 	maxDaysInText  = 14
 	maxPairsInText = 5
+	maxRulesInText = 5
 )
 
 // WriteText writes the report for a terminal.
 func (r *Report) WriteText(out io.Writer) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%d records, %d calls\n", r.Records, r.Verdicts.Total())
-	writeRows(&text, "day", append(r.Days[max(len(r.Days)-maxDaysInText, 0):len(r.Days):len(r.Days)], Row{"all days", r.Verdicts}))
+	for _, note := range r.Unread {
+		fmt.Fprintln(&text, plain.Line(note))
+	}
+	writeDays(&text, slices.Concat(r.localDays[max(len(r.localDays)-maxDaysInText, 0):], []span{{"all days", r.Outcomes}}))
+	fmt.Fprint(&text, "\nWhat the rules said, before any answer:")
 	writeRows(&text, "category", r.Categories)
 
 	l := r.Latency
@@ -32,12 +38,43 @@ func (r *Report) WriteText(out io.Writer) error {
 	for _, pair := range r.Pairs.Latest[:min(len(r.Pairs.Latest), maxPairsInText)] {
 		text.WriteString(PairText(&pair))
 	}
-	fmt.Fprintf(&text, "\nRules that are always overruled: %d\n", len(r.Overruled))
-	for _, q := range r.Overruled {
-		fmt.Fprintf(&text, "\n%s, %d times for the actor %s. To quiet it:\n%s\n", plain.Line(q.Rule), q.Yeses, plain.Line(string(q.Actor)), plain.Text(q.Snippet))
+	if more := r.Pairs.Count - min(len(r.Pairs.Latest), maxPairsInText); more > 0 {
+		fmt.Fprintf(&text, "\n`rein pairs` shows the other %d.\n", more)
 	}
+	fmt.Fprintf(&text, "\nRules that interrupted: %d\n", r.ruleCount)
+	for _, rule := range first(r.Rules, maxRulesInText) {
+		writeRule(&text, rule)
+	}
+	if more := r.ruleCount - maxRulesInText; more > 0 {
+		fmt.Fprintf(&text, "\n%d rarer ones are left out.\n", more)
+	}
+	fmt.Fprintln(&text, "\nFor the calls, the runs and their files: rein report --out report.html, or rein serve")
 	_, err := io.WriteString(out, text.String())
 	return err
+}
+
+func writeRule(text *strings.Builder, rule *Rule) {
+	fmt.Fprintf(text, "\n%s, for %s: %s\n", plain.Line(rule.Rule), who(rule.Actor), inWords(rule.Outcomes))
+	for _, kind := range rule.Kinds {
+		fmt.Fprintf(text, "  %d× %s\n", kind.Outcomes.Total(), plain.Line(cut(kind.Examples[0], 200)))
+		if kind.Allow != "" {
+			fmt.Fprintf(text, "     `%s` lets this run: %s\n", kind.Allow, plain.Line(cut(kind.Covers, 200)))
+		} else {
+			fmt.Fprintf(text, "     Nothing to offer: %s.\n", plain.Line(kind.WhyNot))
+		}
+	}
+	if rule.Allow != "" {
+		fmt.Fprintf(text, "  To stop being asked about those that you said yes to:\n    %s\n", rule.Allow)
+	}
+}
+
+func writeDays(text *strings.Builder, days []span) {
+	table := tabwriter.NewWriter(text, 8, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprint(table, "\nday\tlet through\tleft to host\tyes\tno\tno answer\trefused\t\n")
+	for _, d := range days {
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\t\n", d.Label, d.Ran, d.LeftToHost, d.Yes, d.No, d.Unanswered, d.Refused)
+	}
+	_ = table.Flush() // a Builder takes everything
 }
 
 func writeRows(text *strings.Builder, title string, rows []Row) {
@@ -57,7 +94,7 @@ func PairText(pair *pairs.Explained) string {
 	text := "\n" + plain.Line(fmt.Sprintf("%s in %s, %v apart: %s", pair.Rejected.Tool, pair.Rejected.SessionID, pair.Gap(), pair.Cause)) + "\n" +
 		side("allowed", &pair.Allowed) + side("rejected", &pair.Rejected)
 	if pair.Diff != "" {
-		text += plain.Line(fmt.Sprintf("  command  %.500s", pair.Diff)) + "\n"
+		text += plain.Line("  command  "+cut(pair.Diff, 500)) + "\n"
 	}
 	return text
 }

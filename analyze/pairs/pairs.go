@@ -101,8 +101,9 @@ type mark struct {
 func markOf(e *analyze.Entry) (mark, bool) {
 	m := mark{at: e.At.UnixMilli(), rejected: e.Event == journal.Decision && e.Outcome == journal.Rejected}
 	switch {
-	case e.Format == analyze.Rein && e.Approval != "" && e.Source == journal.HumanDeny:
-		return mark{}, false // a no to `rein approve` only upholds a refusal, which has had its pair
+	case e.Format == analyze.Rein && e.Approval != "" && (e.Source == journal.HumanDeny || e.Source == journal.HumanAllow || e.Source == journal.ApprovalAllow):
+		// A no to `rein approve` only upholds a refusal, which has had its pair. A yes is for one run, so the next refusal agrees with it.
+		return mark{}, false
 	case e.Format == analyze.Automode && (m.rejected || e.Event == "pre-execute-allow"):
 		m.plugin, m.keys[0] = true, key{"tool", e.SessionID, e.Tool}
 	case e.Format == analyze.Rein && (m.rejected || e.Allowed()):

@@ -7,8 +7,8 @@ WITH marks AS (
   FROM decisions d
   WHERE format = 'dsh-automode' AND (event = 'pre-execute-allow' OR event = 'decision' AND outcome = 'rejected')
      OR format = 'rein' AND event = 'decision' AND outcome IN ('allowed-once', 'rejected')
-        -- A no to rein approve only upholds a refusal, which has had its pair.
-        AND NOT (COALESCE(d.source, '') = 'human-deny' AND d.approval IS NOT NULL)
+        -- A no to rein approve only upholds a refusal, which has had its pair. A yes is for one run.
+        AND NOT (COALESCE(d.source, '') IN ('human-deny', 'human-allow', 'approval-allow') AND d.approval IS NOT NULL)
 ), keyed AS (
   SELECT record_key, happened, rejected, 'tool' AS kind, session_id AS a, tool AS b, '' AS c FROM marks WHERE format = 'dsh-automode'
   UNION ALL

@@ -142,7 +142,13 @@ func permitsByID(dirs paths.Dirs, id string, byPath bool) ([]model.Permit, allow
 	if err != nil || found == nil {
 		return nil, allowed.Scope{}, cmp.Or(err, fmt.Errorf("no call has the id %.40q; `rein log` shows the ids", id))
 	}
-	decision, ok := replay.Again(found, facts.NewDisk(dirs).Layout(), policiesOf(dirs))
+	return permitsOf(found, facts.NewDisk(dirs).Layout(), policiesOf(dirs), byPath)
+}
+
+// permitsOf judges a recorded call again, and returns what would allow it.
+func permitsOf(found *analyze.Entry, layout *model.Layout, policies replay.Policies, byPath bool) ([]model.Permit, allowed.Scope, error) {
+	var err error
+	decision, ok := replay.Again(found, layout, policies)
 	permits := hook.Permits(&decision, found.Actor, byPath)
 	for _, permit := range permits {
 		ok = ok && !strings.Contains(permit.What, redact.Mask)

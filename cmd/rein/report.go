@@ -18,7 +18,7 @@ import (
 func init() {
 	register(&cli.Command{
 		Name:      "report",
-		Usage:     "sum up verdicts, contradictions and the rules that are always overruled",
+		Usage:     "sum up what was stopped and why; as a page, also each run and its files",
 		ArgsUsage: "[FILE...]",
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "json", Usage: "print it as JSON"},
@@ -31,7 +31,7 @@ func init() {
 
 func buildReport(c *cli.Context, logs analyze.Logs) (report *reports.Report, err error) {
 	err = reading(c, logs, func(logs analyze.Logs) (tally analyze.Tally, err error) {
-		report, tally, err = reports.Build(logs, time.Now())
+		report, tally, err = machineOf(logs).Build(logs, time.Now())
 		return tally, err
 	})
 	return report, err

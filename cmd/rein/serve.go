@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net"
@@ -16,9 +17,9 @@ import (
 func init() {
 	register(&cli.Command{
 		Name:        "serve",
-		Usage:       "serve the report and the ledger to this machine, read-only",
+		Usage:       "browse the report, with every call and each run's diffs",
 		ArgsUsage:   "[FILE...]",
-		Description: "There is no password: while it runs, any user of this machine can read the report.",
+		Description: "It prints an address with a secret in it. Without that, any user of this machine can read the totals, the pairs and the ledger.",
 		Flags:       []cli.Flag{&cli.StringFlag{Name: "addr", Value: "127.0.0.1:7346", Usage: "listen on the loopback address `HOST:PORT`"}},
 		Action:      runServe,
 	})
@@ -44,6 +45,8 @@ func runServe(c *cli.Context) error {
 	if err != nil {
 		return fmt.Errorf("%w; choose another port with --addr, or 127.0.0.1:0 for any", err)
 	}
-	fmt.Fprintf(c.App.Writer, "Serving http://%s/ until Ctrl-C.\n", listener.Addr())
-	return (&http.Server{Handler: reports.Handler(logs), ReadTimeout: 30 * time.Second}).Serve(listener)
+	server := &reports.Server{Logs: logs, Secret: rand.Text(), Machine: func() reports.Machine { return machineOf(logs) }}
+	fmt.Fprintf(c.App.Writer, "Serving http://%s/ until Ctrl-C.\nFor your commands, runs and diffs, open this address, and keep it to yourself:\n\n  http://%[1]s/%s/\n",
+		listener.Addr(), server.Secret)
+	return (&http.Server{Handler: server, ReadTimeout: 30 * time.Second}).Serve(listener)
 }

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rein/analyze"
+	"rein/hook/facts"
+	"rein/hook/guard"
+	"rein/internal/allowed"
+	"rein/internal/paths"
+	"rein/reports"
+)
+
+// machineOf returns what this machine knows of the journal's calls. Named files may be another machine's, so they get nothing.
+func machineOf(logs analyze.Logs) (m reports.Machine) {
+	dirs := paths.Find()
+	if len(logs.Files) > 0 || dirs.State == "" {
+		return m
+	}
+	g := guard.New(dirs)
+	policy, _ := g.Policy("")     // a mistake in it must not stand in the way of a report
+	m.Copies, _ = g.Store(policy) // it fails only with no state folder
+	sessions, _ := recentSessions(dirs)
+	for _, call := range waitingCalls(dirs, sessions, false) {
+		m.Waiting = append(m.Waiting, reports.Waiting{
+			Approval: call.Approval, At: call.At, Host: call.Host, Folder: call.Cwd, Command: call.Command, Reason: call.Reason,
+		})
+	}
+	m.Offer = offers(dirs)
+	return m
+}
+
+// offers tries `rein allow ID` on records, and stores nothing.
+func offers(dirs paths.Dirs) func(*analyze.Entry) reports.Offer {
+	layout, policies := facts.NewDisk(dirs).Layout(), policiesOf(dirs)
+	entries, damage := allowed.Open(dirs.State).List()
+	return func(e *analyze.Entry) reports.Offer {
+		if damage != nil {
+			return reports.Offer{WhyNot: damage.Error()}
+		} else if !recordID.MatchString(e.ID) {
+			return reports.Offer{WhyNot: "the record has no id"}
+		}
+		permits, scope, err := permitsOf(e, layout, policies, false)
+		if err != nil {
+			return reports.Offer{WhyNot: err.Error()}
+		}
+		scope = scope.Only(false)
+		offer := reports.Offer{Key: fmt.Sprint(scope), WhyNot: "you have allowed it since"}
+		var covers []string
+		for _, permit := range permits {
+			offer.Key, covers = offer.Key+permit.Key, append(covers, permit.What)
+			if !slices.ContainsFunc(entries, func(have allowed.Entry) bool { return have.Key == permit.Key && have.Scope == scope }) {
+				offer.WhyNot = ""
+			}
+		}
+		offer.Covers = strings.Join(covers, "; ")
+		return offer
+	}
+}

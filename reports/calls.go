@@ -1,0 +1,246 @@
+package reports
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"rein/analyze"
+	"rein/hook/model"
+	"rein/internal/journal"
+)
+
+// outcome is what became of a call, once any answer is in.
+type outcome uint8
+
+const (
+	ran outcome = iota
+	leftToHost
+	saidYes
+	saidNo
+	unanswered
+	refused
+)
+
+var outcomes = []outcome{ran, leftToHost, saidYes, saidNo, unanswered, refused}
+
+// Name is the outcome in an address and in the page's styles.
+func (o outcome) Name() string { return [...]string{"ran", "host", "yes", "no", "open", "refused"}[o] }
+
+func (o outcome) String() string {
+	return [...]string{"Let through", "Left to the host", "You said yes", "You said no", "Asked, no answer", "Refused"}[o]
+}
+
+// Outcomes counts calls by what became of them.
+type Outcomes struct {
+	Ran        int `json:"ran"`
+	LeftToHost int `json:"leftToHost"`
+	Yes        int `json:"yes"`
+	No         int `json:"no"`
+	Unanswered int `json:"unanswered"`
+	// Refused counts the denies, and the questions that nobody could be asked.
+	Refused int `json:"refused"`
+}
+
+func (o *Outcomes) of(which outcome) *int {
+	return [...]*int{&o.Ran, &o.LeftToHost, &o.Yes, &o.No, &o.Unanswered, &o.Refused}[which]
+}
+
+func (o *Outcomes) add(more Outcomes) {
+	for _, which := range outcomes {
+		*o.of(which) += *more.of(which)
+	}
+}
+
+// Stops is the number of calls that were asked about or refused.
+func (o Outcomes) Stops() int { return o.Yes + o.No + o.Unanswered + o.Refused }
+
+// Total is the number of calls.
+func (o Outcomes) Total() int { return o.Ran + o.LeftToHost + o.Stops() }
+
+// call is a decision together with the answer to it.
+type call struct {
+	// seq is the call's place in the logs.
+	seq     int
+	At      time.Time
+	Outcome outcome
+	actor   model.Actor
+	kind    *sameCalls
+
+	Host, Session, Folder, Command, Rule, Reason, Detail, Undo string
+	// Note says how the outcome came about, if that is not plain.
+	Note string
+}
+
+func outcomeOf(e *analyze.Entry) (result outcome, note string) {
+	switch {
+	case e.Source == journal.HumanAllow:
+		return saidYes, ""
+	case e.Source == journal.HumanDeny || e.Source == journal.HumanCancel:
+		return saidNo, ""
+	case e.Source == journal.HostDeny:
+		return refused, "The host refused it."
+	case e.Source == journal.NoTerminalDeny:
+		return refused, "Nobody could be asked."
+	case e.Rejected():
+		return refused, ""
+	case e.Source == journal.ApprovalAllow:
+		return ran, "You had approved it."
+	case e.Source == journal.PausedAllow:
+		return ran, "rein was paused."
+	case e.Verdict == model.Pass && e.Actor != model.Person:
+		return leftToHost, ""
+	case e.Allowed() || !e.Verdict.Stops():
+		return ran, ""
+	case e.Verdict == model.Deny:
+		return refused, ""
+	}
+	return unanswered, ""
+}
+
+// query selects calls. An empty field matches any.
+type query struct {
+	// Text is words that must all be in the command, its folder, its rule or its reason.
+	Text, Outcome, Folder, Session string
+	// From and To are inclusive, in epoch milliseconds.
+	From, To int64
+	// before is the seq at which the previous page ended.
+	before int
+}
+
+// matches leaves out the outcome of a stop, which a later record may change.
+func (q *query) matches(c *call) bool {
+	at := c.At.UnixMilli()
+	if q.before > 0 && c.seq >= q.before || q.Session != "" && q.Session != c.Session || q.Folder != "" && q.Folder != c.Folder ||
+		q.To != 0 && (at < q.From || at > q.To) {
+		return false
+	}
+	if q.Text == "" {
+		return true
+	}
+	text := strings.ToLower(strings.Join([]string{c.Command, c.Folder, c.Rule, c.Reason}, "\n"))
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(q.Text)), func(word string) bool { return !strings.Contains(text, word) })
+}
+
+func (q *query) wants(o outcome) bool {
+	return q.Outcome == "" || q.Outcome == o.Name() || q.Outcome == "stopped" && o >= saidYes
+}
+
+const (
+	// Of the calls that were not stopped, so many of the latest are kept.
+	maxQuietCalls = 5000
+	// Calls are counted by the quarter of an hour, since every time zone's day starts on one.
+	quarter = 15 * time.Minute
+)
+
+// history gathers calls. It keeps every stop, since an answer may follow, and the latest of the others.
+type history struct {
+	query query
+	seq   int
+	stops []*call
+	quiet []*call
+	// matched counts the calls that were not stopped and that the query selects.
+	matched int
+	// awaiting holds the stops that can still be answered, by approval id or by call.
+	awaiting map[[3]string]*call
+	quarters map[int64]*Outcomes
+	kinds    kinds
+	words    map[string]string
+	// cleared is the time of the last `rein log --clear`.
+	cleared time.Time
+}
+
+func newHistory(q query) *history {
+	return &history{query: q, awaiting: map[[3]string]*call{}, quarters: map[int64]*Outcomes{}, kinds: kinds{}, words: map[string]string{}}
+}
+
+// clear forgets the commands so far. Their counts stay.
+func (h *history) clear(at time.Time) {
+	h.stops, h.quiet, h.matched, h.kinds, h.cleared = nil, nil, 0, kinds{}, at
+}
+
+func (h *history) count(c *call, by int) {
+	key := c.At.Truncate(quarter).Unix()
+	if h.quarters[key] == nil {
+		h.quarters[key] = &Outcomes{}
+	}
+	*h.quarters[key].of(c.Outcome) += by
+	if c.kind != nil {
+		*c.kind.of(c.Outcome) += by
+	}
+}
+
+// own returns a text that holds on to none of the reader's memory.
+func (h *history) own(text string) string {
+	if _, known := h.words[text]; !known {
+		if len(h.words) > 4*maxQuietCalls {
+			clear(h.words)
+		}
+		text = strings.Clone(text)
+		h.words[text] = text
+	}
+	return h.words[text]
+}
+
+func answerKey(e *analyze.Entry) [3]string {
+	if e.Approval != "" {
+		return [3]string{e.Approval}
+	}
+	return [3]string{e.SessionID, e.CallID, e.Command}
+}
+
+// answer takes the second record of a call.
+func (h *history) answer(e *analyze.Entry) {
+	c := h.awaiting[answerKey(e)]
+	if c == nil || e.Source == journal.ApprovalBridge {
+		return
+	}
+	delete(h.awaiting, answerKey(e))
+	h.count(c, -1)
+	if c.Outcome, c.Note = outcomeOf(e); e.Approval != "" {
+		c.Note = "It was refused until you answered with rein approve."
+	}
+	h.count(c, 1)
+}
+
+// add takes the first record of a call.
+func (h *history) add(e *analyze.Entry) {
+	h.seq++
+	c := &call{
+		seq: h.seq, At: e.At.Time, actor: model.Actor(h.own(string(e.Actor))), Host: e.Host, Session: e.SessionID, Folder: e.Cwd,
+		Command: e.Command, Rule: e.Rule, Reason: cmp.Or(e.Reason, e.Review.Reason), Detail: e.Detail, Undo: e.Undo,
+	}
+	if c.Outcome, c.Note = outcomeOf(e); c.Outcome != ran {
+		c.kind = h.kinds.add(e)
+	}
+	h.count(c, 1)
+	stopped := c.Outcome >= saidYes
+	if !stopped && (!h.query.wants(c.Outcome) || !h.query.matches(c)) {
+		return
+	}
+	for _, text := range [...]*string{&c.Host, &c.Session, &c.Folder, &c.Command, &c.Rule, &c.Reason, &c.Detail, &c.Undo} {
+		*text = h.own(*text)
+	}
+	if !stopped {
+		h.matched++
+		h.quiet = append(h.quiet[max(len(h.quiet)-maxQuietCalls+1, 0):], c)
+		return
+	}
+	h.stops = append(h.stops, c)
+	if key := answerKey(e); c.Outcome == unanswered || e.Approval != "" {
+		h.awaiting[[3]string{h.own(key[0]), h.own(key[1]), h.own(key[2])}] = c
+	}
+}
+
+// selected returns the kept calls that the query selects, newest first, and how many it selects in all.
+func (h *history) selected() (calls []*call, total int) {
+	for _, c := range h.stops {
+		if h.query.wants(c.Outcome) && h.query.matches(c) {
+			calls = append(calls, c)
+		}
+	}
+	total, calls = len(calls)+h.matched, append(calls, h.quiet...)
+	slices.SortFunc(calls, func(a, b *call) int { return b.seq - a.seq })
+	return calls, total
+}

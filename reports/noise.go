@@ -1,0 +1,185 @@
+package reports
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"rein/analyze"
+	"rein/hook/model"
+)
+
+const (
+	maxRules    = 15
+	maxKinds    = 12
+	maxExamples = 3
+	// So many different commands are counted at a time. Beyond that the rarest are forgotten.
+	maxCounted = 20_000
+	// So many of a list's commonest commands are judged again, to find what would allow them.
+	maxJudged = 60
+)
+
+// Rule is a rule that has interrupted one actor.
+type Rule struct {
+	Rule     string      `json:"rule"`
+	Actor    model.Actor `json:"actor"`
+	Reason   string      `json:"reason"`
+	Outcomes Outcomes    `json:"outcomes"`
+	// Kinds are the commonest of its calls.
+	Kinds []*Kind `json:"kinds"`
+	// Allow is the command that allows those of the kinds that were answered yes and never no. It may be empty.
+	Allow string `json:"allow"`
+}
+
+// Kind is the calls that one entry of `rein allow` would cover, or else those of one command in one folder.
+type Kind struct {
+	Examples []string `json:"examples"`
+	Folder   string   `json:"folder"`
+	Outcomes Outcomes `json:"outcomes"`
+	// Allow is the command that allows them, and Covers says what that lets run. If it is empty, WhyNot says why.
+	Allow  string `json:"allow"`
+	Covers string `json:"covers,omitempty"`
+	WhyNot string `json:"whyNot,omitempty"`
+
+	id string
+}
+
+// Offer is what `rein allow` would do with the id of a record.
+type Offer struct {
+	// Key is the same for two records that get the same entries.
+	Key, Covers string
+	// WhyNot is set if it would fail, or add nothing.
+	WhyNot string
+}
+
+type kindKey struct{ rule, actor, folder, command string }
+
+// sameCalls counts the calls of one command that were not let through.
+type sameCalls struct {
+	kindKey
+	Outcomes
+	// latest is the last one's record, and offer is set once that has been judged again.
+	latest []byte
+	offer  *Offer
+	id     string
+}
+
+type kinds map[kindKey]*sameCalls
+
+func (k kinds) add(e *analyze.Entry) *sameCalls {
+	if e.Command == "" {
+		return nil
+	}
+	same := k[kindKey{e.Rule, string(e.Actor), e.Cwd, e.Command}]
+	if same == nil {
+		for least := 1; len(k) >= maxCounted || least > 1 && len(k) > maxCounted/2; least *= 2 {
+			maps.DeleteFunc(k, func(_ kindKey, rare *sameCalls) bool {
+				forgotten := rare.Total() <= least
+				if forgotten {
+					rare.latest = nil // a stop may still point to it
+				}
+				return forgotten
+			})
+		}
+		same = &sameCalls{kindKey: kindKey{strings.Clone(e.Rule), strings.Clone(string(e.Actor)), strings.Clone(e.Cwd), strings.Clone(e.Command)}}
+		k[same.kindKey] = same
+	}
+	same.latest = append(same.latest[:0], e.JSON...)
+	return same
+}
+
+// adviser finds the `rein allow` lines.
+type adviser struct {
+	// all is sorted, commonest first.
+	all   []*sameCalls
+	offer func(*analyze.Entry) Offer
+	// declined holds the keys of the offers that would also allow a call that the user said no to.
+	declined map[string]bool
+}
+
+func newAdviser(k kinds, offer func(*analyze.Entry) Offer) *adviser {
+	a := &adviser{offer: offer, declined: map[string]bool{}}
+	a.all = slices.SortedFunc(maps.Values(k), func(a, b *sameCalls) int {
+		return cmp.Or(b.Total()-a.Total(), cmp.Compare(a.command, b.command), cmp.Compare(a.folder, b.folder),
+			cmp.Compare(a.actor, b.actor), cmp.Compare(a.rule, b.rule))
+	})
+	for _, same := range a.pick(maxRules*maxJudged, func(s *sameCalls) bool { return s.No > 0 }) {
+		a.declined[a.judge(same).Key] = true
+	}
+	return a
+}
+
+func (a *adviser) pick(most int, wanted func(*sameCalls) bool) (picked []*sameCalls) {
+	for _, same := range a.all {
+		if len(picked) < most && wanted(same) {
+			picked = append(picked, same)
+		}
+	}
+	return picked
+}
+
+func (a *adviser) judge(same *sameCalls) *Offer {
+	if same.offer == nil {
+		e := (&analyze.Entry{JSON: string(same.latest)}).Clone()
+		same.id, same.offer = e.ID, &Offer{WhyNot: "rein allow works only on calls in this machine's journal"}
+		if a.offer != nil {
+			*same.offer = a.offer(e)
+		}
+	}
+	return same.offer
+}
+
+// commonest merges the wanted commands into kinds.
+func (a *adviser) commonest(wanted func(*sameCalls) bool) []*Kind {
+	list, byKey := []*Kind{}, map[string]*Kind{}
+	for _, same := range a.pick(maxJudged, wanted) {
+		offer := a.judge(same)
+		kind := byKey[offer.Key]
+		if kind == nil || offer.Key == "" {
+			kind = &Kind{Folder: same.folder, WhyNot: offer.WhyNot}
+			if kind.WhyNot == "" && (same.No > 0 || a.declined[offer.Key]) {
+				kind.WhyNot = "you said no to a call that the entry would cover"
+			} else if kind.WhyNot == "" {
+				kind.id, kind.Allow, kind.Covers = same.id, "rein allow "+same.id, offer.Covers
+			}
+			list, byKey[offer.Key] = append(list, kind), kind
+		}
+		if kind.Outcomes.add(same.Outcomes); len(kind.Examples) < maxExamples {
+			kind.Examples = append(kind.Examples, same.command)
+		}
+	}
+	slices.SortStableFunc(list, func(a, b *Kind) int { return b.Outcomes.Total() - a.Outcomes.Total() })
+	return first(list, maxKinds)
+}
+
+// advise fills in a rule's kinds and its allow line.
+func (a *adviser) advise(rule *Rule) {
+	rule.Kinds = a.commonest(func(s *sameCalls) bool { return s.rule == rule.Rule && s.actor == string(rule.Actor) && s.Stops() > 0 })
+	for _, kind := range rule.Kinds {
+		if kind.Allow != "" && kind.Outcomes.Yes > 0 {
+			rule.Allow = cmp.Or(rule.Allow, "rein allow") + " " + kind.id
+		}
+	}
+}
+
+// ranked returns the rules of some stops, by how often they interrupted.
+func ranked(stops []*call) []*Rule {
+	list, byName := []*Rule{}, map[[2]string]*Rule{}
+	for _, c := range stops {
+		if c.Rule == "" {
+			continue
+		}
+		key := [2]string{c.Rule, string(c.actor)}
+		if byName[key] == nil {
+			byName[key] = &Rule{Rule: c.Rule, Actor: c.actor}
+			list = append(list, byName[key])
+		}
+		byName[key].Reason = c.Reason
+		*byName[key].Outcomes.of(c.Outcome)++
+	}
+	slices.SortStableFunc(list, func(a, b *Rule) int { return b.Outcomes.Stops() - a.Outcomes.Stops() })
+	return list
+}
+
+func first[T any](list []T, most int) []T { return list[:min(len(list), most)] }

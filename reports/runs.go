@@ -1,0 +1,166 @@
+package reports
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"rein/analyze/ledger"
+	"rein/internal/diff"
+	"rein/internal/redact"
+	"rein/internal/undo"
+)
+
+// The ledger takes a run for crashed after this much silence.
+const silence = 12 * time.Hour
+
+// run is an agent's work on one prompt.
+type run struct {
+	*ledger.Run
+	Ending, Where string
+	// Calls are in order. They may be only the last of them.
+	Calls   []*call
+	Tally   Outcomes
+	Changes []change
+	// Gaps says where it may have changed more.
+	Gaps []string
+	// Rollback is the command that takes it back, and Reach says if that takes back more.
+	Rollback, Reach string
+	// Until is the last millisecond before the session's next run.
+	Until int64
+}
+
+// change is a file that a run changed.
+type change struct {
+	Verb, Path string
+	// Diff is filled in only for the server.
+	Diff string
+}
+
+// unkept is a loss that `rein undo` cannot take back.
+type unkept struct {
+	At                 time.Time
+	Command, Path, Why string
+}
+
+// allRuns returns the runs since the history was cleared, newest first, with those that are still under way.
+func allRuns(b *ledger.Builder, cleared, now time.Time) (runs []*run) {
+	nextStart := map[[2]string]int64{}
+	for _, r := range b.Finish(time.UnixMilli(math.MaxInt64 / 2)) {
+		session := [2]string{r.Provider, r.SessionID}
+		next, followed := nextStart[session]
+		nextStart[session] = r.StartTime
+		if r.StartTime < cleared.UnixMilli() {
+			continue
+		}
+		shown := &run{Run: r, Until: max(next-1, r.EndTime), Ending: cmp.Or(endings[r.EndReason], "Ended")}
+		if !followed {
+			shown.Until = r.EndTime + silence.Milliseconds()
+			if r.Recovered && now.UnixMilli() < shown.Until {
+				shown.Ending = "Not ended yet"
+			}
+		}
+		runs = append(runs, shown)
+	}
+	return runs
+}
+
+var endings = map[string]string{
+	"completed": "Finished", "error": "Ended in an error", "aborted": "Cancelled", "blocked": "Blocked", "max-tokens": "Ran out of tokens",
+	"disposed": "Session closed", "interrupted": "Interrupted",
+}
+
+// takeCalls finds the run's among calls that are newest first.
+func (r *run) takeCalls(calls []*call) {
+	for _, c := range slices.Backward(calls) {
+		if at := c.At.UnixMilli(); c.Session == r.SessionID && c.Host == r.Provider && r.StartTime <= at && at <= r.EndTime {
+			r.Calls, r.Where = append(r.Calls, c), cmp.Or(r.Where, c.Folder)
+			*r.Tally.of(c.Outcome)++
+		}
+	}
+}
+
+// takeChanges finds what the run changed. With a store, it adds the diffs.
+func (r *run) takeChanges(copies *undo.History, store *undo.Store) {
+	var session, own undo.Session
+	for _, e := range copies.Entries {
+		if e.Agent && e.Undoes == nil && e.Session == r.SessionID && e.Host == r.Provider {
+			session = append(session, e)
+			if at := e.At.UnixMilli(); r.StartTime <= at && at <= r.Until {
+				own, r.Where = append(own, e), cmp.Or(r.Where, string(e.Workspace))
+			}
+		}
+	}
+	changed := copies.Diff(own)
+	for _, move := range changed.Moves {
+		r.Changes = append(r.Changes, change{Verb: "moved", Path: string(move.From) + " → " + string(move.To)})
+	}
+	for _, c := range changed.Changes {
+		shown := change{Verb: "changed", Path: string(c.Path)}
+		if c.Before == nil {
+			shown.Verb = "created"
+		} else if c.After == nil {
+			shown.Verb = "deleted"
+		}
+		if store != nil && len(r.Changes) < maxFiles {
+			shown.Diff = hunks(store, &c)
+		}
+		r.Changes = append(r.Changes, shown)
+	}
+	for _, left := range changed.Unknown {
+		r.Gaps = append(r.Gaps, left.Path+": "+left.Why)
+	}
+	id, err := syntax.Quote(r.SessionID, syntax.LangBash)
+	if len(r.Changes) == 0 || err != nil {
+		return
+	}
+	r.Rollback = "rein undo --session=" + id
+	switch last := copies.LastTurn(session); {
+	case len(last) == 0:
+		r.Rollback, r.Reach = "", "It has been taken back."
+	case len(own) == len(session):
+	case last[0] == own[0] && last[len(last)-1] == own[len(own)-1]:
+		r.Rollback += " --last-turn"
+	default:
+		r.Reach = "That also takes back the session's other runs."
+	}
+}
+
+// hunks hides the secrets that `rein diff` hides.
+func hunks(store *undo.Store, c *undo.Change) string {
+	if c.Before.OnlyAttributes() {
+		return ""
+	}
+	before, errBefore := store.Text(string(c.Path), c.Before)
+	after, errAfter := store.Text(string(c.Path), c.After)
+	if err := cmp.Or(errBefore, errAfter); err != nil {
+		return "Its content is not shown: " + err.Error() + "."
+	}
+	return diff.Hunks(redact.Text(before), redact.Text(after))
+}
+
+// losses lists, newest first, what was changed from a time on with no copy kept.
+func losses(copies *undo.History, from time.Time) (list []unkept) {
+	named := map[undo.Text]bool{}
+	for _, e := range copies.Entries {
+		if e.At.Before(from) || e.Undoes != nil {
+			continue
+		}
+		if e.Unrecorded != "" {
+			list = append(list, unkept{e.At, e.Command, string(e.Workspace), e.Unrecorded})
+		}
+		if e.Contents("").Unkept == 0 {
+			continue
+		}
+		for _, c := range copies.Diff(undo.Session{e}).Changes {
+			if c.Before != nil && c.Before.Unkept != "" && !c.Disposable && !named[c.Path] {
+				list, named[c.Path] = append(list, unkept{e.At, e.Command, string(c.Path), c.Before.Unkept}), true
+			}
+		}
+	}
+	slices.Reverse(list)
+	return list
+}

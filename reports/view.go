@@ -1,0 +1,158 @@
+package reports
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// The longest that the page's lists get.
+const (
+	maxCallsInFile = 2000
+	maxCallsServed = 200
+	maxRuns        = 30
+	maxCallsInRun  = 100
+	maxFiles       = 200
+	maxRecent      = 25
+
+	recentPast = 24 * time.Hour
+)
+
+// view is a report as one page shows it.
+type view struct {
+	*Report
+	// Part is all, totals, calls, runs or run.
+	Part   string
+	Served bool
+	Wanted *selection
+
+	Now, Cleared time.Time
+	LastDays     int
+	Chart        chart
+	HasCopies    bool
+
+	// Recent counts the calls of the day that ends at RecentEnd. That is now, unless nothing was stopped or run in it.
+	RecentEnd time.Time
+	Stopped   list[repeated]
+	Recent    Outcomes
+	Waiting   list[Waiting]
+	Losses    list[unkept]
+	Runs      list[runView]
+	Noisy     list[*Rule]
+	Calls     list[*call]
+	Folders   []string
+}
+
+// list is the start of a longer list.
+type list[T any] struct {
+	Shown []T
+	Total int
+}
+
+// More is the number that are left out.
+func (l list[T]) More() int { return l.Total - len(l.Shown) }
+
+func listOf[T any](all []T, most int) list[T] { return list[T]{first(all, max(most, 1)), len(all)} }
+
+// repeated is the last of some calls that were the same and ended the same.
+type repeated struct {
+	Last  *call
+	Times int
+}
+
+type runView struct {
+	*run
+	Listed list[*call]
+	Paths  list[change]
+	Link   string
+}
+
+// fill cuts the lists to a share of their longest: 2 is half.
+func (v *view) fill(r *Report, share int) {
+	v.Report, v.Now, v.Cleared, v.LastDays, v.Chart, v.HasCopies = r, r.now, r.cleared, r.lastDays, r.chart, r.hasCopies
+	v.fillRecent(maxRecent / share)
+	v.Waiting, v.Losses = listOf(r.waiting, 4*maxRecent/share), listOf(r.losses, maxRecent/share)
+	v.Noisy = list[*Rule]{first(r.Rules, max(maxRules/share, 1)), r.ruleCount}
+
+	most := maxCallsInFile
+	if v.Served {
+		most = maxCallsServed
+	}
+	v.Calls, v.Folders = list[*call]{first(r.calls, max(most/share, 1)), r.callCount}, nil
+	for _, c := range v.Calls.Shown {
+		v.Folders = append(v.Folders, c.Folder)
+	}
+	v.Folders = append(v.Folders, v.Wanted.Folder)
+	slices.Sort(v.Folders)
+	v.Folders = slices.DeleteFunc(slices.Compact(v.Folders), func(folder string) bool { return folder == "" })
+
+	v.Runs = list[runView]{Total: max(r.runCount-v.Wanted.skipRuns, 0)}
+	for _, one := range r.runs {
+		shown := runView{run: one, Paths: listOf(one.Changes, maxFiles/share)}
+		shown.Listed = list[*call]{one.Calls[max(len(one.Calls)-maxCallsInRun/share, 0):], max(one.ToolCalls, len(one.Calls))}
+		if v.Part == "run" {
+			shown.Listed = list[*call]{slices.Clone(v.Calls.Shown), v.Calls.Total}
+			slices.Reverse(shown.Listed.Shown)
+		} else if v.Served {
+			shown.Link = "run?" + (&query{Session: one.SessionID, From: one.StartTime, To: one.EndTime}).encode()
+		}
+		v.Runs.Shown = append(v.Runs.Shown, shown)
+	}
+}
+
+func (v *view) fillRecent(most int) {
+	v.RecentEnd, v.Recent = v.now, Outcomes{}
+	future := v.now.Add(clockSlack)
+	latest := slices.IndexFunc(v.calls, func(c *call) bool { return c.At.Before(future) })
+	if latest >= 0 && v.now.Sub(v.calls[latest].At) > recentPast {
+		v.RecentEnd = v.calls[latest].At
+	}
+	type same struct {
+		command, folder string
+		outcome         outcome
+	}
+	var stops []repeated
+	places := map[same]int{}
+	for _, c := range slices.Backward(v.stops) {
+		if v.RecentEnd.Sub(c.At) > recentPast || c.At.After(future) {
+			continue
+		}
+		*v.Recent.of(c.Outcome)++
+		key := same{c.Command, c.Folder, c.Outcome}
+		if _, met := places[key]; !met {
+			places[key], stops = len(stops), append(stops, repeated{Last: c})
+		}
+		stops[places[key]].Times++
+	}
+	v.Stopped = listOf(stops, most)
+}
+
+// OlderCalls is the address of the next page of calls.
+func (v *view) OlderCalls() string {
+	next, route := v.Wanted.query, "calls?"
+	if next.before = v.Calls.Shown[len(v.Calls.Shown)-1].seq; v.Part == "run" {
+		route = "run?"
+	}
+	return route + next.encode()
+}
+
+// OlderRuns is the address of the next page of runs.
+func (v *view) OlderRuns() string {
+	return "runs?skip=" + strconv.Itoa(v.Wanted.skipRuns+len(v.Runs.Shown))
+}
+
+func (q *query) encode() string {
+	values := url.Values{}
+	for name, text := range map[string]string{"q": q.Text, "outcome": q.Outcome, "folder": q.Folder, "session": q.Session} {
+		if text != "" {
+			values.Set(name, text)
+		}
+	}
+	for name, n := range map[string]int64{"from": q.From, "to": q.To, "before": int64(q.before)} {
+		if n != 0 {
+			values.Set(name, strconv.FormatInt(n, 10))
+		}
+	}
+	return values.Encode()
+}
