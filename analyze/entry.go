@@ -72,7 +72,7 @@ func (e *Entry) Repeats() bool {
 		return e.Source == journal.ApprovalBridge || e.Source == journal.HostDeny
 	}
 	// A shim and `rein run` put their own questions, and write one record with the answer.
-	return e.Approval != "" || e.Actor == model.Agent && e.Host != journal.RunHost && e.Host != e.Tool
+	return e.Approval != "" || e.hostDecides()
 }
 
 // parse reads one line into a zeroed entry.

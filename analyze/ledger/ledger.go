@@ -24,6 +24,8 @@ const (
 	opening      = 10 * time.Second
 	maxApprovals = 20
 	maxModels    = 5
+	// A run that ends on this many refusals in a row has given up.
+	givenUp = 3
 )
 
 // Run is one record of the ledger. Times are milliseconds since the epoch.
@@ -48,7 +50,16 @@ type Run struct {
 	ApprovalWaitMs int64      `json:"approvalWaitMs"`
 	Recovered      bool       `json:"recovered,omitempty"`
 	CreatedAt      int64      `json:"createdAt"`
+	// Folder is the first working folder that the run's records name.
+	Folder string `json:"folder,omitempty"`
+	// Stops counts the calls that rein asked about or refused, and Refusals those of them that did not run.
+	Stops    int `json:"stops"`
+	Refusals int `json:"refusals"`
+	// ChangedFiles is set by AddChanges. It is nil if what the run changed is not known.
+	ChangedFiles []ChangedFile `json:"changedFiles,omitzero"`
 
+	// refusedInARow counts the refusals since the last call that was let through.
+	refusedInARow int
 	// written is the plugin's own text of the record, which is handed on as it is.
 	written string
 }
@@ -156,6 +167,19 @@ func (r *Run) add(e *analyze.Entry) {
 		r.Steps++
 	case e.Event == journal.Decision && !e.Repeats():
 		r.ToolCalls++
+		if e.Verdict.Stops() && e.Source != journal.ApprovalAllow && e.Source != journal.PausedAllow {
+			r.Stops++
+		}
+	}
+	if r.Folder == "" {
+		r.Folder = strings.Clone(e.Cwd)
+	}
+	switch fate := e.Fate(); {
+	case fate == "" || fate == analyze.Asked || fate == analyze.ApprovedLate || fate == analyze.RefusedLate:
+	case fate.Blocked():
+		r.Refusals, r.refusedInARow = r.Refusals+1, r.refusedInARow+1
+	default:
+		r.refusedInARow = 0
 	}
 	if e.Event == journal.Decision && (e.Source == journal.HumanAllow || e.Source == journal.HumanDeny) {
 		wait := e.Timings.WaitMillis
@@ -170,6 +194,10 @@ func recordID(run *Run) string { return run.SessionID + ":" + strconv.FormatInt(
 func (b *Builder) close(session [2]string, reason string) *Run {
 	run := b.open[session]
 	delete(b.open, session)
+	// A host says "completed" whenever its agent stops talking, even if it was let do nothing.
+	if reason == "completed" && (run.refusedInARow >= givenUp || run.Refusals >= givenUp && 2*run.Refusals > run.ToolCalls) {
+		reason = "blocked"
+	}
 	run.EndReason, run.RecordID, run.Duration, run.CreatedAt = reason, recordID(run), max(run.EndTime-run.StartTime, 0), run.EndTime
 	run.ApprovalCount = len(run.Approvals)
 	for _, approval := range run.Approvals {

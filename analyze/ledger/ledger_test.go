@@ -80,3 +80,37 @@ func TestThePluginsTimesAndNumbersInAnySpelling(t *testing.T) {
 		t.Errorf("%+v, error %v", sum, err)
 	}
 }
+
+func TestARunOfRefusalsIsBlocked(t *testing.T) {
+	records := map[rune]journal.Record{
+		'.': {Verdict: "allow", Outcome: journal.AllowedOnce},
+		'x': {Verdict: "ask", Outcome: journal.Rejected, Source: journal.NoTerminalDeny, Approval: "a"},
+		'?': {Verdict: "ask"},
+		'y': {Verdict: "ask", Outcome: journal.AllowedOnce, Source: journal.HumanAllow},
+		'n': {Verdict: "ask", Outcome: journal.Rejected, Source: journal.HumanDeny},
+		'N': {Verdict: "ask", Outcome: journal.Rejected, Source: journal.HumanDeny, Approval: "a"},
+	}
+	for calls, want := range map[string]string{
+		strings.Repeat("x", 20):       "blocked 20 20",
+		strings.Repeat("x", 20) + ".": "blocked 20 20",
+		".......xxx":                  "blocked 3 3",
+		"?n?n?n":                      "blocked 3 3",
+		"xxx.......":                  "completed 3 3",
+		"?y?y?y":                      "completed 3 0",
+		".xNxN":                       "completed 2 2",
+	} {
+		var b Builder
+		add := func(r journal.Record, event journal.Event) {
+			r.Event, r.Host, r.SessionID, r.Actor, r.Tool, r.Cwd = event, "claude", "s", "agent", "Bash", "/shop"
+			b.Add(&analyze.Entry{Format: analyze.Rein, Record: r})
+		}
+		for _, call := range calls {
+			add(records[call], journal.Decision)
+		}
+		add(journal.Record{}, journal.Stop)
+		run := b.Finish(time.Time{})[0]
+		if got := fmt.Sprint(run.EndReason, " ", run.Stops, run.Refusals); got != want || run.Folder != "/shop" {
+			t.Errorf("%s: got %s in %q, want %s", calls, got, run.Folder, want)
+		}
+	}
+}

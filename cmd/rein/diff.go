@@ -94,7 +94,7 @@ func runDiff(c *cli.Context) error {
 	}
 	for _, change := range changed.Changes {
 		if c.Bool("stat") {
-			fmt.Printf("%-9s%s\n", changeWord(&change), shownPath(string(change.Path)))
+			fmt.Printf("%-9s%s\n", change.Word(), shownPath(string(change.Path)))
 		} else {
 			u.showChange(string(change.Path), "before", change.Before, "after", change.After)
 		}
@@ -104,14 +104,4 @@ func runDiff(c *cli.Context) error {
 	}
 	showLeft(changed.Unknown, changed.Commits)
 	return nil
-}
-
-func changeWord(change *undo.Change) string {
-	switch {
-	case change.Before == nil:
-		return "created"
-	case change.After == nil:
-		return "deleted"
-	}
-	return "changed"
 }

@@ -3,6 +3,9 @@ package main
 import (
 	"fmt"
 	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
 	"text/tabwriter"
 	"time"
 
@@ -10,6 +13,7 @@ import (
 
 	"rein/analyze"
 	"rein/analyze/ledger"
+	"rein/internal/paths"
 	"rein/internal/plain"
 )
 
@@ -51,6 +55,9 @@ func runLedger(c *cli.Context) error {
 		return err
 	}
 	runs = ledger.Between(runs, bounds[0], bounds[1])
+	if len(logs.Files) == 0 {
+		addChanges(c, runs)
+	}
 	summary := ledger.Summarize(runs)
 	if c.Bool("json") {
 		return verbatimJSON(c.App.Writer).Encode(struct {
@@ -60,13 +67,52 @@ func runLedger(c *cli.Context) error {
 		}{len(runs), runs, summary})
 	}
 	took := func(ms int64) time.Duration { return (time.Duration(ms) * time.Millisecond).Round(time.Second) }
+	home := paths.Find().Home
 	table := tabwriter.NewWriter(c.App.Writer, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ENDED\tTOOK\tHOW\tCALLS\tAPPROVALS\tTITLE")
+	fmt.Fprintln(table, "ENDED\tTOOK\tHOW\tCALLS\tAPPROVALS\tSTOPS\tFILES\tSESSION\tFOLDER\tTITLE")
 	for _, run := range runs {
-		fmt.Fprintf(table, "%s\t%v\t%s\t%d\t%d\t%s\n", time.UnixMilli(run.EndTime).Format(time.DateTime), took(run.Duration),
-			plain.Line(run.EndReason), run.ToolCalls, run.ApprovalCount, plain.Line(run.Title))
+		fmt.Fprintf(table, "%s\t%v\t%s\t%d\t%d\t%s\t%s\t%s\t%s\t%s\n", time.UnixMilli(run.EndTime).Format(time.DateTime), took(run.Duration),
+			plain.Line(run.EndReason), run.ToolCalls, run.ApprovalCount, stopsOf(run), changesOf(run),
+			plain.Line(fmt.Sprintf("%.13s", run.SessionID)), shownFolder(run.Folder, home), plain.Line(run.Title))
 	}
 	fmt.Fprintf(table, "%s in %v: %d failed, %d interrupted; %v spent waiting for approval\n",
 		counted(summary.Count, "run"), took(summary.DurationMs), summary.Failures, summary.Interrupted, took(summary.ApprovalWaitMs))
+	if slices.ContainsFunc(runs, func(run *ledger.Run) bool { return len(run.ChangedFiles) > 0 }) {
+		fmt.Fprintln(table, "`rein diff SESSION` shows a session's changes, and `rein undo --session SESSION` takes them back.")
+	}
 	return table.Flush()
+}
+
+// addChanges only warns of an undo store that cannot be read, since the runs do not depend on it.
+func addChanges(c *cli.Context, runs []*ledger.Run) {
+	if len(runs) == 0 {
+		return
+	}
+	if u, err := readUndoer(); err != nil {
+		fmt.Fprintln(c.App.ErrWriter, "rein: the changed files are left out:", plain.Line(err.Error()))
+	} else {
+		ledger.AddChanges(runs, u.History)
+	}
+}
+
+func stopsOf(run *ledger.Run) string {
+	if run.Refusals == 0 {
+		return strconv.Itoa(run.Stops)
+	}
+	return fmt.Sprintf("%d (%d refused)", run.Stops, run.Refusals)
+}
+
+// changesOf counts a run's changed files, and names the first.
+func changesOf(run *ledger.Run) string {
+	switch {
+	case run.ChangedFiles == nil:
+		return "-"
+	case len(run.ChangedFiles) == 0:
+		return "0"
+	}
+	first := plain.Line(fmt.Sprintf("%.20s", filepath.Base(run.ChangedFiles[0].Path)))
+	if len(run.ChangedFiles) > 1 {
+		first += ", …"
+	}
+	return fmt.Sprintf("%d (%s)", len(run.ChangedFiles), first)
 }

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
+	"path/filepath"
 
 	"rein/hook/model"
 	"rein/internal/plain"
@@ -21,6 +23,14 @@ func abridged(text string, limit int) string {
 		}
 	}
 	return plain.Line(text)
+}
+
+// shownFolder returns a folder with the home as ~, safe to print.
+func shownFolder(folder, home string) string {
+	if rest, err := filepath.Rel(home, folder); home != "" && err == nil && filepath.IsLocal(rest) {
+		folder = filepath.Join("~", rest)
+	}
+	return plain.Line(cmp.Or(folder, "-"))
 }
 
 func counted(n int, noun string) string {

@@ -90,6 +90,17 @@ type Change struct {
 	Disposable bool `json:"disposable,omitempty"`
 }
 
+// Word names the change: created, deleted or changed.
+func (c *Change) Word() string {
+	switch {
+	case c.Before == nil:
+		return "created"
+	case c.After == nil:
+		return "deleted"
+	}
+	return "changed"
+}
+
 // loses reports whether the change took anything away.
 func (c *Change) loses() bool {
 	return c.Before != nil && c.Before.Holds != start && (!c.Disposable || c.Before.Unkept == "")
