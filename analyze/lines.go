@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	maxLineBytes = 4 << 20
-	chunkBytes   = 128 << 10
+	maxLineBytes   = 4 << 20
+	chunkBytes     = 128 << 10
+	zstdMagicBytes = 4
 	// Joined files have byte order marks inside, and a crash can leave zeros where a record was to go.
 	padding = " \t\r\x00\ufeff"
 )
@@ -44,7 +45,7 @@ var errLong = errors.New("the line is over 4 MiB")
 // decoded returns a log's text, which may be compressed or in UTF-16, and what to call when it has been read.
 func decoded(file io.Reader) (io.Reader, func(), error) {
 	in, done := bufio.NewReader(file), func() {}
-	if start, _ := in.Peek(4); string(start) == "\x28\xb5\x2f\xfd" || len(start) == 4 && start[0]>>4 == 5 && string(start[1:]) == "\x2a\x4d\x18" {
+	if start, _ := in.Peek(zstdMagicBytes); string(start) == "\x28\xb5\x2f\xfd" || len(start) == 4 && start[0]>>4 == 5 && string(start[1:]) == "\x2a\x4d\x18" {
 		unpacked, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1))
 		if err != nil {
 			return nil, nil, err
@@ -108,7 +109,7 @@ func (c *chunker) next() (text string, long bool) {
 			continue
 		}
 		end := bytes.LastIndexByte(buffer, '\n') + 1
-		if err != nil {
+		if errors.Is(err, io.EOF) { // after any other error, the last line is torn by that fault and is none of its own
 			end = len(buffer)
 		}
 		switch {

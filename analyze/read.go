@@ -6,12 +6,16 @@
 package analyze
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
+	"slices"
+	"sync"
 
 	"rein/internal/journal"
 	"rein/internal/paths"
@@ -25,6 +29,8 @@ type Logs struct {
 	State string
 	// LastDays, if set, has only so many of the journal's days read.
 	LastDays int
+	// Days, if not nil, names the journal's days to read, such as 2026-01-31.
+	Days []string
 	// Progress, if set, is written each byte that is read from the disk.
 	Progress io.Writer
 }
@@ -34,6 +40,8 @@ type Tally struct {
 	Records int
 	// Bad counts the lines that are no record, and Long those that were too long to read.
 	Bad, Long Skips
+	// Damaged counts the archives that could be read only in part. Each also counts as one bad line.
+	Damaged Skips
 }
 
 // Skips counts lines that were left out.
@@ -51,7 +59,7 @@ func (t *Tally) Skipped() int { return t.Bad.Count + t.Long.Count }
 func (l Logs) Read(visit func(*Entry) error) (Tally, error) {
 	r := reading{progress: l.Progress, visit: visit}
 	if len(l.Files) == 0 {
-		err := r.journal(l.State, l.LastDays)
+		err := r.journal(l)
 		return r.Tally, err
 	}
 	for _, name := range l.Files {
@@ -80,28 +88,53 @@ type reading struct {
 	fault string
 }
 
-func (r *reading) journal(state string, lastDays int) error {
-	if state == "" {
+func (r *reading) journal(l Logs) (err error) {
+	if l.State == "" {
 		return paths.ErrNoHome
 	}
-	days, err := journal.Days(state)
+	days := l.Days
+	if days == nil {
+		if days, err = journal.Days(l.State); err != nil {
+			return fmt.Errorf("cannot read the journal: %w", err)
+		}
+	}
+	if l.LastDays > 0 {
+		days = days[max(len(days)-l.LastDays, 0):]
+	}
+	for i := 0; i < len(days) && err == nil; i++ {
+		err = r.day(l.State, days[i])
+	}
+	return err
+}
+
+func (r *reading) day(state, name string) error {
+	day, err := rotate.Open(state, name)
 	if err != nil {
 		return fmt.Errorf("cannot read the journal: %w", err)
 	}
-	if lastDays > 0 {
-		days = days[max(len(days)-lastDays, 0):]
+	closeDay := sync.OnceFunc(day.Close)
+	defer closeDay()
+	files := slices.DeleteFunc([]*os.File{day.Archive, day.Live}, func(file *os.File) bool { return file == nil })
+	if info, err := day.Archive.Stat(); err == nil && info.Size() < zstdMagicBytes { // too short to be known for an archive
+		r.damage(day.Archive.Name(), "cut short", 0)
+		files = files[1:]
 	}
-	for _, name := range days {
-		day, err := rotate.Open(state, name)
-		if err != nil {
-			return fmt.Errorf("cannot read the journal: %w", err)
-		}
-		for _, file := range [...]*os.File{day.Archive, day.Live} {
-			if file != nil && err == nil {
-				err = r.file(file)
+	sources := make([]io.Reader, len(files))
+	for i, file := range files {
+		sources[i] = file
+		if runtime.GOOS == "windows" { // an open day holds up rotation there, and the visitor may wait for a pager
+			data, err := io.ReadAll(file)
+			if err != nil {
+				return fmt.Errorf("cannot read the journal: %w", err)
 			}
+			sources[i] = bytes.NewReader(data)
 		}
-		if day.Close(); err != nil {
+	}
+	if runtime.GOOS == "windows" {
+		closeDay()
+	}
+	for i, file := range files {
+		if err := r.file(file.Name(), sources[i]); err != nil {
 			return err
 		}
 	}
@@ -115,7 +148,7 @@ func (r *reading) named(name string) error {
 	}
 	defer file.Close()
 	before := r.Records
-	if err := r.file(file); err != nil {
+	if err := r.file(name, file); err != nil {
 		return err
 	}
 	if r.Records == before && r.fault != "" {
@@ -124,10 +157,9 @@ func (r *reading) named(name string) error {
 	return nil
 }
 
-func (r *reading) file(file *os.File) error {
-	var source io.Reader = file
+func (r *reading) file(name string, source io.Reader) error {
 	if r.progress != nil {
-		source = io.TeeReader(file, r.progress)
+		source = io.TeeReader(source, r.progress)
 	}
 	text, done, err := decoded(source)
 	if err != nil {
@@ -135,11 +167,11 @@ func (r *reading) file(file *os.File) error {
 	}
 	defer done()
 	r.fault = ""
-	lines := 0
+	lines, before := 0, r.Records
 	var stopped error
 	err = eachBatch(text, func(b *batch) error {
 		for _, bad := range b.faults {
-			r.skip(fmt.Sprintf("%s:%d: %v", file.Name(), lines+bad.line, bad.err), errors.Is(bad.err, errLong))
+			r.skip(fmt.Sprintf("%s:%d: %v", name, lines+bad.line, bad.err), errors.Is(bad.err, errLong))
 		}
 		lines += b.lines
 		for i := 0; i < len(b.entries) && stopped == nil; i++ {
@@ -151,13 +183,20 @@ func (r *reading) file(file *os.File) error {
 	switch _, unreadable := errors.AsType[*fs.PathError](err); {
 	case err == nil || stopped != nil:
 	case unreadable:
-		return fmt.Errorf("cannot read the log %s: %w", file.Name(), err)
+		return fmt.Errorf("cannot read the log %s: %w", name, err)
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		r.skip(file.Name()+": the archive is cut short", false)
+		r.damage(name, "cut short", r.Records-before)
 	default: // one bad day must not hide the others
-		r.skip(fmt.Sprintf("%s: the archive is damaged (%v)", file.Name(), err), false)
+		r.damage(name, fmt.Sprintf("damaged (%v)", err), r.Records-before)
 	}
 	return stopped
+}
+
+func (r *reading) damage(name, how string, read int) {
+	where := name + ": the archive is " + how
+	r.skip(where, false)
+	r.Damaged.Count++
+	r.Damaged.First = cmp.Or(r.Damaged.First, fmt.Sprintf("%s; any records after the first %d are lost", where, read))
 }
 
 func (r *reading) skip(where string, long bool) {

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"rein/internal/journal"
 	"rein/internal/plain"
@@ -72,15 +71,5 @@ func shorten(text string, characters int) string {
 func (e *Entry) IndentedJSON() string {
 	indented := bytes.NewBufferString("  ")
 	_ = json.Indent(indented, []byte(e.JSON), "  ", "  ") // it was parsed when it was read
-	var safe strings.Builder
-	for _, r := range indented.String() {
-		if r <= '~' || plain.Line(string(r)) == string(r) {
-			safe.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&safe, `\u%04x`, unit)
-		}
-	}
-	return safe.String()
+	return string(plain.JSON(indented.Bytes()))
 }

@@ -19,6 +19,8 @@ BEGIN {
 	row("  CPU while idle, ms in 5 s", "Resident", "idle-ms", "")
 	row("a line with 1,000 user rules, over one with none", "LargeSetup/rules", "large/small", 1.2)
 	row("a line with a year of journal, over one with none", "LargeSetup/journal", "large/small", 1.2)
+	row("rein log on a year of journal, over on a day", "History/log", "year/short", "")
+	row("rein nightly on a year of journal, over on 35 days", "History/nightly", "year/short", "")
 	row("a checkpoint of 50,000 files, over git status", "LargeCheckout", "checkpoint/status", 1.5)
 	row("the look for git reset --hard there, over git status", "LargeCheckout", "look/status", 1.5)
 	row("a checkpoint of 100 files, ms", "SmallCheckout", "checkpoint-ms", "")

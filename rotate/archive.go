@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -45,8 +46,15 @@ type Day struct {
 	locked *journal.LiveFile
 }
 
-// Open opens a day's files for reading. Close it soon: rotation waits for that.
-func Open(stateDir, day string) (*Day, error) { return open(stateDir, day, false) }
+// Open opens a day's files for reading. They stay readable if the day is rotated meanwhile, so a slow reader holds
+// nothing up. Windows removes no open file, so there rotation waits until the day is closed.
+func Open(stateDir, day string) (*Day, error) {
+	d, err := open(stateDir, day, false)
+	if err == nil && d.locked != nil && runtime.GOOS != "windows" {
+		_ = d.locked.Unlock() // at worst it is held until Close
+	}
+	return d, err
+}
 
 func open(stateDir, day string, exclusive bool) (*Day, error) {
 	name := journal.DayFile(stateDir, day)
@@ -167,7 +175,7 @@ func (d *Day) rewrite(next *os.File) error {
 	if err != nil {
 		return err
 	}
-	_, want, err := digest(io.TeeReader(io.MultiReader(append(parts, d.Live)...), packer))
+	_, want, err := digest(io.TeeReader(io.MultiReader(append(parts, d.Live)...), &smallBlocks{packer: packer}))
 	if err = errors.Join(err, packer.Close()); err != nil {
 		return err
 	}
@@ -187,6 +195,28 @@ func (d *Day) rewrite(next *os.File) error {
 		return errors.Join(fmt.Errorf("%s does not read back as it was written", next.Name()), err)
 	}
 	return nil
+}
+
+// smallBlocks ends a zstd block early. A block can only be read whole, so an archive that is cut short loses all of its
+// last one. With blocks that grow with the archive, that is a small share even of a short day.
+type smallBlocks struct {
+	packer        *zstd.Encoder
+	written, open int
+}
+
+func (s *smallBlocks) Write(data []byte) (int, error) {
+	for rest := data; len(rest) > 0; {
+		size := min(max((s.written-s.open)/8, 1<<10), 128<<10)
+		n, err := s.packer.Write(rest[:min(len(rest), size-s.open)])
+		rest, s.written, s.open = rest[n:], s.written+n, s.open+n
+		if err == nil && s.open == size {
+			s.open, err = 0, s.packer.Flush()
+		}
+		if err != nil {
+			return len(data) - len(rest), err
+		}
+	}
+	return len(data), nil
 }
 
 // endingInNewline keeps a torn last line from swallowing the record that is put after it.

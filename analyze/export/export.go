@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"time"
@@ -27,7 +28,7 @@ type Result struct {
 	Decisions, Runs int
 }
 
-// Run adds what the folder lacks of the logs.
+// Run adds what the folder lacks of the logs. Of the journal, it reads only the days that are new or changed, and a few before them.
 func Run(logs analyze.Logs, out, machine string, now time.Time) (Result, error) {
 	if err := os.MkdirAll(out, paths.FolderMode); err != nil {
 		return Result{}, err
@@ -39,6 +40,15 @@ func Run(logs analyze.Logs, out, machine string, now time.Time) (Result, error) 
 	}
 	defer lock.Close()
 
+	var done *progress
+	wholeFrom := int64(math.MinInt64)
+	if len(logs.Files) == 0 && logs.State != "" && logs.LastDays == 0 && logs.Days == nil {
+		var err error
+		if done, err = readProgress(logs.State, out, owner); err != nil {
+			return Result{}, fmt.Errorf("cannot read the journal: %w", err)
+		}
+		logs.Days, wholeFrom = done.toRead()
+	}
 	decisions := newTable[decisionRow](filepath.Join(out, "decisions"), owner)
 	var runs ledger.Builder
 	copies := analyze.Copies{}
@@ -57,7 +67,8 @@ func Run(logs analyze.Logs, out, machine string, now time.Time) (Result, error) 
 		return Result{}, err
 	}
 	ended := newTable[runRow](filepath.Join(out, "ledger"), owner)
-	for _, run := range runs.Finish(now) {
+	whole := ledger.Between(runs.Finish(now), wholeFrom, math.MaxInt64)
+	for _, run := range whole {
 		row, key, err := ended.add(run.EndTime, xxhash.Sum64String(run.RecordID), 1<<10)
 		if err != nil {
 			return Result{}, errors.Join(err, ended.close())
@@ -66,6 +77,8 @@ func Run(logs analyze.Logs, out, machine string, now time.Time) (Result, error) 
 			row.fill(run, key, machine)
 		}
 	}
-	err = ended.close()
+	if err = ended.close(); err == nil && done != nil {
+		done.save(append(whole, runs.Unended()...), now)
+	}
 	return Result{tally, decisions.added, ended.added}, err
 }

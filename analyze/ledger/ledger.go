@@ -7,6 +7,7 @@ package ledger
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,9 +18,10 @@ import (
 	"rein/internal/journal"
 )
 
+// Silence is how long a run may be silent before it is taken to have crashed.
+const Silence = 12 * time.Hour
+
 const (
-	// A run that is silent for this long has crashed.
-	silence = 12 * time.Hour
 	// A session's start and a second prompt that come this soon after a prompt belong to it.
 	opening      = 10 * time.Second
 	maxApprovals = 20
@@ -109,7 +111,7 @@ func (b *Builder) Add(e *analyze.Entry) {
 	if run != nil {
 		idle := time.Duration(at-run.EndTime) * time.Millisecond
 		underWay := run.ToolCalls > 0 || idle > opening
-		run.Recovered = idle > silence || underWay && e.Event == journal.SessionStart && e.Cause != "compact"
+		run.Recovered = idle > Silence || underWay && e.Event == journal.SessionStart && e.Cause != "compact"
 		if run.Recovered || underWay && e.Event == journal.Prompt { // hosts send no stop when the user breaks in
 			run = b.close(session, "interrupted")
 		}
@@ -207,10 +209,13 @@ func (b *Builder) close(session [2]string, reason string) *Run {
 	return nil
 }
 
+// Unended returns the runs that are still under way, in no order.
+func (b *Builder) Unended() []*Run { return slices.Collect(maps.Values(b.open)) }
+
 // Finish returns the runs that have ended, newest first.
 func (b *Builder) Finish(now time.Time) []*Run {
 	for session, run := range b.open {
-		if now.UnixMilli()-run.EndTime > silence.Milliseconds() {
+		if now.UnixMilli()-run.EndTime > Silence.Milliseconds() {
 			run.Recovered = true
 			b.close(session, "interrupted")
 		}

@@ -132,13 +132,7 @@ func permitsByID(dirs paths.Dirs, id string, byPath bool) ([]model.Permit, allow
 	if q := approval.Open(dirs.State).Find(id); q != nil && !byPath && len(q.Always) > 0 {
 		return q.Always, scopeOf(q.Record), nil
 	}
-	var found *analyze.Entry
-	_, err := analyze.Logs{State: dirs.State}.Read(func(e *analyze.Entry) error {
-		if e.Event == journal.Decision && recordID.MatchString(id) && (strings.HasPrefix(e.ID, id) || e.Approval == id) {
-			found = e.Clone()
-		}
-		return nil
-	})
+	found, err := findCall(dirs.State, id)
 	if err != nil || found == nil {
 		return nil, allowed.Scope{}, cmp.Or(err, fmt.Errorf("no call has the id %.40q; `rein log` shows the ids", id))
 	}
@@ -154,6 +148,25 @@ func permitsByID(dirs paths.Dirs, id string, byPath bool) ([]model.Permit, allow
 		err = noPermit(&decision, found.Actor, byPath)
 	}
 	return permits, scopeOf(&found.Record), err
+}
+
+// findCall returns the newest decision with an id, or nil. It reads no day before that one's.
+func findCall(state, id string) (found *analyze.Entry, err error) {
+	if state == "" {
+		return nil, paths.ErrNoHome
+	} else if !recordID.MatchString(id) {
+		return nil, nil
+	}
+	days, err := journal.Days(state)
+	for i := len(days) - 1; i >= 0 && found == nil && err == nil; i-- {
+		_, err = analyze.Logs{State: state, Days: days[i : i+1]}.Read(func(e *analyze.Entry) error {
+			if e.Event == journal.Decision && (strings.HasPrefix(e.ID, id) || e.Approval == id) {
+				found = e.Clone()
+			}
+			return nil
+		})
+	}
+	return found, err
 }
 
 // noPermit says why a decision has nothing to grant.

@@ -4,22 +4,32 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
 	"rein/analyze"
 	"rein/internal/journal"
+	"rein/internal/paths"
 )
 
 func init() {
 	register(&cli.Command{
-		Name:        "log",
-		Usage:       "show what rein decided",
-		ArgsUsage:   "[FILE...]",
-		Description: "Prints the journal, or the given files, oldest record first. A record must match every filter.",
+		Name:      "log",
+		Usage:     "show what rein decided",
+		ArgsUsage: "[FILE...]",
+		Description: "Prints the journal, or the given files, oldest record first. A record must match every filter.\n" +
+			"At a terminal it shows a table with one line for each call. In a pipe it prints one line for each record.",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "last", Aliases: []string{"n"}, Usage: "only the last `N` records that match"},
+			&cli.StringFlag{Name: "last", Aliases: []string{"n"}, Usage: "only the last `N` calls or records that match"},
+			&cli.StringFlag{Name: "text", Usage: "only records with `TEXT` in the command, rule, reason or prompt, in any letter case"},
+			&cli.StringFlag{Name: "verdict", Usage: "only records with a `VERDICT`: allow, pass, ask, deny or refused; commas part several"},
+			&cli.StringFlag{Name: "folder", Usage: "only records from `DIR` or beneath it"},
 			&cli.StringFlag{Name: "tool", Usage: "only records of the tool `NAME`"},
 			&cli.StringFlag{Name: "session", Usage: "only records of the session `ID`"},
 			&cli.StringFlag{Name: "source", Usage: "only records settled by `SOURCE`, such as human-deny"},
@@ -27,6 +37,7 @@ func init() {
 			&cli.StringSliceFlag{Name: "file", Usage: "read `FILE` in place of the journal"},
 			&cli.BoolFlag{Name: "audit", Usage: "also the records from before the history was cleared"},
 			&cli.BoolFlag{Name: "clear", Usage: "empty the history; the audit keeps everything"},
+			&cli.BoolFlag{Name: "table", Usage: "show the table even in a pipe; --table=false shows records even at a terminal"},
 			&cli.BoolFlag{Name: "json", Usage: "print the whole records, as one JSON array"},
 		},
 		Action: runLog,
@@ -45,54 +56,38 @@ func runLog(c *cli.Context) error {
 	if c.Bool("clear") {
 		return clearHistory(c, logs)
 	}
-	cleared := 0
-	if len(logs.Files) == 0 && !c.Bool("audit") {
-		if cleared, _, err = history(logs); err != nil {
-			return err
-		}
+	if c.Bool("table") && c.Bool("json") {
+		return errors.New("give --table or --json, not both")
 	}
-	out := logPrinter{out: bufio.NewWriter(c.App.Writer), json: c.Bool("json")}
-	var tail []analyze.Entry
-	tally, err := logs.Read(func(entry *analyze.Entry) error {
-		if cleared--; cleared >= 0 || !filter.Match(entry) {
-			return nil
-		}
-		if last == 0 {
-			return out.print(entry)
-		}
-		tail = append(tail[max(len(tail)-last+1, 0):], *entry)
-		return nil
-	})
-	for i := 0; i < len(tail) && err == nil; i++ {
-		err = out.print(&tail[i])
-	}
+	history, err := logs.History(filter.Since, c.Bool("audit"))
 	if err != nil {
-		return errors.Join(err, out.out.Flush())
+		return err
 	}
-	err = out.finish(&tally)
-	warnOfSkips(c.App.ErrWriter, &tally)
-	return err
-}
-
-// history returns how many records there are up to the last tombstone, and after it.
-func history(logs analyze.Logs) (before, after int, err error) {
-	_, err = logs.Read(func(entry *analyze.Entry) error {
-		if after++; entry.Event == journal.Clear {
-			before, after = before+after, 0
+	atTerminal := term.IsTerminal(int(os.Stdout.Fd()))
+	if c.Bool("table") || atTerminal && !c.IsSet("table") && !c.Bool("json") {
+		width, _, _ := term.GetSize(int(os.Stdout.Fd())) // 0 in a pipe
+		err = printCalls(c.App.Writer, callTable{width, paths.Find().Home}, history, &filter, last)
+	} else {
+		out := logPrinter{out: bufio.NewWriter(c.App.Writer), json: c.Bool("json")}
+		if err = history.Records(&filter, last, out.print); err != nil {
+			return errors.Join(err, out.out.Flush())
 		}
-		return nil
-	})
-	return before, after, err
+		err = out.finish(&history.Tally)
+	}
+	warnOfSkips(c.App.ErrWriter, &history.Tally)
+	return err
 }
 
 func clearHistory(c *cli.Context, logs analyze.Logs) error {
 	if len(logs.Files) > 0 || len(c.LocalFlagNames()) > 1 {
 		return errors.New("--clear empties the history of rein's own journal, and takes no file or filter")
 	}
-	_, count, err := history(logs)
-	if err == nil {
-		err = journal.Append(logs.State, &journal.Record{Event: journal.Clear, Detail: counted(count, "record") + " cleared"})
+	history, err := logs.History(time.Time{}, false)
+	if err != nil {
+		return err
 	}
+	count := history.Tally.Records - history.Hidden
+	err = journal.Append(logs.State, &journal.Record{Event: journal.Clear, Detail: counted(count, "record") + " cleared"})
 	if err == nil {
 		fmt.Fprintf(c.App.Writer, "Cleared %s from the history. `rein log --audit` still shows every record.\n", counted(count, "record"))
 	}
@@ -101,12 +96,21 @@ func clearHistory(c *cli.Context, logs analyze.Logs) error {
 
 // logSelection reads the filters. A last of 0 means all.
 func logSelection(c *cli.Context) (filter analyze.Filter, last int, err error) {
-	for _, name := range []string{"tool", "session", "source"} {
+	for _, name := range []string{"tool", "session", "source", "text", "verdict", "folder"} {
 		if c.IsSet(name) && c.String(name) == "" {
 			return filter, 0, fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
 		}
 	}
-	filter = analyze.Filter{Tool: c.String("tool"), Session: c.String("session"), Source: c.String("source")}
+	filter = analyze.Filter{Tool: c.String("tool"), Session: c.String("session"), Source: c.String("source"), Text: c.String("text")}
+	if filter.Verdicts, err = verdictList(c.String("verdict")); err != nil {
+		return filter, 0, err
+	}
+	if c.IsSet("folder") {
+		if filter.Folder, err = filepath.Abs(c.String("folder")); err != nil {
+			return filter, 0, fmt.Errorf("cannot use --folder: %w", err)
+		}
+		filter.FolderAlias, _ = filepath.EvalSymlinks(filter.Folder) // the folder may be gone
+	}
 	if c.IsSet("since") {
 		if filter.Since, err = analyze.ParseSince(c.String("since"), time.Now()); err != nil {
 			return filter, 0, fmt.Errorf("cannot use --since %q: %w", c.String("since"), err)
@@ -114,6 +118,17 @@ func logSelection(c *cli.Context) (filter analyze.Filter, last int, err error) {
 	}
 	last, err = wholeNumber(c, "last")
 	return filter, last, err
+}
+
+func verdictList(text string) (string, error) {
+	verdicts := strings.Fields(strings.ToLower(strings.ReplaceAll(text, ",", " ")))
+	unknown := func(word string) bool {
+		return !slices.Contains([]string{"allow", "pass", "ask", "deny", "refused"}, word)
+	}
+	if text != "" && len(verdicts) == 0 || slices.ContainsFunc(verdicts, unknown) {
+		return "", fmt.Errorf("cannot use --verdict %q: give allow, pass, ask, deny or refused", text)
+	}
+	return strings.Join(verdicts, ","), nil
 }
 
 type logPrinter struct {
@@ -142,6 +157,9 @@ func (p *logPrinter) finish(tally *analyze.Tally) error {
 		fmt.Fprintln(p.out, "\n]")
 	case tally.Skipped() == 0:
 		fmt.Fprintf(p.out, "%d/%d audit records\n", p.shown, tally.Records)
+	case tally.Damaged.Count > 0:
+		fmt.Fprintf(p.out, "%d/%d audit records (bad lines skipped: %d, counting %s)\n",
+			p.shown, tally.Records, tally.Skipped(), counted(tally.Damaged.Count, "damaged archive"))
 	default:
 		fmt.Fprintf(p.out, "%d/%d audit records (bad lines skipped: %d)\n", p.shown, tally.Records, tally.Skipped())
 	}

@@ -64,7 +64,17 @@ func reading(c *cli.Context, logs analyze.Logs, job func(analyze.Logs) (analyze.
 }
 
 func warnOfSkips(w io.Writer, tally *analyze.Tally) {
-	for _, skips := range []analyze.Skips{tally.Bad, tally.Long} {
+	bad := tally.Bad
+	switch damaged := tally.Damaged; {
+	case damaged.Count == 1:
+		fmt.Fprintf(w, "rein: %s\n", plain.Line(damaged.First))
+	case damaged.Count > 1:
+		fmt.Fprintf(w, "rein: %d archives could be read only in part, first %s\n", damaged.Count, plain.Line(damaged.First))
+	}
+	if bad.Count == tally.Damaged.Count {
+		bad = analyze.Skips{}
+	}
+	for _, skips := range []analyze.Skips{bad, tally.Long} {
 		switch {
 		case skips.Count == 1:
 			fmt.Fprintf(w, "rein: skipped %s\n", plain.Line(skips.First))

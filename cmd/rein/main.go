@@ -69,17 +69,19 @@ func newApp() *cli.App {
 	slices.SortFunc(commands, func(a, b *cli.Command) int { return strings.Compare(a.Name, b.Name) })
 	help := &cli.Command{Name: "help", Usage: "show the commands, or the help of one", ArgsUsage: "[COMMAND]", Action: showHelp}
 	reportUsageErrors(help)
+	all := append(slices.Clone(commands), help)
 	return &cli.App{
-		Name:            "rein",
-		HelpName:        "rein",
-		Usage:           "check each shell command before it runs",
-		Version:         version(),
-		Commands:        append(commands, help),
-		Flags:           []cli.Flag{cli.HelpFlag},
-		HideHelpCommand: true,
-		Action:          showHelp,
-		OnUsageError:    usageError,
-		ExitErrHandler:  func(*cli.Context, error) {}, // main reports errors
+		Name:                  "rein",
+		HelpName:              "rein",
+		Usage:                 "check each shell command before it runs",
+		Version:               version(),
+		Commands:              all,
+		Flags:                 []cli.Flag{cli.HelpFlag},
+		HideHelpCommand:       true,
+		Action:                showHelp,
+		OnUsageError:          usageError,
+		ExitErrHandler:        func(*cli.Context, error) {}, // main reports errors
+		CustomAppHelpTemplate: groupedHelp(all),
 		// A comma in a path or a pattern is part of it.
 		DisableSliceFlagSeparator: true,
 	}

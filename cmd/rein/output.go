@@ -41,8 +41,19 @@ func counted(n int, noun string) string {
 }
 
 // verbatimJSON returns an encoder that leaves < > & as they are, since shell text is full of them.
+// It escapes what a terminal would obey.
 func verbatimJSON(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
+	encoder := json.NewEncoder(terminalSafe{w})
 	encoder.SetEscapeHTML(false)
 	return encoder
+}
+
+// terminalSafe takes whole JSON values, as an encoder writes them.
+type terminalSafe struct{ io.Writer }
+
+func (t terminalSafe) Write(value []byte) (int, error) {
+	if _, err := t.Writer.Write(plain.JSON(value)); err != nil {
+		return 0, err
+	}
+	return len(value), nil
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -58,7 +57,7 @@ func runPairs(c *cli.Context) error {
 			if i > 0 {
 				fmt.Fprint(out, ",")
 			}
-			err = errors.Join(err, json.NewEncoder(out).Encode(pair.Explain()))
+			err = errors.Join(err, verbatimJSON(out).Encode(pair.Explain()))
 		}
 		fmt.Fprintln(out, "]}")
 	} else {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"rein/analyze"
 	"rein/internal/paths"
 	"rein/rotate"
 	"rein/rules"
@@ -42,6 +43,7 @@ func rotateJournal(c *cli.Context, keep error) error {
 		retention = nil
 	}
 	result, err := rotate.Run(dirs.State, time.Now(), retention)
+	_, _ = analyze.Index(dirs.State) // so that the next `rein log` need not; that one reports what cannot be read
 	fmt.Fprintf(c.App.Writer, "Compressed %s and removed %d.\n", counted(result.Compressed, "day"), result.Removed)
 	return errors.Join(err, keep)
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -47,7 +46,7 @@ func (u *undoer) list(args []string, asJSON bool) error {
 		}
 	}
 	if asJSON {
-		encoder := json.NewEncoder(os.Stdout)
+		encoder := verbatimJSON(os.Stdout)
 		encoder.SetIndent("", "  ")
 		return errors.Join(encoder.Encode(copies), u.Damage)
 	}

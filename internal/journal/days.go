@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -26,18 +27,43 @@ func DayOf(at time.Time) string { return at.UTC().Format(time.DateOnly) }
 
 // Days lists the days that have a live file or an archive, oldest first.
 func Days(stateDir string) ([]string, error) {
+	var days []string
+	err := eachDayFile(stateDir, func(day string, _ fs.DirEntry) { days = append(days, day) })
+	return slices.Compact(days), err
+}
+
+// StampedDay is a day with the sizes and times of its files. The stamp changes whenever they do.
+type StampedDay struct {
+	Day   string `json:"day"`
+	Stamp string `json:"stamp"`
+}
+
+// StampedDays is Days with each day's stamp.
+func StampedDays(stateDir string) ([]StampedDay, error) {
+	var days []StampedDay
+	err := eachDayFile(stateDir, func(day string, file fs.DirEntry) {
+		if len(days) == 0 || days[len(days)-1].Day != day {
+			days = append(days, StampedDay{Day: day})
+		}
+		if info, err := os.Stat(filepath.Join(Dir(stateDir), file.Name())); err == nil { // or rotation has just removed it
+			days[len(days)-1].Stamp += strconv.FormatInt(info.Size(), 36) + "." + strconv.FormatInt(info.ModTime().UnixNano(), 36) + ";"
+		}
+	})
+	return days, err
+}
+
+func eachDayFile(stateDir string, visit func(day string, file fs.DirEntry)) error {
 	files, err := os.ReadDir(Dir(stateDir))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return nil
 	}
-	var days []string
 	for _, file := range files {
 		day, isLog := strings.CutSuffix(strings.TrimSuffix(file.Name(), ".zst"), ".jsonl")
 		if _, err := time.Parse(time.DateOnly, day); isLog && err == nil {
-			days = append(days, day)
+			visit(day, file)
 		}
 	}
-	return slices.Compact(days), err
+	return err
 }
 
 // openToAppend makes the file if need be, and reports whether it did.

@@ -21,6 +21,9 @@ type LiveFile struct {
 // Close closes the file and gives up its lock.
 func (f *LiveFile) Close() error { return errors.Join(f.File.Close(), f.lock.Close()) }
 
+// Unlock gives up the lock, and leaves the file open.
+func (f *LiveFile) Unlock() error { return f.lock.Unlock() }
+
 // OpenDay opens a live file and locks it. Writers and readers share the lock, and rotation takes it alone
 // before it removes the file, so no record is written to a file that has lost its name.
 func OpenDay(name string, flags int, exclusive bool) (*LiveFile, error) {

@@ -1,0 +1,97 @@
+package analyze
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"rein/internal/journal"
+)
+
+// CallLine is one call with what became of it in the end, which may have taken several records to tell.
+type CallLine struct {
+	At   time.Time
+	Fate Fate
+	// ID is that of the call's first record. Rule is set only if rein stopped the call.
+	ID, Folder, Undo, Rule string
+	// Command is cut at 500 characters. It is the tool's name if the record has no command.
+	Command string
+}
+
+// callKey is what the records of one call share.
+type callKey uint64
+
+// keyOf uses the command only where the host gives a call no id.
+func keyOf(e *Entry) callKey {
+	return callKey(xxhash.Sum64String(e.Host + "\x00" + e.SessionID + "\x00" + cmp.Or(e.CallID, e.Command)))
+}
+
+// Calls returns the calls that match, oldest first. If last is not 0, it returns only the last so many.
+func (h *History) Calls(filter *Filter, last int) ([]CallLine, error) {
+	var calls []CallLine
+	// An answer whose question is in an earlier part is listed in the question's place.
+	answers := map[callKey]bool{}
+	for i := len(h.parts) - 1; i >= 0 && (last == 0 || len(calls) < last); i-- {
+		f := folding{filter: filter, latest: map[callKey]int{}}
+		if err := h.read(h.parts[i], func(e *Entry) error { f.add(e); return nil }); err != nil {
+			return nil, err
+		}
+		for key := range answers {
+			if at, found := f.latest[key]; found {
+				f.calls[at].Fate = ""
+				delete(answers, key)
+			}
+		}
+		for _, key := range f.loneAnswers {
+			answers[key] = true
+		}
+		calls = append(slices.DeleteFunc(f.calls, func(c CallLine) bool { return c.Fate == "" }), calls...)
+	}
+	if last > 0 {
+		calls = calls[max(len(calls)-last, 0):]
+	}
+	return calls, nil
+}
+
+// folding gathers the calls of one part.
+type folding struct {
+	filter *Filter
+	calls  []CallLine
+	// latest is the place in calls of the last call with each key.
+	latest      map[callKey]int
+	loneAnswers []callKey
+}
+
+func (f *folding) add(e *Entry) {
+	fate := e.Fate()
+	if fate == "" && (e.Event != journal.ToolResult || e.Failed || e.CallID == "") {
+		return
+	}
+	key := keyOf(e)
+	at, known := f.latest[key]
+	switch {
+	case fate == "":
+		if known && f.calls[at].Fate == LeftToHost {
+			f.calls[at].Fate = Ran
+		}
+	case known && e.Repeats():
+		f.calls[at].Fate = fate
+	case f.filter.Match(e):
+		if e.Repeats() {
+			f.loneAnswers = append(f.loneAnswers, key)
+		}
+		call := CallLine{
+			At: e.At.Time, Fate: fate, ID: strings.Clone(e.ID), Folder: strings.Clone(e.Cwd), Undo: strings.Clone(e.Undo),
+			Command: strings.Clone(cmp.Or(shorten(e.Command, 500), "("+cmp.Or(e.Tool, "no command")+")")),
+		}
+		if e.Verdict.Stops() {
+			call.Rule = strings.Clone(e.Rule)
+		}
+		f.latest[key], f.calls = len(f.calls), append(f.calls, call)
+	default:
+		delete(f.latest, key) // an answer that follows is to this call, and not to an earlier one like it
+	}
+}

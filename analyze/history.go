@@ -1,0 +1,96 @@
+package analyze
+
+import (
+	"slices"
+	"time"
+)
+
+// History is the logs in parts that can be read one at a time, so that a search for what is recent reads nothing old.
+// Each day of the journal is a part. Named files are one part together.
+type History struct {
+	// Tally counts all of the journal, read or not. For named files it is set once they have been read.
+	Tally Tally
+	// Hidden counts the records that are left out because the history was cleared.
+	Hidden int
+
+	parts []part
+}
+
+type part struct {
+	logs Logs
+	// skip is how many of its first records are hidden.
+	skip int
+}
+
+// History leaves out the journal's days that ended before since and, unless audit is set, all up to the last clear record.
+func (l Logs) History(since time.Time, audit bool) (*History, error) {
+	if len(l.Files) > 0 {
+		return &History{parts: []part{{logs: l}}}, nil
+	}
+	index, err := Index(l.State)
+	h, records := &History{Tally: tallyOf(index)}, 0
+	for _, day := range index {
+		p := part{logs: Logs{State: l.State, Days: []string{day.Day}, Progress: l.Progress}}
+		if day.Cleared > 0 && !audit {
+			h.parts, h.Hidden, p.skip = nil, records+day.Cleared, day.Cleared
+		}
+		if records += day.Records; day.Latest >= since.UnixMilli() {
+			h.parts = append(h.parts, p)
+		}
+	}
+	return h, err
+}
+
+func (h *History) read(p part, visit func(*Entry) error) error {
+	met := 0
+	tally, err := p.logs.Read(func(e *Entry) error {
+		if met++; met <= p.skip {
+			return nil
+		}
+		return visit(e)
+	})
+	if len(p.logs.Files) > 0 {
+		h.Tally = tally
+	}
+	return err
+}
+
+// Records visits the records that match, oldest first. If last is not 0, it visits only the last so many.
+func (h *History) Records(filter *Filter, last int, visit func(*Entry) error) error {
+	if last > 0 {
+		tail, err := h.lastRecords(filter, last)
+		for i := 0; i < len(tail) && err == nil; i++ {
+			err = visit(&tail[i])
+		}
+		return err
+	}
+	for _, p := range h.parts {
+		if err := h.read(p, func(e *Entry) error {
+			if !filter.Match(e) {
+				return nil
+			}
+			return visit(e)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (h *History) lastRecords(filter *Filter, last int) ([]Entry, error) {
+	var tail []Entry
+	for i := len(h.parts) - 1; i >= 0 && len(tail) < last; i-- {
+		var earlier []Entry
+		wanted := last - len(tail)
+		if err := h.read(h.parts[i], func(e *Entry) error {
+			if filter.Match(e) {
+				earlier = append(earlier[max(len(earlier)-wanted+1, 0):], *e)
+			}
+			return nil
+		}); err != nil {
+			return nil, err
+		}
+		tail = slices.Concat(earlier, tail)
+	}
+	return tail, nil
+}
