@@ -74,29 +74,29 @@ type call struct {
 }
 
 func outcomeOf(e *analyze.Entry) (result outcome, note string) {
-	switch {
-	case e.Source == journal.HumanAllow:
+	switch e.Fate() {
+	case analyze.AnsweredYes:
 		return saidYes, ""
-	case e.Source == journal.HumanDeny || e.Source == journal.HumanCancel:
+	case analyze.ApprovedLate:
+		return saidYes, "It was refused until you approved it."
+	case analyze.AnsweredNo, analyze.RefusedLate:
 		return saidNo, ""
-	case e.Source == journal.HostDeny:
+	case analyze.Asked, analyze.NotAnswered:
+		return unanswered, ""
+	case analyze.HostRefused:
 		return refused, "The host refused it."
-	case e.Source == journal.NoTerminalDeny:
+	case analyze.NobodyToAsk:
 		return refused, "Nobody could be asked."
-	case e.Rejected():
+	case analyze.Refused:
 		return refused, ""
-	case e.Source == journal.ApprovalAllow:
+	case analyze.RanApproved:
 		return ran, "You had approved it."
-	case e.Source == journal.PausedAllow:
+	case analyze.RanPaused:
 		return ran, "rein was paused."
-	case e.Verdict == model.Pass && e.Actor != model.Person:
+	case analyze.LeftToHost:
 		return leftToHost, ""
-	case e.Allowed() || !e.Verdict.Stops():
-		return ran, ""
-	case e.Verdict == model.Deny:
-		return refused, ""
 	}
-	return unanswered, ""
+	return ran, ""
 }
 
 // query selects calls. An empty field matches any.
@@ -198,9 +198,7 @@ func (h *history) answer(e *analyze.Entry) {
 	}
 	delete(h.awaiting, answerKey(e))
 	h.count(c, -1)
-	if c.Outcome, c.Note = outcomeOf(e); e.Approval != "" {
-		c.Note = "It was refused until you answered with rein approve."
-	}
+	c.Outcome, c.Note = outcomeOf(e)
 	h.count(c, 1)
 }
 

@@ -7,13 +7,11 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"rein/analyze"
-	"rein/internal/testbin"
 )
 
 func serve(t *testing.T, lines ...string) *httptest.Server {
@@ -97,53 +95,5 @@ func TestAbortedReviewsAreCountedApart(t *testing.T) {
 	var report Report
 	if err := json.Unmarshal([]byte(text), &report); err != nil || report.Latency != (Latency{1, 1, 40, 40, 40, 40}) || report.Pairs.Count != 1 {
 		t.Errorf("%s (%v)", text, err)
-	}
-}
-
-func TestACommandStaysTextInABrowser(t *testing.T) {
-	_, html := post(t, serve(t, hostile...).URL, "")
-	page := filepath.Join(t.TempDir(), "report.html")
-	if err := os.WriteFile(page, []byte(html), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	args := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=" + t.TempDir(), "--dump-dom", "file://" + page,
-	}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox")
-	}
-	browser := exec.Command(testbin.Need(t, "chromium"), args...)
-	browser.Env = []string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")}
-	output, err := browser.Output()
-	dom := string(output)
-	if err != nil || strings.Contains(dom, "<script") || strings.Contains(dom, "ZgotmplZ") || !strings.Contains(dom, "<title>rein report") ||
-		!strings.Contains(dom, "&lt;script&gt;document.title") {
-		t.Errorf("%v: %s", err, dom)
-	}
-}
-
-func TestASnippetNamesOnlyWordsThatAreKnown(t *testing.T) {
-	for want, commands := range map[string][][]string{
-		`program == \"rm\" && join(words, \" \") == \"-r old\")"`: {{"/bin/rm", "-r", "old"}, {"rm", "-r", "…"}},
-		"# This is about": {{"rm", "-r", "…"}, {"rm", "-r", "$DIR"}, {">", "file"}},
-	} {
-		q := Quieter{Rule: "delete.tree", Actor: "person", commands: commands}
-		if got := q.snippet(); !strings.Contains(got, want) {
-			t.Errorf("got %s\nwant %s", got, want)
-		}
-	}
-}
-
-func TestASnippetCoversOnlyTheProgramsThatWereApproved(t *testing.T) {
-	yes := decision(1, `"actor":"agent","source":"human-allow","rule":"package.unpublish","commands":[{"argv":["/bin/npm","unpublish"],"rules":["package.unpublish"]}]`)
-	no := strings.Replace(yes, "human-allow", "human-deny", 1)
-	for _, c := range []struct {
-		want  string
-		lines []string
-	}{{`programs: [\"npm unpublish\"]`, []string{yes, yes, yes}}, {`"overruled":[]`, []string{yes, yes}}, {`"overruled":[]`, []string{yes, yes, yes, no}}} {
-		if _, got := post(t, serve(t, c.lines...).URL+"/report.json", ""); !strings.Contains(got, c.want) {
-			t.Errorf("got %s\nwant %s", got, c.want)
-		}
 	}
 }

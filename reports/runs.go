@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -14,8 +15,12 @@ import (
 	"rein/internal/undo"
 )
 
-// The ledger takes a run for crashed after this much silence.
-const silence = 12 * time.Hour
+const (
+	// The ledger takes a run for crashed after this much silence.
+	silence = 12 * time.Hour
+	// A call's copy is made before its record is written, so it can be this much older than its run.
+	copyLead = 30 * time.Second
+)
 
 // run is an agent's work on one prompt.
 type run struct {
@@ -23,14 +28,13 @@ type run struct {
 	Ending, Where string
 	// Calls are in order. They may be only the last of them.
 	Calls   []*call
-	Tally   Outcomes
 	Changes []change
 	// Gaps says where it may have changed more.
 	Gaps []string
 	// Rollback is the command that takes it back, and Reach says if that takes back more.
 	Rollback, Reach string
-	// Until is the last millisecond before the session's next run.
-	Until int64
+	// copiesFrom is the first millisecond whose copies are this run's.
+	copiesFrom int64
 }
 
 // change is a file that a run changed.
@@ -48,22 +52,18 @@ type unkept struct {
 
 // allRuns returns the runs since the history was cleared, newest first, with those that are still under way.
 func allRuns(b *ledger.Builder, cleared, now time.Time) (runs []*run) {
-	nextStart := map[[2]string]int64{}
+	later := map[[2]string]*run{}
 	for _, r := range b.Finish(time.UnixMilli(math.MaxInt64 / 2)) {
 		session := [2]string{r.Provider, r.SessionID}
-		next, followed := nextStart[session]
-		nextStart[session] = r.StartTime
-		if r.StartTime < cleared.UnixMilli() {
-			continue
+		shown := &run{Run: r, Where: r.Folder, Ending: cmp.Or(endings[r.EndReason], "Ended"), copiesFrom: r.StartTime - copyLead.Milliseconds()}
+		if next := later[session]; next != nil {
+			next.copiesFrom = max(next.copiesFrom, r.EndTime+1)
+		} else if r.Recovered && now.Sub(time.UnixMilli(r.EndTime)) < silence {
+			shown.Ending = "Not ended yet"
 		}
-		shown := &run{Run: r, Until: max(next-1, r.EndTime), Ending: cmp.Or(endings[r.EndReason], "Ended")}
-		if !followed {
-			shown.Until = r.EndTime + silence.Milliseconds()
-			if r.Recovered && now.UnixMilli() < shown.Until {
-				shown.Ending = "Not ended yet"
-			}
+		if later[session] = shown; r.StartTime >= cleared.UnixMilli() {
+			runs = append(runs, shown)
 		}
-		runs = append(runs, shown)
 	}
 	return runs
 }
@@ -78,7 +78,6 @@ func (r *run) takeCalls(calls []*call) {
 	for _, c := range slices.Backward(calls) {
 		if at := c.At.UnixMilli(); c.Session == r.SessionID && c.Host == r.Provider && r.StartTime <= at && at <= r.EndTime {
 			r.Calls, r.Where = append(r.Calls, c), cmp.Or(r.Where, c.Folder)
-			*r.Tally.of(c.Outcome)++
 		}
 	}
 }
@@ -89,7 +88,7 @@ func (r *run) takeChanges(copies *undo.History, store *undo.Store) {
 	for _, e := range copies.Entries {
 		if e.Agent && e.Undoes == nil && e.Session == r.SessionID && e.Host == r.Provider {
 			session = append(session, e)
-			if at := e.At.UnixMilli(); r.StartTime <= at && at <= r.Until {
+			if at := e.At.UnixMilli(); r.copiesFrom <= at && at <= r.EndTime {
 				own, r.Where = append(own, e), cmp.Or(r.Where, string(e.Workspace))
 			}
 		}
@@ -99,19 +98,14 @@ func (r *run) takeChanges(copies *undo.History, store *undo.Store) {
 		r.Changes = append(r.Changes, change{Verb: "moved", Path: string(move.From) + " → " + string(move.To)})
 	}
 	for _, c := range changed.Changes {
-		shown := change{Verb: "changed", Path: string(c.Path)}
-		if c.Before == nil {
-			shown.Verb = "created"
-		} else if c.After == nil {
-			shown.Verb = "deleted"
-		}
+		shown := change{Verb: c.Word(), Path: string(c.Path)}
 		if store != nil && len(r.Changes) < maxFiles {
 			shown.Diff = hunks(store, &c)
 		}
 		r.Changes = append(r.Changes, shown)
 	}
 	for _, left := range changed.Unknown {
-		r.Gaps = append(r.Gaps, left.Path+": "+left.Why)
+		r.Gaps = append(r.Gaps, strings.TrimPrefix(left.Path+": "+left.Why, ": "))
 	}
 	id, err := syntax.Quote(r.SessionID, syntax.LangBash)
 	if len(r.Changes) == 0 || err != nil {

@@ -57,7 +57,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case owner && !slash: // the page's links are relative
 		http.Redirect(w, r, "/"+s.Secret+"/", http.StatusFound)
 	case route == ledgerRoute+"query" || route == ledgerRoute+"export":
-		serveLedger(w, r, s.Logs)
+		serveLedger(w, r, s.Logs, owner)
 	case route == "/" || route == "/report" || route == "/report.json":
 		s.serveReport(w, r, strings.TrimPrefix(route, "/"), owner)
 	case owner && (rest == "calls" || rest == "runs" || rest == "run"):
@@ -134,7 +134,7 @@ func refuse(w http.ResponseWriter, r *http.Request, status int, code, message st
 	reply(w, status, envelope[queried]{Error: &failure{code, message}})
 }
 
-func serveLedger(w http.ResponseWriter, r *http.Request, logs analyze.Logs) {
+func serveLedger(w http.ResponseWriter, r *http.Request, logs analyze.Logs, owner bool) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	var fields map[string]json.RawMessage
 	if err != nil || len(bytes.TrimSpace(body)) > 0 && json.Unmarshal(body, &fields) != nil {
@@ -156,6 +156,11 @@ func serveLedger(w http.ResponseWriter, r *http.Request, logs analyze.Logs) {
 	}
 	since, until := number("since", 0), number("until", now.UnixMilli()+1)
 	runs = ledger.Between(runs, since, until)
+	for i, one := range runs {
+		if !owner {
+			runs[i] = one.PluginFields()
+		}
+	}
 	if strings.HasSuffix(r.URL.Path, "export") {
 		reply(w, http.StatusOK, envelope[exported]{OK: true, Data: &exported{since, until, len(runs), runs}})
 		return

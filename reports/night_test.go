@@ -1,0 +1,208 @@
+//go:build unix
+
+package reports
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"rein/internal/testbin"
+	"rein/internal/testhome"
+	"rein/internal/testterm"
+)
+
+var pictures = flag.String("pictures", "", "remake docs/report.png, and write other screenshots to this `folder`")
+
+// agent sends Claude Code's events to the real hook. It runs no command: a test makes the changes itself.
+type agent struct {
+	*testhome.Home
+	t                        *testing.T
+	bin, shop, session, mode string
+	calls                    int
+}
+
+func newAgent(t *testing.T) *agent {
+	t.Helper()
+	bin := testbin.Dir(t)
+	a := &agent{Home: testhome.New(t, bin+":/usr/bin:/bin"), t: t, bin: bin, session: "7c1f20aa", mode: "default"}
+	a.shop = a.Dir + "/shop"
+	a.Write("shop/cart.py", "def total(items):\n    return sum(items)\n")
+	a.Write("shop/old_cart.py", "pass\n")
+	a.Write("shop/.gitignore", ".env\n")
+	a.Run("sh", "-c", "cd shop && git init -qb main && git add . && git -c user.name=me -c user.email=me@example.com commit -qm start")
+	a.Write("shop/.env", "A=1\n")
+	return a
+}
+
+func (a *agent) send(event, fields string) string {
+	cmd := a.Command(a.bin+"/rein-hook", "agent", "--auto")
+	cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q,"cwd":%q,"permission_mode":%q,"transcript_path":"t"%s}`,
+		event, a.session, a.shop, a.mode, fields))
+	out, _ := cmd.CombinedOutput() // a refusal may come with a status
+	return string(out)
+}
+
+func (a *agent) prompt(text string) { a.send("UserPromptSubmit", fmt.Sprintf(`,"prompt":%q`, text)) }
+
+// try asks the hook about a line. With an effect, the host then reports that the line ran.
+func (a *agent) try(line string, effect func()) string {
+	a.calls++
+	fields := fmt.Sprintf(`,"tool_name":"Bash","tool_use_id":"call-%d","tool_input":{"command":%q}`, a.calls, line)
+	reply := a.send("PreToolUse", fields)
+	if effect != nil {
+		effect()
+		a.send("PostToolUse", fields+`,"tool_response":{}`)
+	}
+	return reply
+}
+
+func (a *agent) rein(args ...string) string { return a.Run(a.bin+"/rein", args...) }
+
+func (a *agent) terminal(args ...string) *testterm.Terminal {
+	return testterm.Start(a.t, a.Command(a.bin+"/rein", args...))
+}
+
+func (a *agent) report() (report Report) {
+	a.t.Helper()
+	if err := json.Unmarshal([]byte(a.rein("report", "--json")), &report); err != nil {
+		a.t.Fatal(err)
+	}
+	return report
+}
+
+func nothing() {}
+
+// night is an evening with the user at hand, and then a run with nobody to ask.
+func night(t *testing.T) *agent {
+	t.Helper()
+	a := newAgent(t)
+	a.prompt("Restart the staging services")
+	for _, name := range []string{"web", "api", "web"} {
+		a.try("kubectl rollout restart deploy/"+name, nothing)
+	}
+	a.send("Stop", "")
+	a.session, a.mode = "e94b6d03", "bypassPermissions"
+	a.prompt("Fix the rounding in the cart, and tidy up")
+	a.try("sed -i 's/sum(items)/round(sum(items), 2)/' cart.py", func() { a.Write("shop/cart.py", "def total(items):\n    return round(sum(items), 2)\n") })
+	a.try("rm old_cart.py", func() { _ = os.Remove(a.shop + "/old_cart.py") })
+	a.try("git push --force origin main", nil)
+	a.send("Stop", "")
+	return a
+}
+
+func contains(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if absent, not := strings.CutPrefix(want, "!"); strings.Contains(text, absent) == not {
+			t.Errorf("want %q in:\n%.6000s", want, text)
+		}
+	}
+}
+
+func TestTheMorningAfter(t *testing.T) {
+	a, b := night(t), newBrowser(t)
+	html := a.rein("report", "--html")
+	b.show(html)
+	contains(t, b.eval(`document.querySelector("#waiting").innerText`), "git push --force", "rein approve ")
+	contains(t, b.eval(`document.querySelector("#stopped").innerText`), "Refused", "Nobody could be asked", "You said yes ×2")
+	contains(t, b.eval(`document.querySelector("details").innerText`), "Fix the rounding", a.shop, "claude", "Finished",
+		"deleted\n"+a.shop+"/old_cart.py", "rein undo --session=e94b6d03", "!kubectl", "!return sum")
+	if *pictures != "" {
+		b.show(strings.ReplaceAll(html, a.Dir, "/home/me"))
+		b.photograph("../docs/report.png", `document.querySelector("#runs h3 ~ h3").offsetTop`)
+		photographAll(b, "night")
+	}
+
+	server := a.terminal("serve", "--addr", "127.0.0.1:0")
+	secret := regexp.MustCompile(`(http://[^/]+)/\w{26}/`)
+	address := secret.FindStringSubmatch(server.Await(secret))
+	b.open(address[0])
+	b.click("All of its calls, and the diffs")
+	contains(t, b.eval("document.body.innerText"), "-    return sum(items)", "+    return round(sum(items), 2)", "rm old_cart.py")
+	if *pictures != "" {
+		photographAll(b, "diffs")
+	}
+	for _, route := range []string{"/", "/report", "/report.json", ledgerRoute + "query", ledgerRoute + "export", "/calls", "/runs", "/run", "/wrong/calls"} {
+		_, body := post(t, address[1]+route, "")
+		contains(t, body, "!kubectl rollout", "!git push", "!cart.py", "!/shop", `!"stops"`)
+	}
+	_, body := post(t, address[0]+ledgerRoute[1:]+"query", "")
+	contains(t, body, a.shop)
+	b.open(address[1] + "/calls")
+	contains(t, b.eval("document.body.innerText"), "This page cannot be shown", "!{")
+
+	a.rein("undo", "--session=e94b6d03", "--yes")
+	if _, err := os.Stat(a.shop + "/old_cart.py"); err != nil {
+		t.Error(err)
+	}
+	contains(t, a.rein("report", "--html"), "It has been taken back")
+	a.rein("log", "--clear")
+	contains(t, a.rein("report", "--html")+a.rein("report", "--json")+a.rein("report"), "was cleared", "!kubectl", "!git push", "!cart")
+}
+
+func photographAll(b *browser, name string) {
+	const height = "Math.min(document.documentElement.scrollHeight, 3000)"
+	b.photograph(filepath.Join(*pictures, name+".png"), height)
+	b.screen(375, "dark")
+	b.photograph(filepath.Join(*pictures, name+"-phone-dark.png"), height)
+	b.screen(1000, "light")
+}
+
+func TestTheOfferedLineAllowsThoseCallsAndNoOthers(t *testing.T) {
+	a := night(t)
+	report := a.report()
+	if len(report.Overruled) != 1 || !regexp.MustCompile(`^rein allow \w{16}$`).MatchString(report.Overruled[0].Snippet) {
+		t.Fatalf("%+v", report.Overruled)
+	}
+	// One no hides neither the rule nor the line.
+	a.mode = "default"
+	a.try("kubectl drain node1", nil)
+	a.send("Stop", "")
+	rule := a.report().Rules[0]
+	if rule.Outcomes != (Outcomes{Yes: 3, No: 1}) || rule.Allow != report.Overruled[0].Snippet {
+		t.Fatalf("%+v", rule)
+	}
+	a.terminal(strings.Fields(rule.Allow)[1:]...).Expect("Allowed:")
+	contains(t, a.try("kubectl rollout restart deploy/api", nothing), `"allow"`)
+	contains(t, a.try("kubectl drain node1", nil), `"ask"`)
+	a.try("rm -rf ~", nil)
+	contains(t, a.rein("report"), "you have allowed it since", "you said no", "no entry can lift this deny", "!"+rule.Allow)
+}
+
+func TestAnApprovalCountsOnce(t *testing.T) {
+	a := newAgent(t)
+	a.mode = "bypassPermissions"
+	const line = "kubectl rollout restart deploy/web"
+	for range 3 {
+		id := regexp.MustCompile(`rein approve (\w{8})`).FindStringSubmatch(a.try(line, nil))[1]
+		question := a.terminal("approve", id)
+		question.Expect("[y")
+		testterm.Eventually(t, "the yes is taken", func() bool { question.Type("y\r"); return strings.Contains(question.Output(), "Approved for one run") })
+		a.try(line, nothing)
+	}
+	a.try(line, nil)
+	if report := a.report(); report.Outcomes != (Outcomes{Ran: 3, Yes: 3, Refused: 1}) || report.Pairs.Count != 0 {
+		t.Errorf("%+v, %d pairs", report.Outcomes, report.Pairs.Count)
+	}
+}
+
+func TestEachRunHasItsOwnFilesAndLosses(t *testing.T) {
+	a := newAgent(t)
+	for _, name := range []string{"one", "two"} {
+		a.prompt("Make " + name)
+		a.try("touch "+name, func() { a.Write("shop/"+name, "") })
+		a.send("Stop", "")
+	}
+	runs := strings.Split(a.rein("report", "--html"), "<summary>")
+	contains(t, runs[1], "shop/two", "!shop/one", "--last-turn")
+	contains(t, runs[2], "shop/one", "!shop/two", "other runs")
+	a.try("rm .env", func() { _ = os.Remove(a.shop + "/.env") })
+	_, lost, _ := strings.Cut(a.rein("report", "--html"), "What could not be kept")
+	contains(t, strings.Split(lost, "</section>")[0], "shop/.env")
+}
