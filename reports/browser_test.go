@@ -72,9 +72,12 @@ func (b *browser) call(method, params string, values ...any) answer {
 		var reply struct {
 			ID     int
 			Result answer
+			Method string
 		}
-		if json.Unmarshal(text[:len(text)-1], &reply) == nil && reply.ID == b.sent {
+		if _ = json.Unmarshal(text[:len(text)-1], &reply); reply.ID == b.sent { // a field of another type is left empty
 			return reply.Result
+		} else if reply.ID == 0 && reply.Method == "" {
+			b.t.Fatalf("%s: %s", method, text)
 		}
 	}
 }

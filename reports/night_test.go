@@ -41,7 +41,7 @@ func newAgent(t *testing.T) *agent {
 }
 
 func (a *agent) send(event, fields string) string {
-	cmd := a.Command(a.bin+"/rein-hook", "agent", "--auto")
+	cmd := a.Command(a.bin+"/rein-hook", "agent")
 	cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q,"cwd":%q,"permission_mode":%q,"transcript_path":"t"%s}`,
 		event, a.session, a.shop, a.mode, fields))
 	out, _ := cmd.CombinedOutput() // a refusal may come with a status
