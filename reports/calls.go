@@ -29,7 +29,7 @@ var outcomes = []outcome{ran, leftToHost, saidYes, saidNo, unanswered, refused}
 func (o outcome) Name() string { return [...]string{"ran", "host", "yes", "no", "open", "refused"}[o] }
 
 func (o outcome) String() string {
-	return [...]string{"Let through", "Left to the host", "You said yes", "You said no", "Asked, no answer", "Refused"}[o]
+	return [...]string{"Let through", "Left to the host", "You said yes", "You said no", "Not answered", "Refused"}[o]
 }
 
 // Outcomes counts calls by what became of them.

@@ -202,7 +202,9 @@ func TestEachRunHasItsOwnFilesAndLosses(t *testing.T) {
 	runs := strings.Split(a.rein("report", "--html"), "<summary>")
 	contains(t, runs[1], "shop/two", "!shop/one", "--last-turn")
 	contains(t, runs[2], "shop/one", "!shop/two", "other runs")
-	a.try("rm .env", func() { _ = os.Remove(a.shop + "/.env") })
+	a.prompt("Tidy up")
+	a.try("tidy", func() { _ = os.Remove(a.shop + "/.env") })
+	a.send("Stop", "")
 	_, lost, _ := strings.Cut(a.rein("report", "--html"), "What could not be kept")
 	contains(t, strings.Split(lost, "</section>")[0], "shop/.env")
 }
