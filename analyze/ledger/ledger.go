@@ -52,6 +52,8 @@ type Run struct {
 	ApprovalWaitMs int64      `json:"approvalWaitMs"`
 	Recovered      bool       `json:"recovered,omitempty"`
 	CreatedAt      int64      `json:"createdAt"`
+	// Outcome is how to tell a person that the run ended: EndReason, or "blocked" for a completed run that was mostly refused.
+	Outcome string `json:"outcome"`
 	// Folder is the first working folder that the run's records name.
 	Folder string `json:"folder,omitempty"`
 	// Stops counts the calls that rein asked about or refused, and Refusals those of them that did not run.
@@ -196,9 +198,10 @@ func recordID(run *Run) string { return run.SessionID + ":" + strconv.FormatInt(
 func (b *Builder) close(session [2]string, reason string) *Run {
 	run := b.open[session]
 	delete(b.open, session)
+	run.Outcome = reason
 	// A host says "completed" whenever its agent stops talking, even if it was let do nothing.
 	if reason == "completed" && (run.refusedInARow >= givenUp || run.Refusals >= givenUp && 2*run.Refusals > run.ToolCalls) {
-		reason = "blocked"
+		run.Outcome = "blocked"
 	}
 	run.EndReason, run.RecordID, run.Duration, run.CreatedAt = reason, recordID(run), max(run.EndTime-run.StartTime, 0), run.EndTime
 	run.ApprovalCount = len(run.Approvals)

@@ -109,7 +109,7 @@ func TestARunOfRefusalsIsBlocked(t *testing.T) {
 		}
 		add(journal.Record{}, journal.Stop)
 		run := b.Finish(time.Time{})[0]
-		if got := fmt.Sprint(run.EndReason, " ", run.Stops, run.Refusals); got != want || run.Folder != "/shop" {
+		if got := fmt.Sprint(run.Outcome, " ", run.Stops, run.Refusals); got != want || run.EndReason != "completed" || run.Folder != "/shop" {
 			t.Errorf("%s: got %s in %q, want %s", calls, got, run.Folder, want)
 		}
 	}

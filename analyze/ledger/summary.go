@@ -11,6 +11,8 @@ type Summary struct {
 	Interrupted    int      `json:"interrupted"`
 	Recovered      int      `json:"recovered"`
 	Slowest        *Slowest `json:"slowest"`
+	// Blocked counts the runs that their hosts call completed, and whose outcome is blocked.
+	Blocked int `json:"blocked"`
 }
 
 // Slowest is the longest run.
@@ -39,6 +41,9 @@ func Summarize(runs []*Run) Summary {
 		s.Steps += run.Steps
 		s.ToolCalls += run.ToolCalls
 		s.ApprovalWaitMs += run.ApprovalWaitMs
+		if run.EndReason == "completed" && run.Outcome == "blocked" {
+			s.Blocked++
+		}
 		if run.Recovered {
 			s.Recovered++
 		}
