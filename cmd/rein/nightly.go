@@ -50,7 +50,11 @@ func runNightly(c *cli.Context) error {
 	return errors.Join(exported, rotateJournal(c, keep), savePage(c, logs))
 }
 
+// The night's page covers this many of the journal's days, so that its cost does not grow with the journal.
+const nightlyDays = 30
+
 func savePage(c *cli.Context, logs analyze.Logs) error {
+	logs.LastDays = nightlyDays
 	report, err := buildReport(c, logs)
 	var page bytes.Buffer
 	name := filepath.Join(logs.State, "report.html")
