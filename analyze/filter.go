@@ -10,6 +10,8 @@ type Filter struct {
 	Tool, Session, Source string
 	// Since is inclusive.
 	Since time.Time
+	// SessionStart is the start of a session's id.
+	SessionStart string
 	// Text is looked for in the command, the rule, the reason and the prompt, in any letter case.
 	Text string
 	// Verdicts lists verdicts, parted by commas. Among them, "refused" stands for any call that was kept from running.
@@ -22,6 +24,7 @@ type Filter struct {
 func (f *Filter) Match(e *Entry) bool {
 	return (f.Tool == "" || f.Tool == e.Tool) &&
 		(f.Session == "" || f.Session == e.SessionID) &&
+		strings.HasPrefix(e.SessionID, f.SessionStart) &&
 		(f.Source == "" || f.Source == e.Source) &&
 		!e.At.Before(f.Since) &&
 		(f.Folder == "" || beneath(e.Cwd, f.Folder) || f.FolderAlias != "" && beneath(e.Cwd, f.FolderAlias)) &&

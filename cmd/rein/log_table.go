@@ -20,7 +20,7 @@ const (
 	// In a narrower terminal, the rule's column would leave no room for the command.
 	widthForRules = 120
 	// A command gets this many columns even if its line must then wrap.
-	minCommandWidth = 20
+	minCommandWidth = 16
 )
 
 // callTable is the log for people: one line for each call, under a heading for each day.
@@ -119,6 +119,7 @@ func endOf(text string, width int) string {
 
 // printCalls prints the table, and then what it leaves out and what its ids are for.
 func printCalls(w io.Writer, table callTable, history *analyze.History, filter *analyze.Filter, last int) error {
+	filter.SessionStart, filter.Session = filter.Session, "" // `rein ledger` shows only the start of an id
 	wanted := last
 	capped := last == 0 && filter.Since.IsZero()
 	if capped {
