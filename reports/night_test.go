@@ -175,6 +175,17 @@ func TestTheOfferedLineAllowsThoseCallsAndNoOthers(t *testing.T) {
 	contains(t, a.rein("report"), "you have allowed it since", "you said no", "no entry can lift this deny", "!"+rule.Allow)
 }
 
+func TestTheLineForOrdinaryPushesLeavesAForcedOneStopped(t *testing.T) {
+	a := newAgent(t)
+	a.Write(".config/rein/config.yaml", "categoryPolicy:\n  gitPush: ask\n")
+	for range 3 {
+		contains(t, a.try("git push origin topic", nothing), `"ask"`)
+	}
+	a.terminal(strings.Fields(a.report().Rules[0].Allow)[1:]...).Expect("Allowed:")
+	contains(t, a.try("git push origin topic", nothing), `"allow"`)
+	contains(t, a.try("git push --force origin topic", nil), `"ask"`)
+}
+
 func TestAnApprovalCountsOnce(t *testing.T) {
 	a := newAgent(t)
 	a.mode = "bypassPermissions"
@@ -202,6 +213,10 @@ func TestEachRunHasItsOwnFilesAndLosses(t *testing.T) {
 	runs := strings.Split(a.rein("report", "--html"), "<summary>")
 	contains(t, runs[1], "shop/two", "!shop/one", "--last-turn")
 	contains(t, runs[2], "shop/one", "!shop/two", "other runs")
+	a.rein("undo", "--session="+a.session, "--last-turn", "--yes")
+	runs = strings.Split(a.rein("report", "--html"), "<summary>")
+	contains(t, runs[1], "It has been taken back", "!To roll it back")
+	contains(t, runs[2], "--last-turn")
 	a.prompt("Tidy up")
 	a.try("tidy", func() { _ = os.Remove(a.shop + "/.env") })
 	a.send("Stop", "")

@@ -160,7 +160,7 @@ func TestADamagedArchiveIsNamed(t *testing.T) {
 	if err := os.WriteFile(logs.Files[0], packed[:len(packed)*3/4], 0o600); err != nil {
 		t.Fatal(err)
 	}
-	contains(t, pageOf(t, logs), "the archive is cut short", "The rest of that day is not in this report")
+	contains(t, pageOf(t, logs), "the archive is cut short", "Part or all of 1 day is missing", "!could not be read")
 }
 
 func TestPairsKeepTheirLinesAndSayWhatIsLeftOut(t *testing.T) {

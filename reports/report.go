@@ -228,16 +228,13 @@ func (m Machine) addRuns(r *Report, runs []*run, wanted *selection) {
 
 // unread says in words what a reading left out.
 func unread(tally *analyze.Tally) (notes []string) {
-	for _, skips := range []analyze.Skips{tally.Bad, tally.Long} {
-		if skips.Count == 0 {
-			continue
-		}
-		note := "Records are missing. " + skips.First + "."
-		if strings.Contains(skips.First, ": the archive is ") {
-			note += " The rest of that day is not in this report."
-		}
-		if skips.Count > 1 {
-			note += fmt.Sprintf(" Lines or archives that could not be read: %d.", skips.Count)
+	if damaged := tally.Damaged; damaged.Count > 0 {
+		notes = append(notes, fmt.Sprintf("Part or all of %s is missing from this report. %s.", counted(damaged.Count, "day"), damaged.First))
+	}
+	if lines := tally.Skipped() - tally.Damaged.Count; lines > 0 {
+		note, where := counted(lines, "line")+" could not be read.", cmp.Or(tally.Bad.First, tally.Long.First)
+		if !strings.HasPrefix(tally.Damaged.First, where) {
+			note += " The first is " + where + "."
 		}
 		notes = append(notes, note)
 	}

@@ -113,7 +113,7 @@ func (r *run) takeChanges(copies *undo.History, store *undo.Store) {
 	}
 	r.Rollback = "rein undo --session=" + id
 	switch last := copies.LastTurn(session); {
-	case len(last) == 0:
+	case len(last) == 0 || len(copies.LastTurn(own)) == 0:
 		r.Rollback, r.Reach = "", "It has been taken back."
 	case len(own) == len(session):
 	case last[0] == own[0] && last[len(last)-1] == own[len(own)-1]:

@@ -65,6 +65,7 @@ type runView struct {
 	*run
 	Listed list[*call]
 	Paths  list[change]
+	Unsure list[string]
 	Link   string
 }
 
@@ -89,7 +90,7 @@ func (v *view) fill(r *Report, share int) {
 
 	v.Runs = list[runView]{Total: max(r.runCount-v.Wanted.skipRuns, 0)}
 	for _, one := range r.runs {
-		shown := runView{run: one, Paths: listOf(one.Changes, maxFiles/share)}
+		shown := runView{run: one, Paths: listOf(one.Changes, maxFiles/share), Unsure: listOf(one.Gaps, maxRecent/share)}
 		shown.Listed = list[*call]{one.Calls[max(len(one.Calls)-maxCallsInRun/share, 0):], max(one.ToolCalls, len(one.Calls))}
 		if v.Part == "run" {
 			shown.Listed = list[*call]{slices.Clone(v.Calls.Shown), v.Calls.Total}
