@@ -130,7 +130,7 @@ func TestTheMorningAfter(t *testing.T) {
 	}
 	for _, route := range []string{"/", "/report", "/report.json", ledgerRoute + "query", ledgerRoute + "export", "/calls", "/runs", "/run", "/wrong/calls"} {
 		_, body := post(t, address[1]+route, "")
-		contains(t, body, "!kubectl rollout", "!git push", "!cart.py", "!/shop", `!"stops"`)
+		contains(t, body, "!kubectl rollout", "!git push", "!cart.py", "!/shop", `!"stops"`, "!each hour")
 	}
 	_, body := post(t, address[0]+ledgerRoute[1:]+"query", "")
 	contains(t, body, a.shop)

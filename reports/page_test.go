@@ -124,6 +124,9 @@ func TestUsersTextStaysText(t *testing.T) {
 			t.Error(got)
 		}
 	}
+	if *pictures != "" {
+		b.photograph(filepath.Join(*pictures, "totals-phone-dark.png"), "1800")
+	}
 }
 
 func TestTheChartFitsItsSpan(t *testing.T) {

@@ -46,7 +46,7 @@ type Report struct {
 type details struct {
 	now, cleared time.Time
 	lastDays     int
-	chart        chart
+	quarters     map[int64]*Outcomes
 	localDays    []span
 	ruleCount    int
 	// calls are newest first, and are the last of callCount.
@@ -189,7 +189,7 @@ func (m Machine) build(logs analyze.Logs, now time.Time, wanted *selection) (*Re
 
 func (r *Report) addCalls(h *history, advice *adviser, now time.Time) {
 	r.now, r.cleared, r.stops = now, h.cleared, h.stops
-	r.chart, r.localDays = newChart(h.quarters, now), byDay(h.quarters, now.Location())
+	r.quarters, r.localDays = h.quarters, byDay(h.quarters, now.Location())
 	for _, day := range r.localDays {
 		r.Outcomes.add(day.Outcomes)
 	}
@@ -245,7 +245,7 @@ func unread(tally *analyze.Tally) (notes []string) {
 func (r *Report) withoutSecrets() *Report {
 	open := *r
 	open.Rules, open.Unapproved, open.Unread = nil, nil, nil
-	open.details = details{now: r.now, lastDays: r.lastDays, chart: r.chart}
+	open.details = details{now: r.now, lastDays: r.lastDays, quarters: r.quarters}
 	if r.Skipped > 0 {
 		open.Unread = []string{fmt.Sprintf("Records are missing. Lines or archives that could not be read: %d.", r.Skipped)}
 	}
