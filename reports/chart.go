@@ -11,6 +11,7 @@ const (
 	// A bar is an hour up to the first of these many days, a day up to the second, and beyond that a week.
 	maxDaysByHour = 2
 	maxDaysByDay  = 70
+	minDaysByDay  = 14
 	// A record may be this far ahead of the clock before it counts as dated in the future.
 	clockSlack = time.Hour
 )
@@ -60,6 +61,9 @@ func newChart(quarters map[int64]*Outcomes, now time.Time, mayShowHours bool) (c
 		c.Unit, layout, next = "hour", "2 Jan 15:04", func(t time.Time) time.Time { return t.Add(time.Hour) }
 	case !start.Before(end.AddDate(0, 0, -maxDaysByDay)):
 		c.Unit, next = "day", func(t time.Time) time.Time { return t.AddDate(0, 0, 1) }
+		if least := end.AddDate(0, 0, -minDaysByDay); start.After(least) { // one bar would fill the chart
+			start = least
+		}
 	}
 	for at := start; at.Before(end); at = next(at) {
 		bar := span{Label: at.Format(layout)}
@@ -73,8 +77,7 @@ func newChart(quarters map[int64]*Outcomes, now time.Time, mayShowHours bool) (c
 
 // Ticks returns the labels of the first bar, the middle one and the last.
 func (c chart) Ticks() []string {
-	ticks := []string{c.Bars[0].Label, c.Bars[len(c.Bars)/2].Label, c.Bars[len(c.Bars)-1].Label}
-	return slices.Compact(ticks)
+	return []string{c.Bars[0].Label, c.Bars[len(c.Bars)/2].Label, c.Bars[len(c.Bars)-1].Label}
 }
 
 // byDay sums the quarters by local day, oldest first.
