@@ -7,6 +7,7 @@ package ledger
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,13 +18,16 @@ import (
 	"rein/internal/journal"
 )
 
+// Silence is how long a run may be silent before it is taken to have crashed.
+const Silence = 12 * time.Hour
+
 const (
-	// A run that is silent for this long has crashed.
-	silence = 12 * time.Hour
 	// A session's start and a second prompt that come this soon after a prompt belong to it.
 	opening      = 10 * time.Second
 	maxApprovals = 20
 	maxModels    = 5
+	// A run that ends on this many refusals in a row has given up.
+	givenUp = 3
 )
 
 // Run is one record of the ledger. Times are milliseconds since the epoch.
@@ -48,7 +52,18 @@ type Run struct {
 	ApprovalWaitMs int64      `json:"approvalWaitMs"`
 	Recovered      bool       `json:"recovered,omitempty"`
 	CreatedAt      int64      `json:"createdAt"`
+	// Outcome is how to tell a person that the run ended: EndReason, or "blocked" for a completed run that was mostly refused.
+	Outcome string `json:"outcome"`
+	// Folder is the first working folder that the run's records name.
+	Folder string `json:"folder,omitempty"`
+	// Stops counts the calls that rein asked about or refused, and Refusals those of them that did not run.
+	Stops    int `json:"stops"`
+	Refusals int `json:"refusals"`
+	// ChangedFiles is set by AddChanges. It is nil if what the run changed is not known.
+	ChangedFiles []ChangedFile `json:"changedFiles,omitzero"`
 
+	// refusedInARow counts the refusals since the last call that was let through.
+	refusedInARow int
 	// written is the plugin's own text of the record, which is handed on as it is.
 	written string
 }
@@ -98,7 +113,7 @@ func (b *Builder) Add(e *analyze.Entry) {
 	if run != nil {
 		idle := time.Duration(at-run.EndTime) * time.Millisecond
 		underWay := run.ToolCalls > 0 || idle > opening
-		run.Recovered = idle > silence || underWay && e.Event == journal.SessionStart && e.Cause != "compact"
+		run.Recovered = idle > Silence || underWay && e.Event == journal.SessionStart && e.Cause != "compact"
 		if run.Recovered || underWay && e.Event == journal.Prompt { // hosts send no stop when the user breaks in
 			run = b.close(session, "interrupted")
 		}
@@ -156,6 +171,19 @@ func (r *Run) add(e *analyze.Entry) {
 		r.Steps++
 	case e.Event == journal.Decision && !e.Repeats():
 		r.ToolCalls++
+		if e.Verdict.Stops() && e.Source != journal.ApprovalAllow && e.Source != journal.PausedAllow {
+			r.Stops++
+		}
+	}
+	if r.Folder == "" {
+		r.Folder = strings.Clone(e.Cwd)
+	}
+	switch fate := e.Fate(); {
+	case fate == "" || fate == analyze.Asked || fate == analyze.ApprovedLate || fate == analyze.RefusedLate:
+	case fate.Blocked():
+		r.Refusals, r.refusedInARow = r.Refusals+1, r.refusedInARow+1
+	default:
+		r.refusedInARow = 0
 	}
 	if e.Event == journal.Decision && (e.Source == journal.HumanAllow || e.Source == journal.HumanDeny) {
 		wait := e.Timings.WaitMillis
@@ -170,6 +198,11 @@ func recordID(run *Run) string { return run.SessionID + ":" + strconv.FormatInt(
 func (b *Builder) close(session [2]string, reason string) *Run {
 	run := b.open[session]
 	delete(b.open, session)
+	run.Outcome = reason
+	// A host says "completed" whenever its agent stops talking, even if it was let do nothing.
+	if reason == "completed" && (run.refusedInARow >= givenUp || run.Refusals >= givenUp && 2*run.Refusals > run.ToolCalls) {
+		run.Outcome = "blocked"
+	}
 	run.EndReason, run.RecordID, run.Duration, run.CreatedAt = reason, recordID(run), max(run.EndTime-run.StartTime, 0), run.EndTime
 	run.ApprovalCount = len(run.Approvals)
 	for _, approval := range run.Approvals {
@@ -179,10 +212,13 @@ func (b *Builder) close(session [2]string, reason string) *Run {
 	return nil
 }
 
+// Unended returns the runs that are still under way, in no order.
+func (b *Builder) Unended() []*Run { return slices.Collect(maps.Values(b.open)) }
+
 // Finish returns the runs that have ended, newest first.
 func (b *Builder) Finish(now time.Time) []*Run {
 	for session, run := range b.open {
-		if now.UnixMilli()-run.EndTime > silence.Milliseconds() {
+		if now.UnixMilli()-run.EndTime > Silence.Milliseconds() {
 			run.Recovered = true
 			b.close(session, "interrupted")
 		}

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
+	"path/filepath"
 
 	"rein/hook/model"
 	"rein/internal/plain"
@@ -23,6 +25,14 @@ func abridged(text string, limit int) string {
 	return plain.Line(text)
 }
 
+// shownFolder returns a folder with the home as ~, safe to print.
+func shownFolder(folder, home string) string {
+	if rest, err := filepath.Rel(home, folder); home != "" && err == nil && filepath.IsLocal(rest) {
+		folder = filepath.Join("~", rest)
+	}
+	return plain.Line(cmp.Or(folder, "-"))
+}
+
 func counted(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
@@ -31,8 +41,19 @@ func counted(n int, noun string) string {
 }
 
 // verbatimJSON returns an encoder that leaves < > & as they are, since shell text is full of them.
+// It escapes what a terminal would obey.
 func verbatimJSON(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
+	encoder := json.NewEncoder(terminalSafe{w})
 	encoder.SetEscapeHTML(false)
 	return encoder
+}
+
+// terminalSafe takes whole JSON values, as an encoder writes them.
+type terminalSafe struct{ io.Writer }
+
+func (t terminalSafe) Write(value []byte) (int, error) {
+	if _, err := t.Writer.Write(plain.JSON(value)); err != nil {
+		return 0, err
+	}
+	return len(value), nil
 }
