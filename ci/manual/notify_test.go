@@ -50,7 +50,7 @@ func TestNotifyExamplesDeliverTheMessageAsText(t *testing.T) {
 	input, err := json.Marshal(event)
 	must(err)
 	examples := 0
-	for _, b := range readPage(t, "docs/agents.md").blocks {
+	for _, b := range readPage(t, "docs/unattended.md").blocks {
 		if b.language != "yaml" || !strings.HasPrefix(b.text, "notify:") {
 			continue
 		}

@@ -1,0 +1,62 @@
+//go:build linux
+
+package manual
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"rein/internal/testbin"
+	"rein/internal/testhome"
+	"rein/internal/testterm"
+)
+
+// varying finds what differs from run to run: the id of a copy, and a time.
+var varying = regexp.MustCompile(`\b[0-9a-f]{8}\b|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d`)
+
+func TestTheUndoIsShownAsItIsPrinted(t *testing.T) {
+	// The line comes from here and never from a page, since it is entered in a shell.
+	const line, names = "sort names.txt > names.txt", "Grace\nAda\n"
+	home := testhome.New(t, testbin.Dir(t)+":/usr/bin:/bin")
+	home.Write(".bashrc", `cd ~/project; eval "$(rein init bash)"`)
+	home.Write("project/names.txt", names)
+	holds := func(want string) {
+		t.Helper()
+		if got, err := os.ReadFile(filepath.Join(home.Dir, "project/names.txt")); err != nil || string(got) != want {
+			t.Fatalf("names.txt holds %q, want %q: %v", got, want, err)
+		}
+	}
+
+	shell := home.Bash(testbin.Need(t, "bash-5.2"))
+	shell.Type(line + "\r")
+	shell.Expect(line)
+	shell.Expect(testhome.Prompt)
+	holds("")
+	shell.Type("rein undo\r")
+	const opening = "Copy "
+	shell.Expect(opening)
+	output := shell.Expect("[y/N] ")
+	shell.Type("y\r")
+	output = strings.TrimSuffix(testterm.Visible(output+shell.Expect(testhome.Prompt)), testhome.Prompt)
+	holds(names)
+	printed := "$ " + line + "\n$ rein undo\n" + opening + strings.TrimSpace(strings.ReplaceAll(output, home.Dir, "/home/me")) + "\n"
+
+	inReadme := false
+	for _, p := range pages(t) {
+		for _, b := range p.blocks {
+			if !strings.HasPrefix(b.text, "$ "+line) {
+				continue
+			}
+			inReadme = inReadme || p.name == "README.md"
+			if varying.ReplaceAllString(b.text, "…") != varying.ReplaceAllString(printed, "…") {
+				t.Errorf("%s shows:\n%s\nbut rein prints:\n%s", p.name, b.text, printed)
+			}
+		}
+	}
+	if !inReadme {
+		t.Errorf("README.md does not show:\n%s", printed)
+	}
+}
