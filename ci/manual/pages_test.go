@@ -50,3 +50,25 @@ func pages(t *testing.T) []page {
 	}
 	return all
 }
+
+// checkTranscript requires the README to show what was printed, and each block that starts with the same line to match it.
+// Both sides go through mask first.
+func checkTranscript(t *testing.T, printed string, mask func(string) string) {
+	t.Helper()
+	firstLine, _, _ := strings.Cut(printed, "\n")
+	inReadme := false
+	for _, p := range pages(t) {
+		for _, b := range p.blocks {
+			if !strings.HasPrefix(b.text, firstLine) {
+				continue
+			}
+			inReadme = inReadme || p.name == "README.md"
+			if mask(b.text) != mask(printed) {
+				t.Errorf("%s shows:\n%s\nbut rein prints:\n%s", p.name, b.text, printed)
+			}
+		}
+	}
+	if !inReadme {
+		t.Errorf("README.md does not show:\n%s", printed)
+	}
+}

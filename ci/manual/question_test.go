@@ -42,15 +42,5 @@ func checkQuestion(t *testing.T, open func(*testhome.Home) *testterm.Terminal) {
 	shell.Type("n\r")
 	shell.Expect(testhome.Prompt) // by now the hook has written its record
 
-	all := pages(t)
-	if all[0].blocks[0].text != printed {
-		t.Errorf("README.md does not open with:\n%s", printed)
-	}
-	for _, p := range all[1:] {
-		for _, b := range p.blocks {
-			if strings.HasPrefix(b.text, "$ "+line) && b.text != printed {
-				t.Errorf("%s shows:\n%s\nbut rein prints:\n%s", p.name, b.text, printed)
-			}
-		}
-	}
+	checkTranscript(t, printed, func(text string) string { return text })
 }

@@ -32,7 +32,7 @@ func TestTheUndoIsShownAsItIsPrinted(t *testing.T) {
 
 	shell := home.Bash(testbin.Need(t, "bash-5.2"))
 	shell.Type(line + "\r")
-	shell.Expect(line)
+	shell.Expect("\n") // bash draws the prompt again before it runs the line
 	shell.Expect(testhome.Prompt)
 	holds("")
 	shell.Type("rein undo\r")
@@ -44,19 +44,5 @@ func TestTheUndoIsShownAsItIsPrinted(t *testing.T) {
 	holds(names)
 	printed := "$ " + line + "\n$ rein undo\n" + opening + strings.TrimSpace(strings.ReplaceAll(output, home.Dir, "/home/me")) + "\n"
 
-	inReadme := false
-	for _, p := range pages(t) {
-		for _, b := range p.blocks {
-			if !strings.HasPrefix(b.text, "$ "+line) {
-				continue
-			}
-			inReadme = inReadme || p.name == "README.md"
-			if varying.ReplaceAllString(b.text, "…") != varying.ReplaceAllString(printed, "…") {
-				t.Errorf("%s shows:\n%s\nbut rein prints:\n%s", p.name, b.text, printed)
-			}
-		}
-	}
-	if !inReadme {
-		t.Errorf("README.md does not show:\n%s", printed)
-	}
+	checkTranscript(t, printed, func(text string) string { return varying.ReplaceAllString(text, "…") })
 }

@@ -1,0 +1,42 @@
+//go:build linux
+
+package manual
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"rein/internal/testbin"
+	"rein/internal/testhome"
+)
+
+func TestTheFirstStepsGetAQuestionAndAnUndo(t *testing.T) {
+	// The lines come from here and never from a page, since they are entered in a shell.
+	const create, remove = "mkdir ~/rein-demo && echo draft > ~/rein-demo/plan.txt", "rm -r ~/rein-demo"
+	if !slices.Contains(readPage(t, "docs/start.md").blocks, block{"sh", create + "\n" + remove + "\n"}) {
+		t.Fatal("docs/start.md shows other lines")
+	}
+	home := testhome.New(t, testbin.Dir(t)+":/usr/bin:/bin")
+	home.Write(".bashrc", `eval "$(rein init bash)"`)
+	plan := filepath.Join(home.Dir, "rein-demo/plan.txt")
+	shell := home.Bash(testbin.Need(t, "bash-5.2"))
+	enter := func(line, next string) {
+		shell.Type(line + "\r")
+		shell.Expect("\n") // bash draws the prompt again before it runs the line
+		shell.Expect(next)
+	}
+
+	enter(create, testhome.Prompt)
+	enter(remove, "Run it?")
+	enter("y", testhome.Prompt)
+	if _, err := os.Stat(plan); err == nil {
+		t.Fatal("a yes did not delete the folder")
+	}
+	enter("rein undo", "[y/N]")
+	enter("y", testhome.Prompt)
+	if got, err := os.ReadFile(plan); string(got) != "draft\n" {
+		t.Errorf("plan.txt holds %q: %v", got, err)
+	}
+}
