@@ -15,7 +15,7 @@ const MaxAskedBytes = 512 << 20
 // LookKind says what a command would discard. A rule names one in its `look` act.
 type LookKind string
 
-// The kinds. docs/loss.md gives the words that each takes.
+// The kinds. docs/packs.md gives the words that each takes.
 const (
 	LookFiles     LookKind = "files"     // the targets of deletes; no rule has to ask for it
 	LookOverwrite LookKind = "overwrite" // the files that a move replaces
