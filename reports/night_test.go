@@ -223,3 +223,14 @@ func TestEachRunHasItsOwnFilesAndLosses(t *testing.T) {
 	_, lost, _ := strings.Cut(a.rein("report", "--html"), "What could not be kept")
 	contains(t, strings.Split(lost, "</section>")[0], "shop/.env")
 }
+
+func TestARunOfRefusalsIsNotShownAsFinished(t *testing.T) {
+	a := newAgent(t)
+	a.mode = "bypassPermissions"
+	a.prompt("Ship it")
+	for range 4 {
+		a.try("npm publish", nil)
+	}
+	a.send("Stop", "")
+	contains(t, a.rein("report", "--html"), "Blocked", "!Finished")
+}
