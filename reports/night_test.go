@@ -232,5 +232,5 @@ func TestARunOfRefusalsIsNotShownAsFinished(t *testing.T) {
 		a.try("npm publish", nil)
 	}
 	a.send("Stop", "")
-	contains(t, a.rein("report", "--html"), "Blocked", "!Finished")
+	contains(t, a.rein("report", "--html"), "Blocked, with 4 calls stopped")
 }

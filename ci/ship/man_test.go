@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	commandList = regexp.MustCompile(`(?s)\nCOMMANDS:\n(.*?)\n\n`)
+	commandList = regexp.MustCompile(`(?s)\nCOMMANDS:\n(.*?)\n\n[A-Z]`)
 	listedFlag  = regexp.MustCompile(`(?m)^   (--[a-z-]+)`)
 )
 
@@ -49,6 +49,9 @@ func TestManShowsWhatHelpDoes(t *testing.T) {
 		}
 		for line := range strings.Lines(list[1]) {
 			words := strings.Fields(strings.ReplaceAll(line, "`", ""))
+			if len(words) == 0 || strings.HasSuffix(line, ":\n") { // the heading of a group
+				continue
+			}
 			name, usage := strings.TrimSpace(path+" "+words[0]), strings.Join(words[1:], " ")
 			if !strings.HasPrefix(sections[name], usage) {
 				t.Errorf("under %q the page has %q, want %q", name, sections[name], usage)
