@@ -187,6 +187,10 @@ func TestTheHookStartsRotationOnANewDay(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
+			// The detached process may still be writing when it has let go of the lock.
+			t.Cleanup(func() {
+				testterm.Eventually(t, "the folder is removed", func() bool { return os.RemoveAll(dir) == nil })
+			})
 			state, yesterday := filepath.Join(dir, "rein"), time.Now().AddDate(0, 0, -1)
 			must(t, journal.Append(state, &journal.Record{At: journal.Time{Time: yesterday}}))
 			hook := exec.Command(filepath.Join(testbin.Dir(t), "rein-hook"))

@@ -138,7 +138,7 @@ func printCalls(w io.Writer, table callTable, history *analyze.History, filter *
 		notes = append(notes, "`rein allow ID` lets such a call through from now on.")
 	}
 	if slices.ContainsFunc(calls, func(c analyze.CallLine) bool { return c.Undo != "" && !c.Fate.Blocked() }) {
-		notes = append(notes, "`rein undo UNDO` takes back what a call changed.")
+		notes = append(notes, "`rein undo UNDO` takes back what a call changed in local files.")
 	}
 	switch {
 	case len(calls) > 0:
